@@ -1,0 +1,80 @@
+# Every target first creates the conda environment in .env if it is missing or out of date.
+ENV := $(CURDIR)/.env
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
+JOBS ?= 2
+RUN := env PATH="$(ENV)/bin:$$PATH" CONDA_PREFIX="$(ENV)" ROOTSYS="$(ENV)" PYTHONPATH= PYTHONNOUSERSITE=1
+
+.PHONY: env demo test lint bench docs
+
+env: .env/ready
+
+.env/ready: environment.yml pyproject.toml setup.py
+	@test -n "$(CONDA)" || { echo "No conda, mamba or micromamba found; install one, such as Miniforge." >&2; exit 1; }
+	rm -rf .env
+	"$(CONDA)" env create --yes --quiet --prefix "$(ENV)" --file environment.yml
+	$(RUN) python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+demo: env
+	$(RUN) tmvacv run data/higgs.yml -o runs/demo -j $(JOBS)
+
+test: env
+	$(RUN) python -m pytest -n $(JOBS) --dist loadfile --max-worker-restart 0
+
+# About an hour, on an otherwise idle machine. BENCHMARKS=fits runs one part.
+BENCHMARKS ?= fits studies scoring coordinator
+bench: env
+	set -e; for name in $(BENCHMARKS); do $(RUN) python benchmarks/$$name.py; done
+
+docs: env
+	$(RUN) python docs/reference/generate.py
+
+lint: env
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+
+# Needs root, and Slurm's programs; tests/slurm.sh names them.
+.PHONY: test-cluster
+test-cluster: env
+	$(RUN) tests/slurm.sh python -m pytest tests/on_slurm.py
+
+# The oldest and the newest supported ROOT, each in an environment of its own.
+ROOTS ?= 6.30 6.40
+ENVS ?= $(CURDIR)/.envs
+within = env PATH="$(1)/bin:$$PATH" CONDA_PREFIX="$(1)" ROOTSYS="$(1)" PYTHONPATH= PYTHONNOUSERSITE=1
+
+.PHONY: test-roots test-install
+.PRECIOUS: $(ENVS)/root-%/ready
+
+test-roots: $(ROOTS:%=test-root-%)
+
+test-root-%: $(ENVS)/root-%/ready
+	$(call within,$(<D)) python -m pip install --quiet --no-build-isolation --editable .
+	$(call within,$(<D)) python -m pytest -n $(JOBS) --dist loadfile --max-worker-restart 0 $(TESTS)
+
+# ROOT decides the version of Python. uproot is left to pip, as conda-forge's awkward lags behind the newest one.
+$(ENVS)/root-%/ready: environment.yml
+	rm -rf "$(@D)" && mkdir -p "$(ENVS)"
+	sed -e 's/root_base=.*/root_base=$*/' -e 's/- python=.*/- python>=3.11/' -e '/- uproot/d' $< > "$(@D).yml"
+	"$(CONDA)" env create --yes --quiet --prefix "$(@D)" --file "$(@D).yml"
+	touch $@
+
+# The last commit, from a wheel and from a git URL, by pip on top of an environment that holds only ROOT.
+test-install: env $(ENVS)/bare/ready
+	$(RUN) TMVACV_BARE_ROOT="$(ENVS)/bare" python -m pytest tests/installation.py
+
+$(ENVS)/bare/ready:
+	rm -rf "$(@D)"
+	"$(CONDA)" create --yes --quiet --prefix "$(@D)" --override-channels --channel conda-forge root_base=6.38 python=3.12
+	touch $@
+
+# HTCondor's client tools, in an environment of their own. They run dry, and contact no pool.
+.PHONY: test-htcondor
+test-htcondor: env $(ENVS)/htcondor/ready
+	$(RUN) TMVACV_HTCONDOR="$(ENVS)/htcondor" python -m pytest tests/on_htcondor.py
+
+$(ENVS)/htcondor/ready:
+	rm -rf "$(@D)"
+	"$(CONDA)" create --yes --quiet --prefix "$(@D)" --override-channels --channel conda-forge htcondor-utils
+	touch $@
