@@ -1,0 +1,48 @@
+"""Takes columns out of an RDataFrame, and puts an exported model into one."""
+
+import itertools
+import os
+import re
+from typing import Any
+
+from tmvacv._root.session import LOCK, root, strings
+from tmvacv.errors import InputError, RunError
+
+LENGTH = "ROOT::RNTupleCardinality"  # the type of an RNTuple's field such as nJet
+_aliases = itertools.count()
+
+
+def column_names(frame: Any) -> tuple[list[str], list[str]]:
+    """All columns, and those that the user has defined."""
+    return [str(name) for name in frame.GetColumnNames()], [str(name) for name in frame.GetDefinedColumnNames()]
+
+
+def snapshot(frame: Any, columns: list[str], path: str) -> None:
+    """Write these columns to the TTree "T"."""
+    os.environ.setdefault("ROOT_RDF_SNAPSHOT_INFO", "0")  # a notice about compression, of a file that nobody keeps
+    with LOCK:
+        try:
+            for name in columns:
+                if str(frame.GetColumnType(name)).startswith(LENGTH):  # Snapshot cannot write it
+                    frame = frame.Redefine(name, f"static_cast<Long64_t>({name})")
+            frame.Snapshot("T", path, strings(columns))
+        except (root().std.exception, TypeError) as error:
+            raise InputError(f"the RDataFrame cannot give {', '.join(columns)}: {str(error).strip()[-300:]}") from None
+
+
+def define(frame: Any, name: str, header: str, namespace: str, inputs: list[str], event_id: str | None) -> Any:
+    for column in inputs:
+        if "<" in (kind := str(frame.GetColumnType(column))):
+            raise InputError(f'the column "{column}" is a {kind}; Define one with a single number')
+    if event_id and not re.search("int|long|short|char", kind := str(frame.GetColumnType(event_id)), re.IGNORECASE):
+        raise InputError(f'the column "{event_id}" is a {kind}; use the integer event number', "event_id")
+    with LOCK:
+        if not root().gInterpreter.Declare(header):
+            raise RunError("ROOT could not compile the exported model")
+    # Columns go into the code under aliases, so their own names need not be C++.
+    aliases = [f"tmvacv_input_{next(_aliases)}" for _ in range(len(inputs) + 1)]
+    for alias, column in zip(aliases, [*inputs, event_id] if event_id else inputs, strict=False):
+        frame = frame.Alias(alias, column)
+    values = ", ".join(f"static_cast<float>({alias})" for alias in aliases[:-1])
+    call = f"{namespace}::score(tmvacv_x{f', {aliases[-1]}' if event_id else ''})"
+    return frame.Define(name, f"const float tmvacv_x[] = {{{values}}}; return {call};")

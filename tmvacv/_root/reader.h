@@ -1,0 +1,88 @@
+// A stock TMVA::Reader over arrays.
+#include <TMVA/Config.h>
+#include <TMVA/MethodBase.h>
+#include <TMVA/Reader.h>
+
+#include <algorithm>
+#include <iostream>
+#include <memory>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace tmvacv {
+
+// Collects TMVA's output while it lives, and restores the global settings that a Reader changes.
+class Quiet {
+public:
+   Quiet() : fConsole(std::cout.rdbuf(text.rdbuf())) {}
+   ~Quiet()
+   {
+      std::cout.rdbuf(fConsole);
+      TMVA::gConfig().SetSilent(fSilent);
+      TMVA::gConfig().SetUseColor(fColor);
+   }
+   std::ostringstream text;
+
+private:
+   std::streambuf *fConsole;
+   bool fSilent = TMVA::gConfig().IsSilent(), fColor = TMVA::gConfig().UseColor();
+};
+
+class ArrayReader {
+public:
+   // Returns TMVA's output if the file is refused, and else nothing.
+   std::string Book(const std::string &path, const std::vector<std::string> &variables,
+                    const std::vector<std::string> &spectators)
+   {
+      Quiet quiet;
+      fVariables = variables.size();
+      fRow.resize(variables.size() + spectators.size());
+      try {
+         fReader = new TMVA::Reader("!Color");
+         for (size_t j = 0; j < variables.size(); ++j)
+            fReader->AddVariable(variables[j].c_str(), &fRow[j]);
+         for (size_t j = 0; j < spectators.size(); ++j)
+            fReader->AddSpectator(spectators[j].c_str(), &fRow[fVariables + j]);
+         fMethod = dynamic_cast<TMVA::MethodBase *>(fReader->BookMVA("model", path.c_str()));
+      } catch (const std::exception &error) {
+         return quiet.text.str() + error.what();
+      }
+      return fMethod ? "" : quiet.text.str() + "no method";
+   }
+   ~ArrayReader()
+   {
+      Quiet quiet;
+      if (fMethod) // a half-booked method is not safe to delete
+         delete fReader;
+   }
+
+   // A row of x holds the variables and then the spectators.
+   void Score(const float *x, long n, double *scores)
+   {
+      Quiet quiet;
+      for (long i = 0; i < n; ++i) {
+         std::copy_n(x + i * fRow.size(), fRow.size(), fRow.begin());
+         scores[i] = fReader->EvaluateMVA("model");
+      }
+   }
+
+   void Transform(const float *x, long n, float *transformed)
+   {
+      Quiet quiet;
+      for (long i = 0; i < n; ++i) {
+         std::copy_n(x + i * fRow.size(), fRow.size(), fRow.begin());
+         const TMVA::Event *event = fMethod->GetEvent();
+         for (size_t j = 0; j < fVariables; ++j)
+            transformed[i * fVariables + j] = event->GetValue(j);
+      }
+   }
+
+private:
+   TMVA::Reader *fReader = nullptr;
+   TMVA::MethodBase *fMethod = nullptr;
+   std::vector<float> fRow;
+   size_t fVariables = 0;
+};
+
+} // namespace tmvacv

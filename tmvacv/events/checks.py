@@ -1,0 +1,109 @@
+"""What must hold for events before anything trains on them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tmvacv.errors import InputError
+from tmvacv.events.reading import Block
+from tmvacv.events.variable import Variable
+from tmvacv.values import Array
+
+# The fixed columns of scores.root.
+COLUMNS = ("label", "weight", "sample", "entry", "event_id", "fold", "is_test")
+
+
+def check_names(variables: tuple[Variable, ...], spectators: tuple[Variable, ...]) -> None:
+    if not variables:
+        raise InputError("the list is empty; name at least one", "variables")
+    for variable in variables:
+        if "fold" in (variable.name, variable.expression):
+            raise InputError('"fold" is the spectator of the routed model; write it as my_fold := (fold)', "variables")
+    for spectator in spectators:
+        if spectator.name in COLUMNS:
+            raise InputError(
+                f'scores.root has its own "{spectator.name}"; '
+                f"write it as my_{spectator.name} := {spectator.expression}",
+                "spectators",
+            )
+
+
+def finite_events(block: Block, variables: tuple[Variable, ...], drop: bool) -> Block:
+    """The block without NaN or infinite inputs and weights, if dropping them is allowed."""
+    bad = ~np.isfinite(np.column_stack([block.x, block.weight]))
+    if not bad.any():
+        return block
+    if not drop:
+        names = [f'variable "{variable.name}"' for variable in variables] + ["the weight"]
+        counts = [f"{name} in {count:,}" for name, count in zip(names, bad.sum(axis=0), strict=True) if count]
+        raise InputError(
+            f'sample "{block.name}" has NaN or infinite values: {", ".join(counts)} of {len(bad):,} events; '
+            'correct them, or set non_finite to "drop"'
+        )
+    keep = ~bad.any(axis=1)
+    return replace(
+        block,
+        x=block.x[keep],
+        spectators=block.spectators[keep],
+        weight=block.weight[keep],
+        entry=block.entry[keep],
+        event_id=None if block.event_id is None else block.event_id[keep],
+        dropped=block.dropped | {"have a NaN or infinite input or weight": int((~keep).sum())},
+    )
+
+
+def labelled(signal: list[Block], background: list[Block], label: str) -> list[Block]:
+    """Takes the two blocks of each sample, and leaves out that of a class which a sample does not hold."""
+
+    def in_class(block: Block) -> int:
+        return block.total - _dropped_by(block, "label", "cut")
+
+    for own, other in zip(signal, background, strict=True):
+        if neither := own.total - _dropped_by(own, "cut") - in_class(own) - in_class(other):
+            raise InputError(
+                f'"{label}" is neither 1 nor 0 in {neither:,} entries; write a comparison, such as {label}==1 or '
+                f'{label}=="s", and remove any third class with a cut',
+                "label",
+            )
+    return [block for side in (signal, background) for block in list(filter(in_class, side)) or side]
+
+
+def _dropped_by(block: Block, *roles: str) -> int:
+    return sum(count for reason, count in block.dropped.items() if reason.partition(' "')[0].endswith(roles))
+
+
+def squeezing_values(x: Array, variables: tuple[Variable, ...]) -> Iterator[tuple[int, str]]:
+    """The columns with a repeated value, such as −999, so far out that the others take under half of the range."""
+    for index, (variable, column) in enumerate(zip(variables, x.T, strict=True)):
+        for end in (column.min(), column.max()):
+            rest = column[column != end]
+            count = len(column) - len(rest)
+            if count > 1 and len(np.unique(rest[:: 1 + len(rest) // 1000])) > 10:
+                low, high = np.quantile(rest[:: 1 + len(rest) // 20_000], [0.01, 0.99])
+                if np.abs(rest - end).min() > high - low:
+                    yield index, f'"{variable.name}" ({end:g} in {count:,} events)'
+
+
+def check_classes(blocks: list[Block]) -> None:
+    for place, is_signal in (("signal", True), ("background", False)):
+        own = [block for block in blocks if block.is_signal == is_signal]
+        if not sum(len(block.weight) for block in own):
+            reasons = [f"{count:,} {reason}" for block in own for reason, count in block.dropped.items()]
+            cause = f"of its entries, {', '.join(reasons)}" if reasons else "it has no entries"
+            raise InputError(f"no event is left: {cause}", place)
+        if (total := sum(block.weight.sum() for block in own)) <= 0:
+            raise InputError(f"the weights sum to {total:g}; check the weight and the scale", place)
+
+
+def check_ids(event_id: Array) -> None:
+    if (event_id < 0).any():
+        raise InputError(
+            f"must not be negative, got {event_id.min()}: C++ and Python disagree on its remainder", "event_id"
+        )
+
+
+def check_inputs_vary(x: Array, variables: tuple[Variable, ...], among: str) -> None:
+    for variable, low, high in zip(variables, x.min(axis=0), x.max(axis=0), strict=True):
+        if low == high:
+            raise InputError(f'"{variable.name}" is {low:g} in {among}; remove it', "variables")

@@ -1,0 +1,116 @@
+"""Reads one sample into arrays."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tmvacv._root import trees
+from tmvacv.errors import InputError
+from tmvacv.events.sample import Sample
+from tmvacv.events.variable import Variable
+from tmvacv.values import Array
+
+
+@dataclass(frozen=True)
+class Block:
+    """The events of one sample. `entry` counts through its files as a TChain does."""
+
+    name: str
+    is_signal: bool
+    x: Array
+    spectators: Array
+    weight: Array
+    entry: Array
+    event_id: Array | None
+    total: int
+    dropped: dict[str, int]
+    source: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is read from every sample."""
+
+    variables: tuple[Variable, ...]
+    spectators: tuple[Variable, ...]
+    cut: str | None
+    event_id: str | None
+    folder: Path
+    label: str | None = None
+
+
+def read_sample(sample: Sample, names: Mapping[bool, str], request: Request) -> list[Block]:
+    """A block for each class that the sample holds. `names` has their names, by whether they are signal."""
+    cuts = [(cut, role) for cut, role in ((sample.cut, "sample's cut"), (request.cut, "cut")) if cut]
+    selectors = {is_signal: request.label and f"({request.label})=={is_signal:d}" for is_signal in names}
+    columns = [(variable.expression, "variable") for variable in request.variables]
+    columns += [(spectator.expression, "spectator") for spectator in request.spectators]
+    columns += [(sample.weight, "weight")] if sample.weight else []
+    columns += [(request.event_id, "event_id")] if request.event_id else []
+
+    origins = {own: _origin(sample, names[own], selectors[own], request.folder) for own in names}
+    parts: dict[bool, list[trees.Columns]] = {is_signal: [] for is_signal in names}
+    for opener in sample.sources(request.folder):
+        with opener as source:
+            for is_signal, selector in selectors.items():
+                own_cuts = [*cuts, (selector, "label")] if selector else cuts
+                parts[is_signal].append(source.read(own_cuts, columns, last_is_id=bool(request.event_id)))
+    return [_block(parts[own], sample, own, origins[own], request) for own in names]
+
+
+def _block(
+    parts: list[trees.Columns], sample: Sample, is_signal: bool, origin: dict[str, Any], request: Request
+) -> Block:
+    table = np.concatenate([part.values for part in parts]) if len(parts) > 1 else parts[0].values
+    ids = np.concatenate([part.ids for part in parts])
+    starts = np.cumsum([0] + [part.total for part in parts])
+    first_spectator = len(request.variables)
+    weight = first_spectator + len(request.spectators)
+    return Block(
+        name=origin["name"],
+        is_signal=is_signal,
+        x=single_precision(table[:, :first_spectator]),
+        spectators=table[:, first_spectator:weight].copy(),
+        weight=(table[:, weight] if sample.weight else np.ones(len(table))) * sample.scale,
+        entry=np.concatenate([part.entries + start for part, start in zip(parts, starts, strict=False)]),
+        event_id=exact_ids(ids, table[:, -1], request.event_id) if request.event_id else None,
+        total=int(starts[-1]),
+        dropped=dict(sum((Counter(part.dropped) for part in parts), Counter())),
+        source=origin,
+    )
+
+
+def _origin(sample: Sample, name: str, selector: str | None, folder: Path) -> dict[str, Any]:
+    """The sample as a study file writes it, with a label turned into the cut for one class."""
+    is_tree = trees.is_tree(sample.files)
+    friends = [{"files": own.paths, "tree": own.tree, "name": own.alias} for own in sample.friend_files(folder)]
+    optional = {"friends": friends, "separator": sample.separator, "decimal": sample.decimal}
+    return {
+        "name": name,
+        "files": trees.chain_files(sample.files) if is_tree else [] if sample.is_live else sample.paths(folder),
+        "tree": str(sample.files.GetName()) if is_tree else sample.tree,
+        "cut": f"({sample.cut}) && {selector}" if sample.cut and selector else sample.cut or selector,
+        "weight": sample.weight,
+        "scale": sample.scale,
+    } | {key: value for key, value in optional.items() if value}
+
+
+def single_precision(x: Array) -> Array:
+    """Inputs as TMVA holds them. What is too large becomes infinite, and is reported as such."""
+    with np.errstate(over="ignore"):
+        return np.ascontiguousarray(x, np.float32)
+
+
+def exact_ids(whole: Array, real: Array, text: str) -> Array:
+    """The ids as integers, once they agree with the same expression evaluated in floating point."""
+    differs = ~np.isclose(whole, real, rtol=1e-15, atol=0)
+    if differs.any():
+        raise InputError(
+            f'event_id "{text}" must be a whole number below 2^63, got {real[differs][0]:.17g}; '
+            "use the integer branch with the event number"
+        )
+    return whole

@@ -1,0 +1,119 @@
+"""Where the events of one process are, and how they are weighted."""
+
+import glob
+import os
+from contextlib import AbstractContextManager
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Any
+
+from tmvacv import values
+from tmvacv._root import session, trees
+from tmvacv.errors import InputError, inside, suggest
+from tmvacv.events.variable import expression
+from tmvacv.sources.opening import kind_of, open_source, open_with_friends
+from tmvacv.sources.source import Source
+
+_ROOT_EXAMPLES = "root-tutorial:"
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One source of signal or background events.
+
+    files: a path, a glob or a list of them, for ROOT, Parquet or CSV files; or a TTree, TChain, RDataFrame or
+        pandas DataFrame.
+    tree: the TTree's or RNTuple's name, as in "dir/tree"; may be left out if the files hold only one.
+    cut: applied to this sample, on top of the common cut.
+    weight, scale: an event's physical weight is the expression `weight` times the number `scale`.
+    name: what yield tables call it.
+    friends: friend trees, each a path or a Sample with only files, tree and the name that expressions know it by.
+    separator, decimal: for CSV, where the file leaves them in doubt.
+    """
+
+    files: Any
+    _: KW_ONLY
+    tree: str | None = None
+    cut: str | None = None
+    weight: str | None = None
+    scale: float = 1.0
+    name: str | None = None
+    friends: Any = ()
+    separator: str | None = None
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        if not kind_of(self.files):
+            given = [os.fspath(f) if isinstance(f, os.PathLike) else f for f in values.listed(self.files)]
+            values.settle(self, files=tuple(values.text(file, "files") for file in given or [None]))
+        values.settle(
+            self,
+            tree=values.text(self.tree, "tree") if self.tree else None,
+            cut=None if self.cut in (None, "") else expression(self.cut, "cut"),
+            weight=None if self.weight in (None, "") else expression(self.weight, "weight"),
+            scale=values.number(self.scale, "scale"),
+            name=values.text(self.name, "name") if self.name else None,
+            friends=tuple(own if isinstance(own, Sample) else Sample(own) for own in values.listed(self.friends)),
+            separator={"tab": "\t", "\\t": "\t", "space": " "}.get(str(self.separator).lower(), self.separator),
+        )
+        if self.separator is not None and not (len(str(self.separator)) == 1 and str(self.separator).isascii()):
+            raise InputError(
+                f'expected one character such as ";", or tab, got {values.shown(self.separator)}', "separator"
+            )
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f'expected "." or ",", got {values.shown(self.decimal)}', "decimal")
+        for friend in self.friends:
+            if self.is_live or friend.is_live:
+                raise InputError("are for files; give a live tree its friends with AddFriend", "friends")
+            if friend != Sample(friend.files, tree=friend.tree, name=friend.name):
+                raise InputError("a friend has only files, tree and name", "friends")
+        if self.scale == 0:
+            raise InputError("is 0, which removes the sample; leave the sample out instead", "scale")
+
+    @property
+    def is_live(self) -> bool:
+        return not isinstance(self.files, tuple)
+
+    def paths(self, folder: Path) -> list[str]:
+        """The files in reading order: as listed, and sorted within a glob. Relative ones start at `folder`."""
+        found = [path for pattern in self.files for path in _expand(pattern, folder)]
+        seen = set()
+        for path in found:
+            if (real := os.path.realpath(path)) in seen:
+                raise InputError(f'"{path}" is listed twice, which would count its events twice', "files")
+            seen.add(real)
+        return found
+
+    def friend_files(self, folder: Path) -> list[trees.Friend]:
+        with inside("friends"):
+            return [trees.Friend(friend.paths(folder), friend.tree, friend.name) for friend in self.friends]
+
+    def sources(self, folder: Path) -> list[AbstractContextManager[Source]]:
+        """What to open and read, one after the other."""
+        if self.friends:
+            return [open_with_friends(self.paths(folder), self.tree, self.friend_files(folder))]
+        inputs = [self.files] if self.is_live else self.paths(folder)
+        return [open_source(own, self.tree, self.separator, self.decimal) for own in inputs]
+
+
+def _root_example(name: str) -> str:
+    examples = {path.name: path for folder in session.tutorial_data() for path in sorted(folder.glob("*.root"))}
+    if name not in examples:
+        raise InputError(f'ROOT {session.version()} has no example file "{name}"; {suggest(name, examples)}', "files")
+    return str(examples[name])
+
+
+def _expand(pattern: str, folder: Path) -> list[str]:
+    if "://" in pattern:
+        return [pattern]
+    if pattern.startswith(_ROOT_EXAMPLES):
+        return [_root_example(pattern.removeprefix(_ROOT_EXAMPLES))]
+    if not (folder / pattern).is_file():
+        pattern = os.path.expanduser(os.path.expandvars(pattern))  # noqa: PTH111
+    if (folder / pattern).is_file():
+        return [str((folder / pattern).absolute())]
+    matches = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+    if files := [str((folder / match).absolute()) for match in matches if (folder / match).is_file()]:
+        return files
+    remedy = "it is a folder, so add /*.root or the like" if (folder / pattern).is_dir() else "check the path"
+    raise InputError(f'no file matches "{(folder / pattern).absolute()}"; {remedy}', "files")

@@ -1,0 +1,227 @@
+"""The events of a study, read once and held as arrays."""
+
+import functools
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tmvacv import values
+from tmvacv._root import dataloader
+from tmvacv.errors import InputError, inside
+from tmvacv.events import arrays, checks
+from tmvacv.events.reading import Block, Request, read_sample
+from tmvacv.events.sample import Sample
+from tmvacv.events.variable import Variable, expression, parse_variables
+from tmvacv.values import Array
+
+CLASSES = {"signal": 1, "background": 0}
+
+
+@dataclass(frozen=True)
+class Yield:
+    """What became of one sample's entries: `count` are kept, and `dropped` has the rest by reason."""
+
+    name: str
+    label: int
+    entries: int
+    count: int
+    sum_of_weights: float
+    negative_weights: int
+    dropped: dict[str, int]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Events:
+    """A read-only table with a row per event. Make one with `read`, `from_arrays` or `from_dataloader`.
+
+    x: events × variables, float32 as in TMVA. label: 1 for signal, 0 for background.
+    weight: the physical weight. sample: an index into `yields`. entry: the position in that sample.
+    """
+
+    variables: tuple[Variable, ...]
+    x: Array
+    label: Array
+    weight: Array
+    sample: Array
+    entry: Array
+    event_id: Array | None
+    spectators: Mapping[str, Array]
+    yields: tuple[Yield, ...]
+    balance: bool
+    source: Mapping[str, Any]
+
+    @classmethod
+    def read(
+        cls,
+        signal: Any = None,
+        background: Any = None,
+        variables: Sequence[str] = (),
+        *,
+        samples: Any = None,
+        label: str | None = None,
+        spectators: Sequence[str] = (),
+        cut: str | None = None,
+        event_id: str | None = None,
+        balance: bool = True,
+        non_finite: str = "refuse",
+        folder: str | os.PathLike[str] = ".",
+    ) -> "Events":
+        """Read a Sample or a list of them for each class. A file name, tree or frame may stand for a Sample.
+
+        signal, background: the samples of each class.
+        samples, label: in place of the two, samples that hold both classes, and an expression that is 1 for
+            signal and 0 for background.
+        variables, spectators, cut, event_id: TMVA expressions. Spectators are only copied to the output.
+        balance: whether training, error rates and losses give both classes the same total weight.
+        non_finite: "refuse" or "drop" events with a NaN or infinite input or weight.
+        folder: where relative paths start.
+        """
+        request = Request(
+            parse_variables(variables, "variables"),
+            parse_variables(spectators, "spectators"),
+            None if cut in (None, "") else expression(cut, "cut"),
+            None if event_id in (None, "") else expression(event_id, "event_id"),
+            Path(folder),
+            None if label in (None, "") else expression(label, "label"),
+        )
+        if (samples is None) != (request.label is None) or (
+            request.label and not (signal is None and background is None)
+        ):
+            raise InputError("give either signal and background, or samples and label")
+        checks.check_names(request.variables, request.spectators)
+        blocks: list[Block] = []
+        for place, given in (
+            {"samples": samples} if request.label else {"signal": signal, "background": background}
+        ).items():
+            if not (listed := values.listed(given)):
+                raise InputError("no sample is given", place)
+            for index, item in enumerate(listed):
+                number = f"[{index}]" * (len(listed) > 1)
+                with inside(place + number):
+                    sample = item if isinstance(item, Sample) else Sample(item)
+                    if request.label:
+                        names = {side: f"{sample.name} {side}" if sample.name else side + number for side in CLASSES}
+                    else:
+                        names = {place: sample.name or place + number}
+                    blocks += read_sample(sample, {side == "signal": name for side, name in names.items()}, request)
+        if request.label:
+            blocks = checks.labelled(blocks[::2], blocks[1::2], request.label)
+        return cls._join(blocks, request, balance, non_finite)
+
+    @classmethod
+    def from_arrays(
+        cls,
+        x: ArrayLike,
+        label: ArrayLike,
+        *,
+        variables: Sequence[str] | None = None,
+        weight: ArrayLike | None = None,
+        event_id: ArrayLike | None = None,
+        spectators: Mapping[str, ArrayLike] | None = None,
+        balance: bool = True,
+        non_finite: str = "refuse",
+    ) -> "Events":
+        """Take `x` (events × variables) and `label` (1 signal, 0 background), and keep their order.
+
+        `variables` names the columns, x0, x1, ... by default. The rest is as in `read`.
+        """
+        blocks, request = arrays.as_blocks(x, label, variables, weight, event_id, spectators or {})
+        return cls._join(blocks, request, balance, non_finite, by_entry=True)
+
+    @classmethod
+    def from_dataloader(
+        cls, loader: Any, *, event_id: str | None = None, balance: bool = True, non_finite: str = "refuse"
+    ) -> "Events":
+        """Take the variables, spectators, trees, weights and cuts of a configured TMVA.DataLoader.
+
+        Its division into training and test events and its NormMode are not used: a study has its own split.
+        """
+        variables, spectators, *sides = dataloader.configuration(loader)
+        signal, background = (
+            [Sample(s.tree, cut=s.cut, weight=s.weight, scale=s.scale) for s in side] for side in sides
+        )
+        return cls.read(
+            signal,
+            background,
+            variables,
+            spectators=spectators,
+            event_id=event_id,
+            balance=balance,
+            non_finite=non_finite,
+        )
+
+    @classmethod
+    def _join(
+        cls, blocks: list[Block], request: Request, balance: bool, non_finite: str, *, by_entry: bool = False
+    ) -> "Events":
+        non_finite = values.one_of(non_finite, ("refuse", "drop"), "non_finite")
+        balance = values.flag(balance, "balance")
+        blocks = [checks.finite_events(block, request.variables, non_finite == "drop") for block in blocks]
+        checks.check_classes(blocks)
+        order = np.argsort(np.concatenate([block.entry for block in blocks])) if by_entry else slice(None)
+
+        def column(parts: list[Any]) -> Array:
+            joined = np.concatenate(parts)[order]
+            joined.flags.writeable = False  # the fingerprint must stay true
+            return joined
+
+        spectators = column([block.spectators for block in blocks])
+        events = cls(
+            variables=request.variables,
+            x=column([block.x for block in blocks]),
+            label=column([np.full(len(block.x), block.is_signal, np.int32) for block in blocks]),
+            weight=column([block.weight for block in blocks]),
+            sample=column([np.full(len(block.x), index, np.int32) for index, block in enumerate(blocks)]),
+            entry=column([block.entry for block in blocks]),
+            event_id=None if blocks[0].event_id is None else column([block.event_id for block in blocks]),
+            spectators={spectator.name: spectators[:, j] for j, spectator in enumerate(request.spectators)},
+            yields=tuple(_yield(block) for block in blocks),
+            balance=balance,
+            source={
+                "signal": [block.source for block in blocks if block.is_signal],
+                "background": [block.source for block in blocks if not block.is_signal],
+                "variables": [str(variable) for variable in request.variables],
+                "spectators": [str(spectator) for spectator in request.spectators],
+                "cut": request.cut,
+                "event_id": request.event_id,
+                "balance": balance,
+                "non_finite": non_finite,
+            },
+        )
+        if events.event_id is not None:
+            checks.check_ids(events.event_id)
+        checks.check_inputs_vary(events.x, events.variables, "every event")
+        return events
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __repr__(self) -> str:
+        signal = int(self.label.sum())
+        return f"<Events: {signal:,} signal, {len(self) - signal:,} background, {len(self.variables)} variables>"
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """A hash of everything that a fit or a split can depend on."""
+        digest = hashlib.sha256(repr((self.source["variables"], self.balance)).encode())
+        for column in (self.x, self.label, self.weight, self.sample, self.event_id):
+            digest.update(b"" if column is None else np.ascontiguousarray(column).data)
+        return digest.hexdigest()
+
+
+def _yield(block: Block) -> Yield:
+    return Yield(
+        name=block.name,
+        label=int(block.is_signal),
+        entries=block.total,
+        count=len(block.weight),
+        sum_of_weights=float(block.weight.sum()),
+        negative_weights=int((block.weight < 0).sum()),
+        dropped=block.dropped,
+    )

@@ -1,0 +1,1 @@
+"""Classifiers as the user describes them: options, ranges, and what each TMVA method needs."""

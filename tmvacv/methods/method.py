@@ -1,0 +1,147 @@
+"""The classifiers that a study lists."""
+
+import importlib.util
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from tmvacv import values
+from tmvacv.errors import InputError, inside
+from tmvacv.events.weights import NEGATIVE_WEIGHTS
+from tmvacv.methods import others
+from tmvacv.methods.bdt import Trees
+from tmvacv.methods.family import Family
+from tmvacv.methods.mlp import Network
+from tmvacv.methods.options import parse_string
+from tmvacv.methods.ranges import Choice, described
+from tmvacv.methods.svm import SupportVectors
+from tmvacv.stats.scales import SCALES
+
+ENGINES = ("tmva", "fast")
+_IGNORING = ("IgnoreNegWeightsInTraining", "NoNegWeightsInTraining")
+_FAMILIES = {family.kind: family for family in (Trees(), Network(), SupportVectors())}
+
+
+class Method:
+    """A TMVA classifier, such as Method("Fisher") or Method("KNN", nkNN=Range(5, 50)).
+
+    Keywords are TMVA's options, each a value, a Range or a Choice. Ours are in lower case.
+
+    type: "BDT", "MLP", "SVM", or another of TMVA's classifiers.
+    options: an option string as in a macro. Keywords override it.
+    tune: search default ranges for the main options that are not given.
+    negative_weights: in training, "keep" them, "ignore" those events, or take the "absolute" value.
+    engine: what trains it: "tmva", a real DataLoader and Factory, or "fast". Both write TMVA's weight files.
+    score: what the score means, where tmvacv does not know: "probability", "signed", "logit", "discriminant".
+    free_parameters: the effective number of parameters, if you can defend one; AIC and BIC are then reported.
+    """
+
+    def __init__(
+        self,
+        type: str,
+        options: str | None = None,
+        *,
+        tune: bool = False,
+        negative_weights: str | None = None,
+        engine: str = "tmva",
+        score: str | None = None,
+        free_parameters: float | None = None,
+        **keywords: Any,
+    ) -> None:
+        self.family = _family(type)
+        self.tune = values.flag(tune, "tune")
+        self.engine = values.one_of(engine, ENGINES, "engine")
+        if (self.type, self.engine) == ("BDT", "fast") and not importlib.util.find_spec("lightgbm"):
+            raise InputError('the fast BDT needs LightGBM; install "lightgbm" with conda or pip', "engine")
+        self.score = None if score is None else values.one_of(score, SCALES, "score")
+        self.free_parameters = (
+            None if free_parameters is None else values.number(free_parameters, "free_parameters", above=0)
+        )
+        pasted = parse_string(values.text(str(options), "options"), self.family.declared()) if options else []
+        given = self._checked(pasted) | self._checked(list(keywords.items()))
+        self.negative_weights = self._negative_weights(negative_weights, given)
+        self.options: Mapping[str, Any] = MappingProxyType(given)
+
+    @property
+    def type(self) -> str:
+        return self.family.kind
+
+    def _checked(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        checked: dict[str, Any] = {}
+        for spelling, value in pairs:
+            with inside(spelling):
+                name, option = self.family.option(spelling)
+                value = option.check(value)
+                if checked.setdefault(name, value) != value:
+                    raise InputError(f"is given twice, as {checked[name]} and as {value}; keep one")
+        return checked
+
+    def _negative_weights(self, given: str | None, options: dict[str, Any]) -> str | None:
+        """Takes over TMVA's own ways to drop such events, so that the classes are balanced afterwards."""
+        policy = None if given is None else values.one_of(given, NEGATIVE_WEIGHTS, "negative_weights")
+        ignore = options.pop("IgnoreNegWeightsInTraining", False)
+        if not isinstance(ignore, bool):
+            raise InputError("cannot be tuned; list the method twice to compare", "IgnoreNegWeightsInTraining")
+        treatment = options.get("NegWeightTreatment")
+        if isinstance(treatment, Choice) and set(treatment.choices) & set(_IGNORING):
+            raise InputError(
+                "ignoring those events cannot be a choice; list the method twice to compare", "NegWeightTreatment"
+            )
+        if ignore or treatment in _IGNORING:
+            if policy not in (None, "ignore"):
+                raise InputError(f'is "{policy}", but the TMVA options say to ignore them', "negative_weights")
+            return "ignore"
+        if policy == "keep" and self.type == "SVM":
+            raise InputError('negative weights wreck an SVM; choose "ignore" or "absolute"', "negative_weights")
+        return policy
+
+    def describe(self) -> dict[str, Any]:
+        """The method as a study file writes it."""
+        ours: dict[str, Any] = {
+            "type": self.type,
+            "engine": self.engine,
+            "tune": self.tune,
+            "negative_weights": self.negative_weights,
+        }
+        ours |= {"score": self.score} if self.score else {}
+        ours |= {"free_parameters": self.free_parameters} if self.free_parameters else {}
+        return ours | {name: described(value) for name, value in self.options.items()}
+
+    def __repr__(self) -> str:
+        options = "".join(f", {name}={value!r}" for name, value in self.options.items())
+        return f"Method({self.type!r}{', tune=True' if self.tune else ''}{options})"
+
+
+class BDT(Method):
+    """Decision trees: AdaBoost (TMVA's default), Grad or Bagging, each with randomised trees or not."""
+
+    def __init__(self, options: str | None = None, **keywords: Any) -> None:
+        super().__init__("BDT", options, **keywords)
+
+
+class MLP(Method):
+    """A neural network, on normalised inputs unless VarTransform says otherwise.
+
+    `layers` and `neurons` (per layer) may stand for HiddenLayers, so that both can be tuned.
+    """
+
+    def __init__(self, options: str | None = None, **keywords: Any) -> None:
+        super().__init__("MLP", options, **keywords)
+
+
+class SVM(Method):
+    """A support vector machine, on normalised inputs unless VarTransform says otherwise.
+
+    Kernel is RBF, MultiGauss, Polynomial, Sum or Prod. A Range for GammaList tunes each variable's gamma.
+    """
+
+    def __init__(self, options: str | None = None, **keywords: Any) -> None:
+        super().__init__("SVM", options, **keywords)
+
+
+def _family(given: str) -> Family:
+    for kind, reason in others.UNSUPPORTED.items():
+        if str(given).lower() == kind.lower():
+            raise InputError(f"TMVA's {kind} cannot be cross-validated: {reason}", "type")
+    kind = values.one_of(given, [*_FAMILIES, *others.KINDS], "type")
+    return _FAMILIES.get(kind) or others.Other(kind)

@@ -1,0 +1,72 @@
+"""TMVA's other classifiers, whose options are looked up in TMVA itself."""
+
+import re
+from collections.abc import Mapping
+
+from tmvacv._root import factory
+from tmvacv.errors import InputError
+from tmvacv.methods import options
+from tmvacv.methods.family import Family, Options
+from tmvacv.methods.options import Option
+
+_SCALES = {
+    "Fisher": "discriminant",
+    "LD": "discriminant",
+    "Likelihood": "probability",
+    "KNN": "probability",
+    "PDERS": "probability",
+    **dict.fromkeys(["HMatrix", "FDA", "RuleFit", "CFMlpANN", "TMlpANN", "DL"], "rank"),
+}
+KINDS = tuple(_SCALES)
+
+UNSUPPORTED = {
+    "Cuts": "it gives a decision for each efficiency and no score",
+    "DT": "TMVA cannot save it; use a BDT with NTrees=1",
+    "PDEFoam": "its model does not fit in one weight file",
+    **dict.fromkeys(["Boost", "Category", "CrossValidation"], "it wraps other methods; use those directly"),
+}
+
+# Options that a method passes on to its PDFs or its fitter. TMVA checks these when it is booked.
+_PASSES_ON = ("Likelihood", "FDA")
+_WORDS = {("Fisher", "Method"): ("Fisher", "Mahalanobis"), ("KNN", "Kernel"): ("Gaus", "Poln")}
+
+
+class Other(Family):
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        if kind in ("KNN", "PDERS"):
+            self.negative_weights = "ignore"  # a vote among few neighbours would leave the range 0 to 1
+
+    def declared(self) -> Mapping[str, Option]:
+        found = {name: self._typed(name, default) for name, default in factory.declared_options(self.kind).items()}
+        return found | options.COMMON
+
+    def _typed(self, name: str, default: str) -> Option:
+        if (self.kind, name) in _WORDS:
+            return options.word(*_WORDS[self.kind, name])
+        if default in ("True", "False"):
+            return options.FLAG
+        if re.fullmatch(r"-?\d+", default):
+            return options.whole(at_least=1) if name == "nkNN" else options.whole()
+        return options.number() if re.fullmatch(r"-?\d\.\d+e[+-]\d+", default) else options.TEXT
+
+    def option(self, name: str) -> tuple[str, Option]:
+        try:
+            return super().option(name)
+        except InputError:
+            if self.kind not in _PASSES_ON or name.lower().startswith("boost_"):
+                raise
+        if not re.fullmatch(r"\w+(\[\d+\])?", name):
+            raise InputError("is not the name of an option")
+        counts = re.match(r"(Min|Max)?NSmooth|NAvEvtPerBin|Nbins", name, re.IGNORECASE)
+        return name, options.whole(at_least=0) if counts else options.TEXT
+
+    def checks_all(self, chosen: Options) -> bool:
+        return False
+
+    def scale(self, chosen: Options, balance: bool) -> str:
+        if self.kind in ("Likelihood", "PDERS") and not balance:
+            return "rank"  # they take the classes as equally likely, whatever the weights
+        if self.kind == "Likelihood" and chosen.get("TransformOutput"):
+            return "discriminant"
+        return _SCALES[self.kind]

@@ -1,0 +1,211 @@
+"""CSV files. Arrow cuts them into cells; what a cell means is decided here, and never guessed."""
+
+import contextlib
+import csv
+import functools
+import io
+import re
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from tmvacv.errors import InputError
+from tmvacv.sources.arrow import refuse_repeated
+from tmvacv.sources.columnar import Columnar, text_column
+
+_SEPARATORS = ",;\t|"
+_MISSING = r"(?i)^(|na|n/a|#n/a|null|none)$"
+_TOTAL = r"(?i)((grand|sub) ?)?(totals?|sum|mean|average):?"
+_COMMENT = r"^#+ *($|[^A-Z#]|[A-Z][a-z])"  # not a spreadsheet's #N/A or #REF!
+_NUMBER = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)$"
+# Fewer digits than the exponent asks for, as a spreadsheet or std::cout leaves them. R's 1e+05 is exact.
+_ROUNDED = "(?i)^(" + "|".join(rf"\d\.\d{{4,{e - 1}}}e\+?0?{e}" for e in range(5, 20)) + r"|\d\.?\d{0,3}e\+?1\d)$"
+_GROUPED = r"^[-+]?[1-9]\d{0,2}([.,]\d{3})+$"  # 1,234 may be a thousand and more, or less than two
+
+
+class Csv(Columnar):
+    def __init__(self, path: str, separator: str | None, decimal: str | None) -> None:
+        self.title, self._decimal = f'"{path}"', decimal
+        try:
+            with pa.input_stream(path) as stream:
+                lines = io.StringIO(stream.read().decode("utf-8-sig"), newline=None)
+            skipped, header = 1, lines.readline()
+            while header and re.fullmatch(rf'[{_SEPARATORS}"\s]*|"?sep=."?\s*', header):  # the latter is Excel's
+                skipped, header = skipped + 1, lines.readline()
+            header, body = header.removeprefix("#").strip(" \n"), lines.read()  # numpy.savetxt starts it with #
+            self._separator = separator or self._find_separator(header)
+            self.names = self._read_names(header)
+            if self._separator == " ":  # columns may be aligned by any number of spaces
+                body = re.sub(r"(?m)^ +| +$| +(?= )", "", body)
+            self._may_have_commas = ('"' if self._separator == "," else ",") in body
+            self._read_cells(body.encode(), skipped)
+            self._refuse_other_rows()
+        except UnicodeError:
+            raise InputError(f'{self.title} is not text in UTF-8; save it as "CSV UTF-8"', "files") from None
+        except (pa.ArrowException, OSError, csv.Error) as error:
+            raise InputError(f"{self.title} cannot be read as CSV: {error}", "files") from None
+
+    def _find_separator(self, header: str) -> str:
+        bare = "".join(header.split('"')[::2])
+        found = [mark for mark in _SEPARATORS if mark in bare] or [" " if " " in bare.strip() else ","]
+        if len(found) > 1:
+            raise InputError(
+                f"the first line of {self.title} has {' and '.join(map(repr, found))}; say which it is", "separator"
+            )
+        return found[0]
+
+    def _read_names(self, header: str) -> list[str]:
+        if not header:
+            raise InputError(f"{self.title} is empty", "files")
+        cells = next(csv.reader([header], delimiter=self._separator, skipinitialspace=True))
+        names = [" ".join(cell.split()) for cell in cells]
+        if pc.all(pc.match_substring_regex(pa.array(names), r"^[-+]?[\d.,]*([eE][-+]?\d+)?$")).as_py():
+            raise InputError(f"{self.title} starts with numbers; its first line must name the columns", "files")
+        return names
+
+    def _read_cells(self, body: bytes, skipped: int) -> None:
+        ragged = []
+
+        def misfit(row: Any) -> str:
+            if row.text.strip(_SEPARATORS + " "):
+                ragged.append(row)
+                return "error"
+            return "skip"
+
+        keys = [str(index) for index in range(len(self.names))]
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(body),
+                pyarrow.csv.ReadOptions(use_threads=False, column_names=keys),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self._separator,
+                    newlines_in_values=True,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=misfit,
+                ),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.large_string())),
+            )
+        except pa.ArrowInvalid as error:
+            if "Empty CSV" in str(error):
+                raise InputError(f"{self.title} has no row below its first line", "files") from None
+            if not ragged:
+                raise
+            raise InputError(
+                f"{self.title}: row {ragged[0].number + skipped} has {ragged[0].actual_columns} cells, but the first "
+                f"line names {len(keys)} columns. Is the file cut short, is there a title above the names, or are "
+                "decimal commas used between commas?",
+                "files",
+            ) from None
+        if b'"' in body:
+            self._refuse_swallowed_rows(table.columns, skipped)
+        cells = [pc.utf8_trim(own, ' \t"\u00a0') for own in table.columns]
+        filled = functools.reduce(pc.or_, (pc.not_equal(own, "") for own in cells))
+        self._cells = [own.filter(filled) for own in cells]
+        self._rows = np.flatnonzero(filled) + skipped + 1
+        self.entries = len(self._rows)
+
+    def _refuse_swallowed_rows(self, columns: list[Any], skipped: int) -> None:
+        """A stray quote makes one cell of all up to the next one, or to the end of the file."""
+        for cells in columns:
+            broken = pc.match_substring(pc.utf8_rtrim_whitespace(cells), "\n")
+            full = pc.greater_equal(pc.count_substring(cells, self._separator), len(columns) - 1)
+            if len(rows := np.flatnonzero(pc.and_(broken, full))):
+                raise InputError(
+                    f'{self.title}: a quote (") in row {rows[0] + skipped + 1} takes the rows below it into one cell; '
+                    "close or remove it",
+                    "files",
+                )
+
+    def _refuse_other_rows(self) -> None:
+        """A title, a total or a comment that has the right number of cells, and so would pass for an event."""
+        for row in range(min(self.entries, 20) if self.names[1:].count("") else 0):
+            own = [cells[row].as_py() for cells in self._cells]
+            if sum(map(bool, own)) > sum(map(bool, self.names)) and not any(
+                re.match(r"[-+.]?\d", cell) for cell in own
+            ):
+                raise InputError(
+                    f"{self.title} has its names in row {self._rows[row]}; remove the title above them", "files"
+                )
+        for cells in self._cells if self.entries else []:
+            last = cells[-1].as_py()
+            if re.fullmatch(_TOTAL, last) and pc.sum(pc.equal(cells, last)).as_py() == 1:
+                raise InputError(f'{self.title} ends in a row "{last}", which is no event; remove it', "files")
+        commented = np.flatnonzero(pc.match_substring_regex(self._cells[0], _COMMENT))
+        if 0 < len(commented) < self.entries:  # in every row, it is how that column is written
+            raise InputError(
+                f"{self.title}: row {self._rows[commented[0]]} starts with #, and CSV has no comments; remove the row",
+                "files",
+            )
+
+    @functools.cached_property
+    def _has_decimal_commas(self) -> bool:
+        if self._decimal:
+            return self._decimal == ","
+        commas = self._examples(",") if self._may_have_commas else {}
+        if not commas and self._separator in ", ":
+            return False
+        points = self._examples(".")
+        if ("clear" in commas) != ("clear" in points):
+            return "clear" in commas
+        if not commas and not points:
+            return False
+        shown = " and ".join(own.get("clear", own["any"]) for own in (commas, points) if own)
+        raise InputError(
+            f'{self.title} has numbers such as {shown}; say whether the decimal mark is "." or ","', "decimal"
+        )
+
+    def _examples(self, mark: str) -> dict[str, str]:
+        """A number with this mark, and one in which it cannot be grouping thousands."""
+        found: dict[str, str] = {}
+        for cells in self._cells:
+            own = cells.filter(pc.match_substring_regex(cells, rf"^[-+]?\d*[{mark}]\d+([eE][-+]?\d+)?$"))
+            clear = own.filter(pc.invert(pc.match_substring_regex(own, _GROUPED)))
+            found |= {kind: some[0].as_py() for kind, some in (("any", own), ("clear", clear)) if len(some)}
+            if "clear" in found:
+                break
+        return found
+
+    def numbers(self) -> list[str]:
+        return [name for name, cells in zip(self.names, self._cells, strict=True) if name and self._is_numeric(cells)]
+
+    @staticmethod
+    def _is_numeric(cells: Any) -> bool:
+        """Whether numbers are meant. Text among them is then a fault, and does not make it a column of texts."""
+        filled = cells.filter(pc.invert(pc.match_substring_regex(cells, _MISSING)))
+        like_numbers = pc.match_substring_regex(filled, r"(?i)^([-+−(]?[.,]?\d|(true|false|nan|-?inf)$)")
+        return bool(2 * (pc.sum(like_numbers).as_py() or 0) >= len(filled))
+
+    def column(self, name: str, start: int, stop: int, *, is_id: bool) -> Any:
+        refuse_repeated(name, self.names, self.title)
+        everything = self._cells[self.names.index(name)]
+        cells = everything.slice(start, stop - start)
+        if not self._is_numeric(everything.slice(0, 10_000)):
+            return text_column(cells.to_pylist())
+        if pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$")).as_py():
+            with contextlib.suppress(pa.ArrowInvalid):  # too large
+                return np.asarray(pc.utf8_ltrim(cells, "+").cast(pa.int64()))
+        plain = pc.replace_substring(cells, "−", "-")
+        if self._has_decimal_commas:
+            plain = pc.replace_substring(pc.replace_substring(plain, ".", "?"), ",", ".")
+        readable = pc.match_substring_regex(plain, _NUMBER)
+        if not pc.all(readable).as_py():
+            for pattern, meaning in ((_MISSING, "nan"), ("(?i)^true$", "1"), ("(?i)^false$", "0")):
+                plain = pc.if_else(pc.match_substring_regex(plain, pattern), pa.scalar(meaning, plain.type), plain)
+            readable = pc.match_substring_regex(plain, _NUMBER)
+        mark = "comma" if self._has_decimal_commas else "point"
+        self._refuse(pc.invert(readable), name, start, f"is not a plain number with a decimal {mark}")
+        if is_id:
+            rounded = pc.match_substring_regex(plain, _ROUNDED)
+            self._refuse(rounded, name, start, "has lost its last digits, as in a spreadsheet; write the ids in full")
+        return np.asarray(plain.cast(pa.float64()))
+
+    def _refuse(self, bad: Any, name: str, start: int, problem: str) -> None:
+        if len(rows := np.flatnonzero(bad) + start):
+            cell = self._cells[self.names.index(name)][int(rows[0])].as_py()
+            more = f" (and {len(rows) - 1:,} more)" if len(rows) > 1 else ""
+            raise InputError(
+                f'{self.title}, row {self._rows[rows[0]]}: "{cell[:60]}" in the column "{name}"{more} {problem}'
+            )

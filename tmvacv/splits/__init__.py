@@ -1,0 +1,1 @@
+"""Recipes for dividing events, and the index arrays that they give."""

@@ -1,0 +1,95 @@
+"""k-fold cross-validation."""
+
+import math
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from tmvacv import values
+from tmvacv.errors import InputError
+from tmvacv.events.table import CLASSES, Events
+from tmvacv.splits import dealing
+from tmvacv.splits.dealing import derived_seed
+from tmvacv.splits.folds import Folds, Part, check_rows
+from tmvacv.splits.split import Split
+from tmvacv.values import Array
+
+
+@dataclass(frozen=True)
+class KFold(Split):
+    """k members, each trained on all folds but its own.
+
+    k: the number of folds. With an event id, fold = id mod k; without, they are seeded and stratified by sample.
+    test: the fraction of the events that is reserved.
+    repeats: deal the folds again this many times in all; the average then has k × repeats members.
+    blocks: cut each sample into contiguous blocks, for files whose neighbouring rows are related.
+    """
+
+    k: int = 5
+    _: KW_ONLY
+    test: float = 0.2
+    repeats: int = 1
+    blocks: bool = False
+
+    def __post_init__(self) -> None:
+        self._check_test()
+        values.settle(
+            self,
+            k=values.whole(self.k, "k", at_least=2, at_most=100),
+            repeats=values.whole(self.repeats, "repeats", at_least=1, at_most=20),
+            blocks=values.flag(self.blocks, "blocks"),
+        )
+        if self.blocks and self.repeats > 1:
+            raise InputError("blocks are the same every time; set it to 1", "repeats")
+
+    def _reserve(self, events: Events, seed: int) -> Array:
+        if self.blocks:
+            return dealing.depth(events, np.arange(len(events))) > 1 - self.test
+        return super()._reserve(events, seed)
+
+    def divide(self, events: Events, is_test: Array, seed: int) -> Folds:
+        pool = np.flatnonzero(~is_test)
+        by_id = events.event_id is not None and not self.blocks
+        fold = np.empty(len(events), np.int32)
+        for rows in (pool, np.flatnonzero(is_test)):
+            if self.blocks:
+                fold[rows] = dealing.depth(events, rows) * self.k
+            elif events.event_id is not None:
+                fold[rows] = events.event_id[rows] % self.k
+            else:
+                fold[rows] = dealing.deal(events, rows, self.k, derived_seed(seed, "folds", 0))
+        dealt = [fold[pool]]
+        dealt += [dealing.deal(events, pool, self.k, derived_seed(seed, "folds", r)) for r in range(1, self.repeats)]
+        parts = [
+            Part(f"fold {repeat * self.k + i}", pool[own != i], pool[own == i])
+            for repeat, own in enumerate(dealt)
+            for i in range(self.k)
+        ]
+        warnings = []
+        for name, label in CLASSES.items():
+            rows = pool[events.label[pool] == label]
+            sizes = np.bincount(fold[rows], minlength=self.k)
+            # Chance alone leaves a χ² of about k − 1.
+            uneven = np.square(sizes - sizes.mean()).sum() / sizes.mean() > self.k + 6 * math.sqrt(2 * self.k)
+            if by_id and uneven and sizes.max() > 1.5 * sizes.min():
+                problem = f"the {name} folds hold {', '.join(map(str, sizes))} events: {self._cause(events, rows)}"
+                if not sizes.min():
+                    raise InputError(problem)
+                warnings.append(problem)
+        for part in parts:
+            check_rows(events, part.validation, part.name, "use fewer folds or more events")
+            check_rows(events, part.train, f"the training set of {part.name}", "use more events", training=True)
+        return Folds("KFold", events.fingerprint, is_test, fold, parts, self.k, by_id=by_id, warnings=warnings)
+
+    def _cause(self, events: Events, rows: Array) -> str:
+        assert events.event_id is not None
+        ids = np.unique(events.event_id[rows])
+        stride = int(np.gcd.reduce(ids - ids[0]))
+        if len(ids) < 10 * self.k:
+            return f"event_id takes only {len(ids)} different values; use the event number"
+        if math.gcd(stride, self.k) > 1:
+            return (
+                f"fold = event_id mod {self.k}, and the ids go in steps of {stride}; "
+                f"choose a k that shares no factor with {stride}"
+            )
+        return f"fold = event_id mod {self.k}, and the remainders are uneven; choose another k or another id"

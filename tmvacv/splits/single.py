@@ -1,0 +1,117 @@
+"""The splits that end in one model: hold-out, leave-one-out and the bootstrap."""
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from tmvacv import values
+from tmvacv.errors import InputError
+from tmvacv.events.table import CLASSES, Events
+from tmvacv.splits import dealing
+from tmvacv.splits.dealing import derived_seed
+from tmvacv.splits.folds import Folds, Part, check_rows
+from tmvacv.splits.split import Split
+from tmvacv.values import Array
+
+_MOST_LEFT_OUT = 5000
+_MOST_DRAWN = 200_000_000  # replicas × events
+
+
+@dataclass(frozen=True)
+class HoldOut(Split):
+    """One model, trained on what the validation and the test leave.
+
+    validation, test: fractions of all events.
+    swap: as a check, also train on the validation events and validate on the training events.
+    """
+
+    validation: float = 0.25
+    _: KW_ONLY
+    test: float = 0.25
+    swap: bool = True
+
+    def __post_init__(self) -> None:
+        self._check_test()
+        values.settle(
+            self,
+            validation=values.number(self.validation, "validation", above=0),
+            swap=values.flag(self.swap, "swap"),
+        )
+        if self.validation + self.test >= 1:
+            raise InputError(
+                f"{self.validation:g} and a test fraction of {self.test:g} leave nothing to train on", "validation"
+            )
+
+    def divide(self, events: Events, is_test: Array, seed: int) -> Folds:
+        pool = np.flatnonzero(~is_test)
+        salt = derived_seed(seed, "hold-out")
+        held = dealing.take(events, pool, self.validation / (1 - self.test), salt, salt=salt)
+        part = Part("the hold-out", pool[~held], pool[held])
+        check_rows(events, part.train, "the training set", "lower validation or test", training=True)
+        check_rows(events, part.validation, "the validation set", "raise validation", training=self.swap)
+        fold = np.zeros(len(events), np.int32)
+        fold[part.train] = -1
+        swap = Part("the swapped hold-out", part.validation, part.train) if self.swap else None
+        return Folds("HoldOut", events.fingerprint, is_test, fold, [part], 1, swap=swap)
+
+
+@dataclass(frozen=True)
+class LeaveOneOut(Split):
+    """A fit without each event in turn. The model that you get is trained on all non-test events.
+
+    test: the fraction of the events that is reserved.
+    """
+
+    _: KW_ONLY
+    test: float = 0.2
+
+    def __post_init__(self) -> None:
+        self._check_test()
+
+    def divide(self, events: Events, is_test: Array, seed: int) -> Folds:
+        pool = np.flatnonzero(~is_test).astype(np.int32)
+        if len(pool) > _MOST_LEFT_OUT:
+            raise InputError(f"leave-one-out is limited to {_MOST_LEFT_OUT:,} events, got {len(pool):,}; use KFold")
+        owner = pool if events.event_id is None else events.event_id[pool]
+        parts = [Part(f"left-out event {one}", pool[owner != one], pool[owner == one]) for one in np.unique(owner)]
+        return _around_one_model("LeaveOneOut", events, is_test, parts)
+
+
+@dataclass(frozen=True)
+class Bootstrap(Split):
+    """Fits to samples drawn with replacement. The model that you get is trained on all non-test events.
+
+    replicas: the number of samples. Each fit is validated on the events that its sample missed.
+    test: the fraction of the events that is reserved.
+    """
+
+    replicas: int = 200
+    _: KW_ONLY
+    test: float = 0.2
+
+    def __post_init__(self) -> None:
+        self._check_test()
+        values.settle(self, replicas=values.whole(self.replicas, "replicas", at_least=2, at_most=10_000))
+
+    def divide(self, events: Events, is_test: Array, seed: int) -> Folds:
+        pool = np.flatnonzero(~is_test).astype(np.int32)
+        if self.replicas * len(pool) > _MOST_DRAWN:
+            raise InputError(f"replicas × events is limited to {_MOST_DRAWN:,}; use fewer, or KFold", "replicas")
+        # Whole events are drawn, uniformly within each class; one with rows in both counts as signal.
+        _, owner = np.unique(pool if events.event_id is None else events.event_id[pool], return_inverse=True)
+        is_signal = np.bincount(owner, events.label[pool]) > 0
+        classes = [np.flatnonzero(is_signal == label) for label in CLASSES.values()]
+        parts = []
+        for index in range(self.replicas):
+            random = np.random.default_rng(derived_seed(seed, "bootstrap", index))
+            drawn = np.concatenate([random.choice(own, len(own)) for own in classes])
+            counts = np.bincount(drawn, minlength=len(is_signal))[owner]
+            parts.append(Part(f"replica {index}", np.repeat(pool, counts), pool[counts == 0]))
+            check_rows(events, parts[-1].validation, f"the validation set of replica {index}", "use more events")
+        return _around_one_model("Bootstrap", events, is_test, parts)
+
+
+def _around_one_model(kind: str, events: Events, is_test: Array, parts: list[Part]) -> Folds:
+    for part in parts:
+        check_rows(events, np.unique(part.train), f"the training set for {part.name}", "use more events", training=True)
+    return Folds(kind, events.fingerprint, is_test, np.where(is_test, 0, -1).astype(np.int32), parts, 1)

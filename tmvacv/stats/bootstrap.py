@@ -1,0 +1,49 @@
+"""The bootstrap's estimates of a loss, up to Efron and Tibshirani's .632+."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tmvacv.stats.figures import mean_loss
+from tmvacv.stats.losses import Loss
+from tmvacv.stats.metrics import Estimate
+from tmvacv.stats.scored import Scored
+from tmvacv.values import Array
+
+
+def bootstrap_estimates(whole: Scored, replicas: Iterable[tuple[Array, Array]], loss: Loss) -> dict[str, Estimate]:
+    """`whole` has the scores of the model on all events. A replica gives its scores, and marks the events it lacked."""
+    y = 2 * whole.label - 1
+    count, total, total_out, times_out = 0, np.zeros(len(y)), np.zeros(len(y)), np.zeros(len(y))
+    for scores, lacked in replicas:
+        losses = loss(y, scores, whole.scale)
+        count, total, total_out, times_out = count + 1, total + losses, total_out + losses * lacked, times_out + lacked
+
+    def mean(losses: Array, counted: Array | float = 1) -> Estimate:
+        events = whole.reweighted(whole.weight * counted)
+        value, influence = mean_loss(events, losses)
+        return Estimate(value, events.per_unit(influence))
+
+    training = mean(loss(y, whole.score, whole.scale))
+    left_out = mean(total_out / np.maximum(times_out, 1), times_out > 0)
+    # The loss with labels and scores paired at random.
+    gamma = sum(
+        whole.loss_weight[y == sign].sum()
+        * (whole.loss_weight * loss(np.full(len(y), sign), whole.score, whole.scale)).sum()
+        for sign in (1, -1)
+    )
+
+    def blend(share: float) -> Estimate:
+        value = (1 - share) * training.value + share * left_out.value
+        return Estimate(value, (1 - share) * training.influence + share * left_out.influence)
+
+    excess = min(left_out.value, gamma) - training.value
+    rate = excess / (gamma - training.value) if excess > 0 else 0.0
+    extra = 0.368 * 0.632 * rate / (1 - 0.368 * rate)
+    return {
+        "training": training,
+        "plain": mean(total / count),
+        "leave_one_out": left_out,
+        "point632": blend(0.632),
+        "point632_plus": Estimate(blend(0.632).value + excess * extra, blend(0.632 + extra).influence),
+    }

@@ -1,0 +1,49 @@
+"""Estimates and errors from several fits to the same events."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import scipy
+
+from tmvacv.stats.metrics import Estimate
+from tmvacv.values import Array
+
+
+def mean_estimate(estimates: Iterable[Estimate]) -> Estimate:
+    """The mean over folds. Its `error` is √V₀, which takes the trained members as given."""
+    count, value, influence = 0, 0.0, np.zeros(1)
+    for estimate in estimates:
+        count, value, influence = count + 1, value + estimate.value, influence + estimate.influence
+    return Estimate(value / count, influence / count)
+
+
+def training_variance(influences: Array, trained: Array, k: int) -> float:
+    """V₁ = (k − 1) Σᵢ Var(φᵢ over the members that trained on i); both arrays are members × units."""
+    count = trained.sum(axis=0)
+    mean = (influences * trained).sum(axis=0) / np.maximum(count, 1)
+    squares = (np.square(influences - mean) * trained).sum(axis=0)
+    return float((k - 1) * (squares / np.maximum(count - 1, 1)).sum())
+
+
+def instability(auc: Estimate, v1: float) -> float:
+    """min(1, 2V₁/V₀) of the AUC: the share that is added to the V₀ of any metric.
+
+    Folds share training events, so their figures are correlated and V₀ alone is too small, the more
+    so the more the members differ. This is a heuristic, calibrated on toys. A metric's own V₁
+    does worse: a 0-1 loss flips between members that hardly differ.
+    """
+    return min(1.0, 2 * v1 / auc.error**2) if auc.error > 0 else 1.0
+
+
+def cross_validated_error(estimate: Estimate, extra: float = 1, folds: Array | None = None) -> float:
+    """√(V₀ (1 + extra)), with the largest `extra` where the instability is not known.
+
+    That does not see a training that fails now and then. So if the `folds` scatter beyond doubt
+    more than it allows, their s/√k is returned.
+    """
+    variance = estimate.error**2 * (1 + extra)
+    if folds is not None and (freedom := len(folds) - 1):
+        scatter = folds.var(ddof=1) / len(folds)
+        if scatter > variance * scipy.special.chdtri(freedom, 0.01) / freedom:
+            variance = scatter
+    return float(np.sqrt(variance))

@@ -1,0 +1,92 @@
+"""Scored events, and the sums over them that every figure of merit is made from."""
+
+import functools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tmvacv.stats.scales import SCALES, Scale
+from tmvacv.values import Array
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Efficiencies of the cuts `score >= cut`, from the tightest cut to the loosest.
+
+    The first point is the cut that nothing passes. `squares` is the background's Σw² / (Σw)².
+    """
+
+    cut: Array
+    signal: Array
+    background: Array
+    squares: Array
+    point: Array  # for each event, the first cut that it passes
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Events with their scores and physical weights.
+
+    yields: the expected signal and background that these events stand for; their own sums by default.
+    unit: equal for rows that are not independent, such as the candidates of one event.
+    """
+
+    score: Array
+    label: Array
+    weight: Array
+    scale: Scale = SCALES["rank"]
+    balance: bool = True
+    yields: tuple[float, float] | None = None
+    unit: Array | None = None
+    units: int = 0
+
+    @functools.cached_property
+    def is_signal(self) -> Array:
+        return self.label == 1
+
+    @functools.cached_property
+    def sums(self) -> tuple[float, float]:
+        return float(self.weight[self.is_signal].sum()), float(self.weight[~self.is_signal].sum())
+
+    @functools.cached_property
+    def share(self) -> Array:
+        """Each event's fraction of its class."""
+        return self.weight / self.by_class(*self.sums)
+
+    @functools.cached_property
+    def loss_weight(self) -> Array:
+        """Weights that sum to 1: half for each class, or in the physical proportion."""
+        return self.share / 2 if self.balance else self.weight / sum(self.sums)
+
+    @functools.cached_property
+    def curve(self) -> Curve:
+        cuts, point = np.unique(-self.score, return_inverse=True)
+        point = point + 1
+
+        def running(per_event: Array) -> Array:
+            return np.cumsum(np.bincount(point, per_event))
+
+        signal, background = self.share * self.is_signal, self.share * ~self.is_signal
+        return Curve(np.append(np.inf, -cuts), running(signal), running(background), running(background**2), point)
+
+    @functools.cached_property
+    def first_rows(self) -> Array:
+        """One row of each unit, for the two-sample tests, which take their rows as independent."""
+        return np.arange(len(self.score)) if self.unit is None else np.unique(self.unit, return_index=True)[1]
+
+    def reweighted(self, weight: Array) -> "Scored":
+        return replace(self, weight=weight)
+
+    def by_class(self, signal: Array | float, background: Array | float) -> Array:
+        return np.where(self.is_signal, signal, background)
+
+    def class_means(self, quantity: Array) -> tuple[float, float]:
+        background, signal = np.bincount(self.is_signal, self.share * quantity, 2)
+        return float(signal), float(background)
+
+    def influence(self, quantity: Array) -> Array:
+        """How much each event moves its class's weighted mean of `quantity`."""
+        return self.share * (quantity - self.by_class(*self.class_means(quantity)))
+
+    def per_unit(self, influence: Array) -> Array:
+        return influence if self.unit is None else np.bincount(self.unit, influence, self.units)
