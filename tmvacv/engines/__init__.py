@@ -1,0 +1,1 @@
+"""What trains a classifier: arrays in, a weight file out."""

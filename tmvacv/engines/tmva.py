@@ -1,0 +1,108 @@
+"""Trains with TMVA itself, and steers around the places where it goes wrong without a word."""
+
+from typing import Any
+
+import numpy as np
+
+from tmvacv._root import factory
+from tmvacv.engines.training import Training
+from tmvacv.errors import RunError
+from tmvacv.methods.options import as_string
+from tmvacv.methods.space import Setting
+from tmvacv.methods.transforms import Step
+from tmvacv.models.transformations import pin_reference_classes
+from tmvacv.models.weightfile import WeightFile
+from tmvacv.values import Array
+
+_EARLY_STOPPING_SHARE = 0.2
+
+
+def fit(setting: Setting, training: Training) -> WeightFile:
+    x, label, weight, seed = training.x, training.label, training.weight, training.seed
+    options = dict(setting.options)
+    train, monitor = _monitored(label, weight, seed, own_share=_reads_test_set(setting))
+    weight = weight.copy()
+    if setting.kind == "SVM":
+        weight[train] /= _svm_cost_factor(label[train])
+    if setting.kind == "MLP":
+        options.setdefault("RandomSeed", seed)
+    if setting.kind == "PDERS" and options.get("NEventsMin", 100) >= len(train):
+        raise RunError(f"NEventsMin must be below the {len(train)} training events, or TMVA never finishes")
+    file = WeightFile.parse(_run("train", setting.kind, options, x, label, weight, train, monitor, seed))
+    if setting.kind in ("LD", "Fisher"):
+        _centre_discriminant(file, x[train], label[train], weight[train])
+    return file
+
+
+def check_booking(setting: Setting, x: Array, label: Array, weight: Array) -> None:
+    """Let TMVA read the options, and train nothing."""
+    _run("book", setting.kind, setting.options, x, label, weight, *_monitored(label, weight, 1))
+
+
+def fit_transformation(steps: tuple[Step, ...], x: Array, label: Array, weight: Array) -> bytes:
+    """The <Transformations> block for inputs called v0, v1, ..."""
+    options = {"VarTransform": ",".join(map(str, steps))}
+    return pin_reference_classes(
+        _run("transform", "LD", options, x, label, weight, *_monitored(label, weight, 1)), steps
+    )
+
+
+def _run(
+    action: str,
+    kind: str,
+    options: dict[str, Any],
+    x: Array,
+    label: Array,
+    weight: Array,
+    train: Array,
+    monitor: Array,
+    seed: int = 1,
+) -> bytes:
+    rows = np.concatenate([train, monitor])
+    if "MinNodeSize" in options:
+        options = options | {"MinNodeSize": f"{options['MinNodeSize']:.10f}".rstrip("0") + "0%"}
+    return factory.run(action, kind, as_string(options), x[rows], label[rows], weight[rows], len(monitor), seed)
+
+
+def _reads_test_set(setting: Setting) -> bool:
+    return setting.kind == "MLP" and (
+        setting.options.get("ConvergenceTests", -1) > 0 or setting.options.get("SamplingImportance", 1) != 1
+    )
+
+
+def _monitored(label: Array, weight: Array, seed: int, *, own_share: bool = False) -> tuple[Array, Array]:
+    """The rows to train on, and those for the test set that a DataLoader insists on.
+
+    Neither validation nor reserved events ever go there. If the training looks at that set it is
+    cut from the training rows, and else it repeats a few of them.
+    """
+    rows = np.flatnonzero(weight)
+    classes = [rows[label[rows] == value] for value in (1, 0)]
+    if not own_share:
+        return rows, np.concatenate([own[weight[own] > 0][:5] for own in classes])
+    if min(map(len, classes)) < 2:
+        raise RunError("too few events to set some aside for ConvergenceTests")
+    random = np.random.default_rng(seed)
+    aside = [random.permutation(own)[: max(1, round(_EARLY_STOPPING_SHARE * len(own)))] for own in classes]
+    monitor = np.sort(np.concatenate(aside))
+    return np.setdiff1d(rows, monitor), monitor
+
+
+def _svm_cost_factor(label: Array) -> Array:
+    """TMVA multiplies one class's cost by nS/nB, and picks the wrong class when signal is the larger."""
+    ratio = (label == 1).sum() / (label == 0).sum()
+    return np.where(label == (0 if ratio < 1 else 1), ratio, 1.0)
+
+
+def _centre_discriminant(file: WeightFile, x: Array, label: Array, weight: Array) -> None:
+    """Put the zero where the classes are equally likely: midway between their means, if they are balanced.
+
+    TMVA's Fisher ignores the classes' totals, and the zero of its LD moves with the inputs' origin.
+    """
+    constant, *slopes = file.weights
+    score = x @ np.array([float(slope.attrib["Value"]) for slope in slopes])
+    totals = np.bincount(label, weight)
+    means = np.bincount(label, weight * score) / totals
+    within = np.average(np.square(score - means[label]), weights=weight)
+    priors = np.log(totals[1] / totals[0]) * within / (means[1] - means[0])
+    constant.set("Value", f"{priors - means.mean():.16e}")

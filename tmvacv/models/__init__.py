@@ -1,0 +1,1 @@
+"""Weight files: reading, writing, combining and scoring."""

@@ -1,0 +1,168 @@
+"""A trained classifier."""
+
+import functools
+import gzip
+import os
+import warnings
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tmvacv import values
+from tmvacv.errors import InputError, inside, suggest
+from tmvacv.events.arrays import whole_ids
+from tmvacv.events.checks import check_ids
+from tmvacv.events.reading import single_precision
+from tmvacv.files import write
+from tmvacv.models import ensembles
+from tmvacv.models.combining import combine
+from tmvacv.models.scoring import compile_file
+from tmvacv.models.transformations import Function
+from tmvacv.models.weightfile import WeightFile
+from tmvacv.values import Array
+
+_MOST_BYTES = 1_000_000_000
+
+
+class Model:
+    """A TMVA weight file: one classifier, an average or a routed model. Get one with `load`."""
+
+    def __init__(self, xml: bytes, path: Path | None = None) -> None:
+        self.xml = xml
+        self.path = path
+        with inside(str(path or "")):
+            self.file = WeightFile.parse(xml)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Model":
+        """Read a weight file, which may be gzipped."""
+        path = Path(path).absolute()
+        model = cls(_read(path), path)
+        if not model.reader_compatible and not model.file.tmvacv_only:
+            warnings.warn(
+                f"{path} has a product kernel: predict evaluates that, where a Reader gives a sum", stacklevel=2
+            )
+        return model
+
+    @classmethod
+    def average(
+        cls, models: Sequence["Model | str | os.PathLike[str]"], weights: Sequence[float] | None = None
+    ) -> "Model":
+        """The mean score of classifiers of one type that were trained elsewhere, as one weight file."""
+        files = [(own if isinstance(own, Model) else cls.load(own)).file for own in values.listed(models)]
+        shares = [values.number(weight, "weights", above=0) for weight in values.listed(weights)] or [1.0] * len(files)
+        if len(files) < 2 or len(shares) != len(files):
+            raise InputError(f"expected two or more models with a weight each, got {len(files)} and {len(shares)}")
+        return cls(combine(files, shares).to_bytes())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the weight file. A stock Reader needs the name to end in .xml."""
+        if Path(path).suffix != ".xml":
+            raise InputError(f'"{path}" must end in .xml; a Reader hangs on any other name')
+        write(Path(path), self.xml)
+
+    @property
+    def variables(self) -> list[str]:
+        """The inputs in order, as Reader::AddVariable takes them."""
+        return [str(variable) for variable in self.file.inputs]
+
+    @property
+    def reader_compatible(self) -> bool:
+        """False for a model that only tmvacv can apply."""
+        return not (self.file.tmvacv_only or ensembles.has_product_kernel(self.file))
+
+    @property
+    def folds(self) -> int | None:
+        """k for a routed model, and else None."""
+        return None if self._routes is None else max(self._routes) + 1
+
+    @functools.cached_property
+    def _routes(self) -> dict[int, WeightFile] | None:
+        return ensembles.routes_of(self.file)
+
+    @functools.cached_property
+    def functions(self) -> dict[int, Function]:
+        """What scores each fold; −1 has the model itself, or a routed model's average."""
+        with inside(str(self.path or "")):
+            try:
+                return {fold: compile_file(file) for fold, file in (self._routes or {-1: self.file}).items()}
+            except InputError:
+                raise
+            except (KeyError, IndexError, ValueError) as error:
+                raise InputError(f"the weight file is damaged: {type(error).__name__} {error}") from None
+
+    def predict(self, x: Any, *, event_id: ArrayLike | None = None, fold: ArrayLike | None = None) -> Array:
+        """The score of each event, as a stock Reader gives it; NaN where an input is NaN.
+
+        x: events × variables, or columns by name (a dict or a DataFrame).
+        A routed model also needs each event's `event_id`, or its `fold` (−1 gives the average).
+        """
+        inputs = self._inputs(x)
+        route = self._route(len(inputs), event_id, fold)
+        scores = np.full(len(inputs), np.nan)
+        usable = ~np.isnan(inputs).any(axis=1)
+        for value, function in self.functions.items():
+            if (own := usable & (route == value)).any():
+                scores[own] = function(inputs if own.all() else inputs[own])
+        return scores
+
+    def _inputs(self, x: Any) -> Array:
+        variables = self.file.inputs
+        if names := list(x.keys() if hasattr(x, "keys") else getattr(getattr(x, "dtype", None), "names", None) or ()):
+            known = {str(name).replace(" ", ""): name for name in names}
+            for variable in variables:
+                if variable.name not in known and variable.expression not in known:
+                    raise InputError(f'has no column "{variable.name}"; {suggest(variable.name, known)}', "x")
+            x = np.column_stack([x[known[v.name if v.name in known else v.expression]] for v in variables])
+        inputs = np.atleast_2d(single_precision(np.asarray(x)))
+        if inputs.ndim != 2 or inputs.shape[1] != len(variables):
+            names = [variable.name for variable in variables]
+            raise InputError(f"expected events × {len(names)} ({', '.join(names)}), got the shape {np.shape(x)}", "x")
+        return inputs
+
+    def _route(self, count: int, event_id: ArrayLike | None, fold: ArrayLike | None) -> Array:
+        if self.folds is None:
+            if event_id is not None or fold is not None:
+                raise InputError("only a routed model takes event_id or fold")
+            return np.full(count, -1)
+        if (event_id is None) == (fold is None):
+            raise InputError("a routed model needs either event_id or fold")
+        place, given = ("fold", np.asarray(fold)) if event_id is None else ("event_id", np.asarray(event_id))
+        if given.shape not in ((), (count,)):
+            raise InputError(f"expected one value for each of {count:,} events, got the shape {given.shape}", place)
+        if event_id is not None:
+            if not self.routes_by_id:
+                raise InputError("this study's folds did not come from event ids; pass fold, from scores.root", place)
+            check_ids(given := whole_ids(given))
+            given = given % self.folds
+        if (other := ~np.isin(given, list(self.functions))).any():
+            raise InputError(f"expected −1 to {self.folds - 1}, got {given[other].flat[0]}", place)
+        return np.broadcast_to(given, count)
+
+    @property
+    def routes_by_id(self) -> bool:
+        """Whether this is a routed model whose fold is the event id mod k."""
+        return self.folds is not None and self.file.spectators[0].get("Title") == ensembles.BY_ID
+
+    def __repr__(self) -> str:
+        return f"<Model {self.file.kind}::{self.file.name}, {len(self.variables)} variables>"
+
+
+def _read(path: Path) -> bytes:
+    pieces: list[bytes] = []
+    size = 0
+    try:
+        is_too_large = path.stat().st_size > _MOST_BYTES
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as stream:
+            while not is_too_large and (piece := stream.read(2**24)):
+                pieces.append(piece)
+                is_too_large = (size := size + len(piece)) > _MOST_BYTES
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f'cannot read "{path}": {getattr(error, "strerror", None) or error}') from None
+    if is_too_large:
+        raise InputError(f'"{path}" is over the limit of {_MOST_BYTES:,} bytes for a weight file, unzipped')
+    return b"".join(pieces)
