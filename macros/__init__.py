@@ -1,0 +1,1 @@
+"""ROOT macros, installed as tmvacv.macros. "tmvacv macros" prints their folder."""

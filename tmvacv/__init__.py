@@ -1,0 +1,62 @@
+"""Cross-validation, tuning and fold averaging for ROOT's TMVA."""
+
+import importlib
+from types import ModuleType
+
+from tmvacv import _libstdcxx, stats, toys  # noqa: F401
+from tmvacv.applying import apply
+from tmvacv.config import load_study
+from tmvacv.errors import Error, InputError, RunError
+from tmvacv.events.sample import Sample
+from tmvacv.events.table import Events
+from tmvacv.export.writing import define_score, export_header
+from tmvacv.factory_output import overtraining
+from tmvacv.methods.method import BDT, MLP, SVM, Method
+from tmvacv.methods.ranges import Choice, Range
+from tmvacv.models.model import Model
+from tmvacv.report.writing import write_report
+from tmvacv.result.result import Result
+from tmvacv.splits.kfold import KFold
+from tmvacv.splits.single import Bootstrap, HoldOut, LeaveOneOut
+from tmvacv.stats.metrics import Metric
+from tmvacv.study import Study
+from tmvacv.tuning import Search
+from tmvacv.version import __version__
+
+__all__ = [
+    "BDT",
+    "MLP",
+    "SVM",
+    "Bootstrap",
+    "Choice",
+    "Error",
+    "Events",
+    "HoldOut",
+    "InputError",
+    "KFold",
+    "LeaveOneOut",
+    "Method",
+    "Metric",
+    "Model",
+    "Range",
+    "Result",
+    "RunError",
+    "Sample",
+    "Search",
+    "Study",
+    "__version__",
+    "apply",
+    "define_score",
+    "export_header",
+    "load_study",
+    "overtraining",
+    "stats",
+    "toys",
+    "write_report",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name == "plot":  # loaded on first use, as matplotlib is slow to import
+        return importlib.import_module("tmvacv.plot")
+    raise AttributeError(f"module 'tmvacv' has no attribute {name!r}")

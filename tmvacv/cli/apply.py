@@ -1,0 +1,29 @@
+from typing import Any
+
+import click
+
+from tmvacv import applying
+from tmvacv.cli.options import csv_options
+
+
+@click.command()
+@click.argument("model")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--tree", metavar="NAME", help="The tree, if a file has several.")
+@click.option(
+    "--friend", "friends", multiple=True, metavar="FILE", help="A friend tree's file or quoted glob; may be repeated."
+)
+@csv_options
+@click.option("-o", "--output", required=True, help="A .root file for all inputs, or a folder for one file each.")
+@click.option(
+    "--method", "methods", multiple=True, metavar="NAME", help="Only this method of the run; may be repeated."
+)
+@click.option("--event-id", metavar="EXPRESSION", help="For a routed model; by default the study's.")
+@click.option("--overwrite", is_flag=True, help="Replace the output if it exists.")
+def apply(model: str, files: tuple[str, ...], output: str, **keywords: Any) -> None:
+    """Write a friend tree of scores. MODEL is a run directory or a weight file."""
+    done = applying.apply(model, files, output, **keywords)
+    where = done.outputs[0] if len(done.outputs) == 1 else f"{len(done.outputs)} files in {output}"
+    click.echo(f'wrote {done.entries:,} entries of {", ".join(done.branches)} to the tree "scores" of {where}')
+    for warning in done.warnings:
+        click.echo(f"warning: {warning}", err=True)

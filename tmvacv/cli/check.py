@@ -1,0 +1,21 @@
+import click
+
+from tmvacv.config import load_study
+from tmvacv.result.layout import as_text
+from tmvacv.result.overview import plan_blocks
+
+
+@click.command()
+@click.argument("study_file", metavar="STUDY")
+def check(study_file: str) -> None:
+    """Print a study's yields, folds and number of fits.
+
+    Validates the file and reads the events, but trains nothing.
+    """
+    study = load_study(study_file)
+    study.check()
+    click.echo(as_text(plan_blocks(study.outline())))
+    for hint in study.hints():
+        click.echo(hint)
+    for warning in study.warnings:
+        click.echo(f"warning: {warning}", err=True)

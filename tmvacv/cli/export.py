@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from tmvacv.errors import InputError, suggest
+from tmvacv.export import writing
+from tmvacv.models.model import Model
+from tmvacv.result.result import Result
+
+
+@click.command()
+@click.argument("source", metavar="MODEL", type=click.Path(path_type=Path))
+@click.option("-o", "--output", required=True, metavar="FILE.h", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--method", metavar="NAME", help="Of a run directory; by default the best.")
+@click.option("--model", "role", metavar="ROLE", help="Of that method: average (the default), routed, best, fold0, ...")
+@click.option("--namespace", metavar="NAME", help="By default the output's name.")
+def export(source: Path, output: Path, method: str | None, role: str | None, namespace: str | None) -> None:
+    """Write a standalone C++ header. MODEL is a run directory or a weight file."""
+    if output.suffix not in (".h", ".hh", ".hpp", ".hxx"):
+        raise InputError(f'"{output}" is not the name of a header; end it in .h')
+    if source.is_dir():
+        result = Result.load(source)
+        if (method := method or result.ranking[0]) not in result:
+            raise InputError(f'the run has no method "{method}"; {suggest(method, result)}')
+        model = result[method].model(role or "average")
+    elif method or role:
+        raise InputError("--method and --model choose from a run directory, and this is a weight file")
+    else:
+        model = Model.load(source)
+    namespace = writing.export_header(model, output, namespace=namespace)
+    call = (
+        "score(x)" if model.folds is None else "score(x, event_id)" if model.routes_by_id else "score_in_fold(x, fold)"
+    )
+    click.echo(f"wrote {output} from {model.path}: call {namespace}::{call} with float x[{len(model.variables)}]")

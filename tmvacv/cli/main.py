@@ -1,0 +1,53 @@
+"""The `tmvacv` command: exit 0 when done, 1 when the run failed, 2 for bad input."""
+
+import signal
+import sys
+from typing import Any
+
+import click
+
+from tmvacv.cli.apply import apply
+from tmvacv.cli.average import average
+from tmvacv.cli.check import check
+from tmvacv.cli.checkerboard import checkerboard
+from tmvacv.cli.convert import convert
+from tmvacv.cli.export import export
+from tmvacv.cli.init import init
+from tmvacv.cli.macros import macros
+from tmvacv.cli.overtraining import overtraining
+from tmvacv.cli.report import report
+from tmvacv.cli.run import run
+from tmvacv.cli.show import show
+from tmvacv.errors import Error, InputError
+from tmvacv.version import __version__
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (Error, OSError) as error:
+            click.echo(f"error: {error}", err=True)
+            sys.exit(2 if isinstance(error, InputError) else 1)
+        except KeyboardInterrupt:
+            click.echo("interrupted" + "; the same command resumes" * (ctx.invoked_subcommand == "run"), err=True)
+            sys.exit(128 + signal.SIGINT)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[init, check, run, show, report, apply, convert, export, average, overtraining, macros, checkerboard],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="tmvacv")
+def tmvacv() -> None:
+    """Cross-validate, tune and average TMVA classifiers. Start with "tmvacv init"."""
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a batch system's stop, taken as Ctrl-C
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # a lost terminal too, except under nohup
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    tmvacv(prog_name="tmvacv")

@@ -1,0 +1,18 @@
+import json
+
+import click
+
+from tmvacv import factory_output
+from tmvacv.result import tables
+from tmvacv.result.layout import as_text
+
+
+@click.command()
+@click.argument("path", metavar="TMVA.root")
+@click.option("--json", "as_json", is_flag=True, help="Print the statistics too, as JSON.")
+def overtraining(path: str, as_json: bool) -> None:
+    """Run unbinned KS and AD tests on any TMVA output file."""
+    found = factory_output.overtraining(path)
+    click.echo(json.dumps(found, indent=1) if as_json else as_text([tables.overtraining(found["methods"])]))
+    for warning in found["warnings"]:
+        click.echo(f"warning: {warning}", err=True)

@@ -1,0 +1,24 @@
+"""The report's plots. Each takes a Result, draws onto `ax` or onto a new figure, and returns the Axes."""
+
+from tmvacv.report.plots.inputs import correlations, importance, spectator, surface, variable, yields
+from tmvacv.report.plots.overtraining import overtraining
+from tmvacv.report.plots.power import comparison, cuts, roc, roc_of_methods
+from tmvacv.report.plots.search import fold_scan, history, learning_curve, parameter
+
+__all__ = [
+    "comparison",
+    "correlations",
+    "cuts",
+    "fold_scan",
+    "history",
+    "importance",
+    "learning_curve",
+    "overtraining",
+    "parameter",
+    "roc",
+    "roc_of_methods",
+    "spectator",
+    "surface",
+    "variable",
+    "yields",
+]

@@ -1,0 +1,128 @@
+"""What the report says first, and the code that applies the model."""
+
+import json
+
+from tmvacv.result.formats import metric_title, p_is, with_error
+from tmvacv.result.result import Result
+
+
+def conclusion(result: Result) -> dict[str, str]:
+    """Answers by their question."""
+    best = result[result.ranking[0]]
+    return {
+        "Which model": _which(result),
+        "How good it is": _how_good(result),
+        "Is it overtrained": _overtrained(result),
+        "Which file": f"{best.summary['models']['average']} for data, and for simulation outside this study."
+        + _routed(result),
+    }
+
+
+def _which(result: Result) -> str:
+    comparison, name = result.summary["comparison"], result.ranking[0]
+    own = result[name].summary
+    members = len(own["member_weights"])
+    text = f"Use {name}: " + (
+        f"the average of {members} {own['type']} classifiers." if members > 1 else f"one {own['type']} classifier."
+    )
+    pairs = [pair for pair in comparison["pairs"] if pair["better"] == name]
+    if not pairs:
+        return text
+    title = metric_title(comparison["metric"])
+    lead = with_error(pairs[0]["validation"] | {"optimistic": False}, "+")
+    text += f" It has the best {comparison['basis']} {title}; the difference from {pairs[0]['worse']} is {lead}."
+    ties = [pair["worse"] for pair in pairs if not pair["validation"]["significant"]]
+    text += f" Its lead over {', '.join(ties)} is not significant" if ties else " Its lead is significant"
+    biased = any(pair["validation"]["optimistic"] for pair in pairs)
+    text += ", though options or cuts were chosen on the same events." if biased and not ties else "."
+    if pairs[0]["test"]:
+        text += f" On the test set that difference is {with_error(pairs[0]['test'], '+')}."
+        tested = [pair for pair in pairs if pair["test"]["significant"]]
+        if ahead := [pair["worse"] for pair in tested if (pair["test"]["value"] > 0) != comparison["maximize"]]:
+            text += f" The test set significantly favours {', '.join(ahead)} instead."
+    return text
+
+
+def _how_good(result: Result) -> str:
+    best, metric = result[result.ranking[0]], result.summary["comparison"]["metric"]
+    figures = best.test.get("average") or best.summary.get("nested") or best.validation
+    quoted = ", ".join(
+        f"{metric_title(name)} {with_error(figures[name] | {'optimistic': False})}"
+        for name in dict.fromkeys([metric, "auc", "error_rate"])
+        if name in figures
+    )
+    if best.test:
+        return f"{quoted}, on {len(result.stored.test):,} test events that nothing was trained or chosen on."
+    caution = " This is optimistic: choices were made on the same events. Reserve a test set for an unbiased figure."
+    return f"{quoted}, on validation events." + caution * figures[metric]["optimistic"]
+
+
+def _overtrained(result: Result) -> str:
+    test = result[result.ranking[0]].overtraining
+    if test["overtrained"] is None:
+        return f"Not tested. The test compared {test['compared']}."
+    evidence = (
+        f"{p_is(test)} for the KS and AD tests of both classes together, "
+        f"and the AUC on training events differs by {with_error(test['auc_gap'], '+')}."
+    )
+    if not test["overtrained"]:
+        return f"The tests do not find it so: {evidence}"
+    return (
+        f"Yes: {evidence} The figures above still hold, since they come from unseen events. "
+        "But the average must not score the events that it trained on."
+    )
+
+
+def _routed(result: Result) -> str:
+    best = result[result.ranking[0]]
+    if "routed" not in best.summary["models"]:
+        return ""
+    return f" {best.summary['models']['routed']} if the events of this study stay in the analysis."
+
+
+def snippets(result: Result, method: str) -> dict[str, str]:
+    """Code by its language, to run from the run directory."""
+    paths, split = result[method].summary["models"], result.summary["study"]["split"]
+    # A JSON string is also a C++ and a Python one.
+    variables = [json.dumps(text, ensure_ascii=False) for text in result.summary["events"]["variables"]]
+    path = json.dumps(paths["average"])
+    if not paths["average"].endswith(".weights.xml"):
+        names = ", ".join(variable.name for variable in result.stored.variables)
+        lines = [
+            "import tmvacv as cv",
+            "",
+            f"model = cv.Model.load({path})",
+            f"scores = model.predict(x)  # events × ({names})",
+        ]
+        return {"Python": "\n".join(lines)}
+    cpp = [
+        'TMVA::Reader reader("Silent");',
+        f"float x[{len(variables)}] = {{}};",
+        *(f"reader.AddVariable({text}, &x[{index}]);" for index, text in enumerate(variables)),
+        f'reader.BookMVA("{method}", {path});',
+        "",
+        "// For each event, fill x and then:",
+        f'double score = reader.EvaluateMVA("{method}");',
+    ]
+    if paths.get("routed", "").endswith(".weights.xml"):
+        by_id = result.summary["study"]["events"]["event_id"] and not split["blocks"]
+        fold = f"event_id % {split['k']}" if by_id else "its fold in scores.root, or -1 for a new event"
+        cpp += [
+            "",
+            "// For the routed model, before booking it:",
+            '//   float fold;  reader.AddSpectator("fold", &fold);',
+            f"// and for each event:  fold = {fold};",
+        ]
+    python = [
+        "from array import array",
+        "import ROOT",
+        "",
+        'reader = ROOT.TMVA.Reader("Silent")',
+        f'x = [array("f", [0]) for _ in range({len(variables)})]',
+        *(f"reader.AddVariable({text}, x[{index}])" for index, text in enumerate(variables)),
+        f'reader.BookMVA("{method}", {path})',
+        "",
+        "# For each event, fill x[0][0], x[1][0], ... and then:",
+        f'score = reader.EvaluateMVA("{method}")',
+    ]
+    return {"C++": "\n".join(cpp), "PyROOT": "\n".join(python)}

@@ -1,0 +1,185 @@
+"""report/index.html: the conclusion first, and then the evidence."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import jinja2
+import numpy as np
+import yaml
+
+from tmvacv.files import write
+from tmvacv.report.conclusion import conclusion, snippets
+from tmvacv.report.gallery import Gallery, Picture
+from tmvacv.report.plots import inputs, overtraining, power, search
+from tmvacv.report.style import SIZE
+from tmvacv.result import overview, tables
+from tmvacv.result.formats import metric_title, with_error
+from tmvacv.result.layout import Block, Table, as_html
+from tmvacv.result.result import Result
+
+
+@dataclass(frozen=True)
+class Section:
+    """An explanation, tables and plots. `folded` tables show on request."""
+
+    text: str
+    blocks: list[Block] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    folded: dict[str, Block] = field(default_factory=dict)
+
+
+def write_page(result: Result) -> Path:
+    gallery, summary = Gallery(result.directory / "report"), result.summary
+    sections = {"Comparison" if len(result) > 1 else "Figures": _comparison(result, gallery)}
+    sections |= {f"Method {name}": _method(result, name, gallery) for name in result.ranking}
+    sections["Events"] = _events(result, gallery)
+    samples = summary["study"]["events"]["signal"] + summary["study"]["events"]["background"]
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("tmvacv.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    html = environment.get_template("page.html").render(
+        title=result.directory.name,
+        headline=overview.headline(summary),
+        conclusion=conclusion(result),
+        warnings=result.warnings,
+        sections=sections,
+        as_html=as_html,
+        best=result.ranking[0],
+        snippets=snippets(result, result.ranking[0]),
+        versions=summary["versions"],
+        fingerprint=summary["events"]["fingerprint"],
+        samples=samples,
+        study=yaml.safe_dump(summary["study"], sort_keys=False, allow_unicode=True, default_flow_style=None),
+    )
+    write(path := gallery.folder / "index.html", html)
+    return path
+
+
+def _comparison(result: Result, gallery: Gallery) -> Section:
+    summary, pictures = result.summary, []
+    if len(result) > 1:
+        tall = (SIZE[0], max(SIZE[1], 0.35 * len(result)))
+        pictures = [
+            gallery.plot(
+                "comparison",
+                "Each method's figure of merit, with its standard error.",
+                power.comparison,
+                result,
+                size=tall,
+            ),
+            gallery.plot(
+                "roc", "One curve for each method; below, its difference from the best.", power.roc_of_methods, result
+            ),
+        ]
+    metrics = dict.fromkeys([summary["comparison"]["metric"], "auc"])
+    blocks: list[Block] = [tables.power(summary, metric) for metric in metrics]
+    blocks += [
+        tables.differences(summary, every_pair=len(result) < 6),
+        tables.overtraining(tables.ranked(summary)),
+        tables.costs(summary),
+    ]
+    blocks += [
+        tables.swap_check(summary),
+        tables.bootstrap(summary),
+        tables.averaging(summary),
+        tables.criteria(summary),
+    ]
+    text = (
+        "Errors are standard errors. A member is the classifier of one fold, and the average is the mean of the "
+        "members' scores. Methods are ranked on validation events and compared in pairs on the same events, so what "
+        "two methods share cancels in the error of their difference. KS and AD are the Kolmogorov-Smirnov and "
+        "Anderson-Darling tests; the AUC gap is the AUC on training events minus that on unseen ones."
+    )
+    return Section(text, blocks, pictures)
+
+
+def _method(result: Result, name: str, gallery: Gallery) -> Section:
+    own, stored = result[name].summary, result.stored
+    pictures = [gallery.plot(f"{name}-roc", "The ROC curves of all trainings.", power.roc, result, name)]
+    role = stored.stand_in(name)
+    if len(stored.divided(name, role).unseen):
+        caption = (
+            "Lines with bands are training events and points are unseen ones; a triangle is a ratio above the axis. "
+            "The tests are unbinned and weighted."
+        )
+        caption += " This is one member; the verdict in the table combines all of them." * (role != "average")
+        pictures.append(gallery.plot(f"{name}-overtraining", caption, overtraining.overtraining, result, name))
+    caption = (
+        "The best cut is chosen on validation events, and keeps enough background events to be measured. "
+        "Each of those events is scored by a model that did not train on it"
+    )
+    caption += ", and the test events by the average." if len(stored.test) else "."
+    caption += " AMS is the approximate median significance." * (power.cut_metric(result).family == "ams")
+    pictures.append(gallery.plot(f"{name}-cuts", caption, power.cuts, result, name))
+    if len(stored.inputs) == 2:
+        pictures.append(
+            gallery.plot(
+                f"{name}-surface", "The decision surface; the line is the boundary.", inputs.surface, result, name
+            )
+        )
+    if own.get("importance"):
+        caption = "Measured on each fold's validation events. Correlated inputs stand in for one another."
+        pictures.append(gallery.plot(f"{name}-importance", caption, inputs.importance, result, name))
+    for index, spectator in enumerate(own["spectators"]):
+        caption = "If the shapes differ, a cut on the score sculpts the background. ρ is the linear correlation."
+        pictures.append(gallery.plot(f"{name}-spectator_{index}", caption, inputs.spectator, result, name, spectator))
+    if own.get("learning_curve"):
+        caption = "If the validation curve is still moving at the right, more events would help."
+        pictures.append(gallery.plot(f"{name}-learning_curve", caption, search.learning_curve, result, name))
+    if own.get("fold_scan"):
+        caption = (
+            "Fewer folds leave fewer events to train on. The smallest k at which that costs "
+            "less than half an error is recommended, or else the largest."
+        )
+        pictures.append(gallery.plot(f"{name}-fold_scan", caption, search.fold_scan, result, name))
+    if own["search"]:
+        caption = "Each trial is one set of options, measured on the validation events."
+        if any(trial["pruned"] for trial in own["search"]["trials"]):
+            caption += " A pruned one was given up after its first folds, and its figure is foretold from those."
+        pictures.append(gallery.plot(f"{name}-history", caption, search.history, result, name))
+        caption = "The trials' validation figure against each tuned option."
+        caption += " The other options vary from trial to trial." * (len(own["search"]["ranges"]) > 1)
+        pictures += gallery.grids(
+            f"{name}-search", caption, search.parameter, result, name, items=list(own["search"]["ranges"])
+        )
+    folded: dict[str, Block] = {
+        "Every metric": tables.every_metric(name, own),
+        "Yields after the best cut": _after_cut(result, name),
+    }
+    return Section(f"{own['type']}, with these options:", [tables.parameters(name, own)], pictures, folded)
+
+
+def _after_cut(result: Result, name: str) -> Table:
+    stored, metric = result.stored, power.cut_metric(result)
+    columns, cut = stored.columns, result[name].validation[metric.name]["cut"]
+    rows = []
+    for index, sample in enumerate(result.summary["events"]["samples"]):
+        own = (columns["sample"] == index) & np.isfinite(columns[name])
+        weight, passes = columns["weight"][own], columns[name][own] >= cut
+        scale = sample["sum_of_weights"] / weight.sum() if weight.sum() else 1
+        after = {"value": scale * weight[passes].sum(), "error": abs(scale) * np.sqrt(np.square(weight[passes]).sum())}
+        rows.append([sample["name"], f"{sample['sum_of_weights']:,.6g}", with_error(after), f"{passes.sum():,}"])
+    note = f"The cut is best for {metric_title(metric.name)}. Each event is scored by a model that did not train on it."
+    return Table(["sample", "before", f"score ≥ {cut:.4g}", "events left"], rows, notes=[note])
+
+
+def _events(result: Result, gallery: Gallery) -> Section:
+    summary, names = result.summary, list(result.stored.inputs)
+    pictures = [
+        gallery.plot("yields", "Each sample's share of the split, with its statistical error.", inputs.yields, result)
+    ]
+    caption = (
+        "The inputs on the non-test events, each class with unit area. "
+        "Far tails and placeholders such as −999 are off the axis."
+    )
+    pictures += gallery.grids("inputs", caption, inputs.variable, result, items=names)
+    if len(names) > 1:
+        side = float(np.clip(2.5 + 0.16 * len(names), SIZE[1], 11))
+        caption = "Weighted linear correlations between the inputs."
+        pictures += [
+            gallery.plot(f"correlations_{own}", caption, inputs.correlations, result, own, size=(side + 1.2, side))
+            for own in ("signal", "background")
+        ]
+    blocks = [overview.yields(summary), overview.fold_sizes(summary), tables.spectators(summary)]
+    folded = {"Importance of every variable": table} if (table := tables.importance(summary)) else {}
+    return Section("", blocks, pictures, folded)

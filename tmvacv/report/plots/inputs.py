@@ -1,0 +1,269 @@
+"""The events that went in, and what the classifiers make of them."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
+
+from tmvacv import values
+from tmvacv.errors import InputError, suggest
+from tmvacv.report.style import (
+    BLACK,
+    BLUE,
+    DASHES,
+    GREEN,
+    GREY,
+    ORANGE,
+    SIDES,
+    VERMILION,
+    bin_edges,
+    density,
+    drawn,
+    headroom,
+    line_style,
+    literal,
+    lower_panel,
+)
+from tmvacv.result.formats import with_error
+from tmvacv.result.result import Result
+from tmvacv.stats.scales import SCALES
+from tmvacv.values import Array
+
+MOST_BARS = 25
+_DIVERGING = LinearSegmentedColormap.from_list("tmvacv", [VERMILION, "white", BLUE])
+
+
+def _named(columns: dict[str, Any], name: str, what: str) -> Any:
+    if name not in columns:
+        raise InputError(f'there is no {what} "{name}"; {suggest(name, columns)}')
+    return columns[name]
+
+
+@drawn
+def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axes:
+    """One input's distribution for each class, on the non-test events."""
+    stored = result.stored
+    column, label, weight = (
+        own[stored.pool]
+        for own in (_named(stored.inputs, name, "variable"), stored.columns["label"], stored.columns["weight"])
+    )
+    edges, outside = bin_edges(column), []
+    for (side, (value, colour)), dash in zip(SIDES.items(), ("-", "--"), strict=True):
+        heights, _ = density(column[label == value], weight[label == value], edges)
+        ax.stairs(heights, edges, color=colour, linestyle=dash, linewidth=1.3, label=side)
+        outside.append(1 - heights @ np.diff(edges))
+    ax.set(xlim=(edges[0], edges[-1]), xlabel=literal(name, 30), ylabel="Density")
+    ax.locator_params(nbins=4)
+    if max(outside) > 0.02:
+        headroom(ax, 0.17)
+        note = f"off the axis: {max(outside[0], 0):.0%} sig., {max(outside[1], 0):.0%} bkg."
+        ax.text(0.5, 0.77 if legend else 0.95, note, transform=ax.transAxes, ha="center", va="top", fontsize="x-small")
+    if legend:
+        headroom(ax, 0.2)
+        ax.legend(loc="upper right", ncols=2, columnspacing=0.8, handlelength=1.4, handletextpad=0.4)
+    return ax
+
+
+@drawn
+def correlations(result: Result, side: str = "signal", *, ax: Axes) -> Axes:
+    """The inputs' weighted linear correlations in one class."""
+    side = values.one_of(side, SIDES, "side")
+    matrix, names = (
+        100 * result.stored.correlations(SIDES[side][0]),
+        [literal(name, 26) for name in result.stored.inputs],
+    )
+    image = ax.imshow(matrix, cmap=_DIVERGING.reversed(), vmin=-100, vmax=100, interpolation="nearest")
+    size = min(10, max(5, 330 / len(names)))
+    step = 1 + len(names) // 80
+    ax.set_xticks(range(0, len(names), step), names[::step], rotation=90, fontsize=size)
+    ax.set_yticks(range(0, len(names), step), names[::step], fontsize=size)
+    ax.tick_params(length=0)
+    for (row, column), value in np.ndenumerate(matrix) if len(names) <= 12 else ():
+        ax.text(column, row, "–" if np.isnan(value) else f"{round(value)}", ha="center", va="center", fontsize=8)
+    ax.set_title(f"Correlations in {side}")
+    ax.figure.colorbar(image, ax=ax, shrink=0.8).set_label("Linear correlation [%]", loc="center")
+    return ax
+
+
+@drawn
+def yields(result: Result, *, ax: Axes) -> Axes:
+    """Each sample's sum of weights in each fold and in the test set."""
+    stored, samples = result.stored, result.summary["events"]["samples"]
+    columns, split = stored.columns, result.summary["study"]["split"]
+    place = np.where(columns["is_test"], split.get("k", 1), columns["fold"]) + 1
+    names = ["training", *(f"fold {i}" if "k" in split else "validation" for i in range(split.get("k", 1))), "test"]
+    used = np.flatnonzero(np.bincount(place, minlength=len(names)))
+    for index, sample in enumerate(samples):
+        own = columns["sample"] == index
+        total, squares = (
+            np.bincount(place[own], columns["weight"][own] ** power, len(names))[used] for power in (1, 2)
+        )
+        shift = 0.5 * (index - (len(samples) - 1) / 2) / len(samples)
+        marker = {"color": line_style(index)["color"], "fmt": "os^vD"[index % 5]}
+        ax.errorbar(np.arange(len(used)) + shift, total, np.sqrt(squares), label=literal(sample["name"], 22), **marker)
+    step = 1 + len(used) // 25
+    ax.set_xticks(range(0, len(used), step), [names[i] for i in used[::step]], rotation=90 * (len(used) > 8))
+    ax.set(xlim=(-0.6, len(used) - 0.4), ylabel="Sum of weights", title="Yields in each part of the split")
+    if all(sample["sum_of_weights"] > 0 for sample in samples) and ax.get_ylim()[1] > 20 * min(
+        s["sum_of_weights"] for s in samples
+    ) / len(used):
+        ax.set_yscale("log")
+    else:
+        ax.set_ylim(bottom=min(0, ax.get_ylim()[0]))
+    headroom(ax, min(0.6, 0.07 + 0.06 * -(-len(samples) // 2)))
+    ax.legend(loc="upper center", ncols=2)
+    return ax
+
+
+@drawn
+def importance(result: Result, method: str, *, ax: Axes) -> Axes:
+    """The AUC that is lost when an input is shuffled: the mean, its spread, and each fold."""
+    table = result[method].summary.get("importance")
+    if not table:
+        raise InputError("this study did not measure the importance")
+    names = sorted(table, key=lambda name: -(table[name]["value"] or 0))[:MOST_BARS]
+    mean, spread = (np.array([table[name][key] for name in names], float) for key in ("value", "spread"))
+    ax.barh(
+        range(len(names)), mean, xerr=np.nan_to_num(spread), color=BLUE, alpha=0.6, label="mean ± spread over folds"
+    )
+    folds = np.array([table[name]["folds"] for name in names], float)
+    ax.plot(
+        folds.ravel(),
+        np.repeat(np.arange(len(names)), folds.shape[1]),
+        ".",
+        color=BLACK,
+        markersize=3,
+        label="each fold",
+    )
+    ax.set_yticks(range(len(names)), [literal(name, 30) for name in names], fontsize=8 if len(names) > 15 else None)
+    ax.tick_params(axis="y", length=0)
+    ax.axvline(0, color=GREY, linewidth=0.8)
+    some = f" (first {len(names)} of {len(table)})" * (len(names) < len(table))
+    ax.set(
+        xlabel="AUC lost when shuffled",
+        ylim=(len(names) - 0.5 + 0.16 * len(names), -0.7),
+        title=f"{literal(method, 20)}: importance{some}",
+    )
+    ax.legend(loc="lower right")
+    return ax
+
+
+@drawn
+def spectator(result: Result, method: str, name: str, *, ax: Axes) -> Axes:
+    """How cuts on the out-of-fold score reshape a spectator in the background, and the mean score along it."""
+    stored = result.stored
+    column = stored.columns[_named(result.summary["events"]["spectators"], name, "spectator")]
+    rows = stored.validated(method)
+    events, column = (
+        stored.scored(method, stored.columns[method], rows[np.isfinite(column[rows])]),
+        column[rows[np.isfinite(column[rows])]],
+    )
+    edges, background = bin_edges(column, 20), ~events.is_signal
+    centres = (edges[1:] + edges[:-1]) / 2
+    for index, kept in enumerate((1, 0.5, 0.1)):
+        own = background & (events.curve.background[events.curve.point - 1] < kept) if kept < 1 else background
+        if events.weight[own].sum() > 0:
+            heights, errors = density(column[own], events.weight[own], edges)
+            style: dict[str, Any] = {"color": (BLACK, GREEN, ORANGE)[index], "linestyle": DASHES[index]}
+            ax.stairs(
+                heights, edges, label="all" if kept == 1 else f"highest-scoring {kept:.0%}", linewidth=1.5, **style
+            )
+            ax.errorbar(
+                centres + 0.15 * (index - 1) * (edges[1] - edges[0]),
+                heights,
+                errors,
+                fmt="none",
+                color=style["color"],
+                elinewidth=0.8,
+            )
+    ax.set(
+        xlim=(edges[0], edges[-1]),
+        ylabel="Background density",
+        title=f"{literal(method, 18)}: sculpting of {literal(name, 24)}",
+    )
+    headroom(ax, 0.15)
+    ax.legend(loc="upper center", ncols=3, columnspacing=1, handlelength=1.6)
+    panel, index_of = lower_panel(ax, 0.42), np.digitize(column, edges)
+    for (side, (label, colour)), marker in zip(SIDES.items(), "os", strict=True):
+        bins = [(events.label == label) & (index_of == i) for i in range(1, len(edges))]
+        means = np.array([_mean(events.score[own], events.weight[own]) for own in bins])
+        correlation = with_error(result[method].summary["spectators"][name][side]["correlation"], "+")
+        panel.errorbar(
+            centres,
+            means[:, 0],
+            means[:, 1],
+            fmt=marker,
+            color=colour,
+            markersize=3.5,
+            elinewidth=1,
+            label=f"{side}, ρ = {correlation}",
+        )
+    panel.set_xlabel(literal(name))
+    panel.set_ylabel("Mean score", loc="center")
+    headroom(panel, 0.22)
+    panel.legend(loc="upper center", ncols=2, fontsize="small", columnspacing=0.6, handletextpad=0.1)
+    return ax
+
+
+def _mean(score: Array, weight: Array) -> tuple[float, float]:
+    if len(score) < 3 or weight.sum() <= np.sqrt(np.square(weight).sum()):
+        return np.nan, np.nan
+    mean = float(np.average(score, weights=weight))
+    return mean, float(np.sqrt(np.square(weight * (score - mean)).sum()) / weight.sum())
+
+
+@drawn
+def surface(result: Result, method: str, model: str = "average", *, ax: Axes) -> Axes:
+    """The score of one `model` over the plane of a study's two inputs, with some of the events."""
+    stored, own = result.stored, result[method]
+    if len(stored.inputs) != 2:
+        raise InputError(f"a decision surface needs two variables, and this study has {len(stored.inputs)}")
+    (x_name, x), (y_name, y) = stored.inputs.items()
+    xs, ys = (np.linspace(edges[0], edges[-1], 140) for edges in (bin_edges(x), bin_edges(y)))
+    scores = (
+        own.model(model)
+        .predict(np.column_stack([grid.ravel() for grid in np.meshgrid(xs, ys)]))
+        .reshape(len(ys), len(xs))
+    )
+    scale = SCALES[own.summary["score"]]
+    centre = float(np.median(scores)) if scale.threshold is None else scale.threshold
+    reach = float(np.abs(scores - centre).max()) or 1
+    extent = (xs[0], xs[-1], ys[0], ys[-1])
+    image = ax.imshow(
+        scores,
+        extent=extent,
+        origin="lower",
+        aspect="auto",
+        cmap=_DIVERGING,
+        alpha=0.65,
+        norm=TwoSlopeNorm(centre, centre - reach, centre + reach),
+    )
+    if scale.threshold is not None and scores.min() < centre < scores.max():
+        ax.contour(xs, ys, scores, [centre], colors=BLACK, linewidths=0.8)
+    for (side, (label, colour)), marker in zip(SIDES.items(), "ox", strict=True):
+        rows = stored.pool[stored.columns["label"][stored.pool] == label]
+        rows = rows[:: 1 + len(rows) // 400]
+        ax.plot(x[rows], y[rows], marker, color=colour, markersize=2.5, markeredgewidth=0.7, label=side)
+    name = "hold-out" if result.summary["study"]["split"]["type"] == "HoldOut" else model
+    ax.set(
+        xlim=extent[:2],
+        ylim=extent[2:],
+        xlabel=literal(x_name),
+        ylabel=literal(y_name),
+        title=f"{literal(method, 20)}, {name}",
+    )
+    ax.legend(
+        loc="upper right",
+        frameon=True,
+        framealpha=0.85,
+        edgecolor="none",
+        fontsize="small",
+        ncols=2,
+        borderaxespad=0.6,
+        markerscale=2,
+        handletextpad=0.1,
+        columnspacing=0.6,
+    )
+    ax.figure.colorbar(image, ax=ax).set_label("Score", loc="center")
+    return ax

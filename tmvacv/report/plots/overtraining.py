@@ -1,0 +1,86 @@
+"""Score distributions on training events and on unseen ones."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from tmvacv.errors import InputError
+from tmvacv.report.style import GREY, SIDES, density, drawn, headroom, literal, lower_panel
+from tmvacv.result.formats import p_is, with_error
+from tmvacv.result.result import Result
+from tmvacv.stats.overtraining import overtraining_figures
+from tmvacv.stats.two_sample import effective_size
+
+_TOP = 2.3  # of the ratio panel
+
+
+@drawn
+def overtraining(result: Result, method: str, model: str | None = None, *, ax: Axes) -> Axes:
+    """The scores of one `model` ("average", "best", "fold0", ...), their ratio, the tests and the AUC gap."""
+    stored, role = result.stored, model or result.stored.stand_in(method)
+    divided = stored.divided(method, role)
+    if not len(divided.unseen):
+        raise InputError(f"the {role} of {method} has trained on every event; reserve a test set to see this plot")
+    seen, unseen = (stored.scored(method, divided.scores, rows) for rows in (divided.seen, divided.unseen))
+    tests = result[method].overtraining
+    if role != "average":
+        tests = overtraining_figures([(seen, unseen)], result.summary["study"]["seed"])
+    size = min(effective_size(own.weight[own.label == label]) for label in (0, 1) for own in (seen, unseen))
+    both = np.concatenate([seen.score, unseen.score])
+    edges = np.linspace(both.min(), both.max(), 1 + int(np.clip(np.sqrt(size) * 0.8, 8, 40)))
+    centres, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
+    where, panel = "test" if len(stored.test) else "validation", lower_panel(ax, 0.25)
+    for (side, (label, colour)), marker, shift in zip(SIDES.items(), "os", (0.1, -0.1), strict=True):
+        (train, train_error), (held, held_error) = (
+            density(s.score[s.label == label], s.weight[s.label == label], edges) for s in (seen, unseen)
+        )
+        ax.stairs(train, edges, color=colour, label=f"{side}, training")
+        ax.stairs(
+            train + train_error, edges, baseline=train - train_error, fill=True, color=colour, alpha=0.25, linewidth=0
+        )
+        points: dict[str, Any] = {"fmt": marker, "color": colour, "markersize": 3.5, "elinewidth": 1}
+        ax.errorbar(centres + shift * width, held, held_error, label=f"{side}, {where}", **points)
+        filled = (train > 0) & (held_error > 0)
+        ratio = held[filled] / train[filled]
+        error = np.hypot(held_error[filled], ratio * train_error[filled]) / train[filled]
+        panel.errorbar((centres + shift * width)[filled], ratio, error, **points)
+        above = (held > 0) & (held > _TOP * train)  # also where no training event is, the plainest sign of all
+        panel.plot((centres + shift * width)[above], np.full(above.sum(), 0.93 * _TOP), "^", color=colour, markersize=4)
+    name = "hold-out" if result.summary["study"]["split"]["type"] == "HoldOut" else role.replace("fold", "member ")
+    ax.set(
+        xlim=(edges[0], edges[-1]),
+        ylim=(0, None),
+        ylabel="Density",
+        title=f"{literal(method, 24)}, {name}: training against {where} events",
+    )
+    headroom(ax, 0.38)
+    legend = ax.legend(loc="upper center", ncols=2, borderaxespad=0.4)
+    ax.annotate(
+        _verdict(tests),
+        (0.5, 0),
+        (0, -2),
+        xycoords=legend,
+        textcoords="offset points",
+        ha="center",
+        va="top",
+        fontsize="small",
+    )
+    panel.axhline(1, color=GREY, linewidth=1)
+    panel.set(xlabel="Score", ylim=(0, _TOP), yticks=[0, 1, 2])
+    panel.set_ylabel(f"{where.capitalize()} /\ntraining", loc="center", fontsize="small")
+    return ax
+
+
+def _verdict(tests: Mapping[str, Any]) -> str:
+    def line(side: str) -> str:
+        parts = [
+            f"{kind.upper()} {test['statistic']:.3g} ({p_is(test)})"
+            for kind, test in tests[side].items()
+            if test["pvalue"] is not None
+        ]
+        return f"{side}: {', '.join(parts) or 'not tested'}"
+
+    verdict = {True: "overtrained", False: "passes the tests", None: "not tested"}[tests["overtrained"]]
+    return f"{line('signal')}\n{line('background')}\nAUC gap {with_error(tests['auc_gap'], '+')}; {verdict}"

@@ -1,0 +1,165 @@
+"""How well the classifiers separate: ROC curves, cuts, and the methods side by side."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from tmvacv.report.style import (
+    BLACK,
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PURPLE,
+    VERMILION,
+    drawn,
+    headroom,
+    line_style,
+    literal,
+    lower_panel,
+)
+from tmvacv.result.formats import metric_title, with_error
+from tmvacv.result.result import Result
+from tmvacv.stats import figures
+from tmvacv.stats.metrics import AUC, Builtin, parse_metric
+from tmvacv.stats.scored import Scored
+from tmvacv.values import Array
+
+EFFICIENCIES = np.linspace(0, 1, 401)
+
+
+def rejection(scored: Scored) -> Array:
+    """Background rejection at each of EFFICIENCIES."""
+    curve = scored.curve
+    return 1 - np.interp(EFFICIENCIES, np.maximum.accumulate(curve.signal), curve.background)
+
+
+def headline_events(result: Result, method: str) -> tuple[Scored, str]:
+    """The average on the test set or, without one, the out-of-fold scores; and which it is."""
+    stored = result.stored
+    if len(stored.test):
+        return stored.scored(method, stored.columns[f"{method}_average"], stored.test), "test set"
+    return stored.scored(method, stored.columns[method], stored.validated(method)), "validation events"
+
+
+def _roc_axes(ax: Axes, curves: list[tuple[str | None, Array, dict[str, Any]]], reference: str) -> Axes:
+    """The first curve is the one that the others are set against."""
+    panel = lower_panel(ax) if len(curves) > 1 else ax
+    for label, curve, style in curves:
+        ax.plot(EFFICIENCIES, curve, label=label, **style)
+        if panel is not ax:
+            panel.plot(EFFICIENCIES, curve - curves[0][1], **style)
+    ax.set(xlim=(0, 1), ylim=(0, 1.05), ylabel="Background rejection")
+    ax.legend(loc="lower left", ncols=1 + len(ax.get_legend_handles_labels()[0]) // 11)
+    panel.set_xlabel("Signal efficiency")
+    if panel is not ax:
+        panel.set_ylabel(f"Difference\nfrom {reference}", loc="center", fontsize="small")
+    return ax
+
+
+@drawn
+def roc(result: Result, method: str, hold_out: Result | None = None, *, ax: Axes) -> Axes:
+    """The ROC curves of all of a method's trainings, and of the same method in a `hold_out` study."""
+    stored, own = result.stored, result[method]
+    events, where = headline_events(result, method)
+    kind, roles = result.summary["study"]["split"]["type"], stored.roles(method)
+    name = "hold-out" if kind == "HoldOut" else "all folds" if not own.test else "average" if roles[1:] else "model"
+    auc = own.test["average"]["auc"] if own.test else {"value": own.validation["auc"]["pooled"], "error": None}
+    curves: list[Any] = [
+        (f"{name}: AUC {with_error(auc)}", rejection(events), {"color": BLUE, "linewidth": 2.2, "zorder": 3})
+    ]
+    members = [stored.scored(method, d.scores, d.unseen) for d in (stored.divided(method, role) for role in roles[2:])]
+    if members:
+        best, aucs = own.summary["best_member"], [AUC.value(member) for member in members]
+        curves.append(
+            (
+                f"best member (fold {best}): {aucs[best]:.4f}",
+                rejection(members[best]),
+                {"color": VERMILION, "linestyle": "--"},
+            )
+        )
+        label: str | None = f"the {len(members)} members: {min(aucs):.4f} to {max(aucs):.4f}"
+        for member in members:
+            curves.append((label, rejection(member), {"color": GREY, "linewidth": 0.7, "zorder": 1}))
+            label = None
+    if hold_out is not None:
+        other = headline_events(hold_out, method)[0]
+        curves.append((f"hold-out: {AUC.value(other):.4f}", rejection(other), {"color": GREEN, "linestyle": "-."}))
+    ax.set_title(f"{literal(method, 24)}: ROC curves on the {where}")
+    return _roc_axes(ax, curves, name)
+
+
+@drawn
+def roc_of_methods(result: Result, *, ax: Axes) -> Axes:
+    """One ROC curve for each method."""
+    curves: list[Any] = []
+    for index, method in enumerate(result.ranking):
+        events, where = headline_events(result, method)
+        curves.append((f"{literal(method, 20)}: AUC {AUC.value(events):.4f}", rejection(events), line_style(index)))
+    ax.set_title(f"ROC curves on the {where}")
+    return _roc_axes(ax, curves, literal(result.ranking[0], 12))
+
+
+@drawn
+def comparison(result: Result, *, ax: Axes) -> Axes:
+    """Each method's figure of merit with its error, from validation and from the test set."""
+    metric, methods = result.summary["comparison"]["metric"], [result[name] for name in result.ranking]
+    tuned = any(method.validation[metric]["optimistic"] for method in methods)
+    series: list[tuple[str, list[Any], str, str]] = [
+        ("validation" + " (optimistic if tuned)" * tuned, [m.validation for m in methods], GREY, "s"),
+        ("nested validation", [m.summary.get("nested") for m in methods], GREEN, "D"),
+        ("average, on the test set", [m.test.get("average") for m in methods], BLUE, "o"),
+    ]
+    series = [each for each in series if each[1][0]]
+    for index, (label, stages, colour, marker) in enumerate(series):
+        value, error = (np.array([own[metric][key] for own in stages if own], float) for key in ("value", "error"))
+        place = np.arange(len(methods)) + 0.2 * (index - (len(series) - 1) / 2)
+        ax.errorbar(value, place, xerr=error, fmt=marker, color=colour, label=label, capsize=3)
+    ax.set_yticks(range(len(methods)), [literal(method.name, 24) for method in methods])
+    ax.set(ylim=(len(methods) - 0.5, -0.5), xlabel=literal(metric_title(metric)), title="The methods, best first")
+    headroom(ax, 0.07 * len(series))
+    ax.legend(loc="upper left")
+    return ax
+
+
+def cut_metric(result: Result) -> Builtin:
+    """The significance whose best cut is quoted: the one that the study optimised, or else AMS."""
+    name = result.summary["comparison"]["metric"]
+    metric = parse_metric(name if name.partition("@")[0] in ("significance", "ams") else "ams")
+    assert isinstance(metric, Builtin)
+    return metric
+
+
+@drawn
+def cuts(result: Result, method: str, *, ax: Axes) -> Axes:
+    """Efficiencies and significance against the cut on the score, with the best cut."""
+    stored, metric = result.stored, cut_metric(result)
+    samples = [(stored.scored(method, stored.columns[method], stored.validated(method)), "validation", "-")]
+    if len(stored.test):
+        samples.append((headline_events(result, method)[0], "test", "--"))
+    panel = lower_panel(ax, 0.42)
+    for events, name, dash in samples:
+        curve = events.curve
+        shown = np.unique(
+            np.r_[np.linspace(1, len(curve.cut) - 1, 600), np.geomspace(1, len(curve.cut) - 1, 200)].astype(int)
+        )
+        ax.plot(curve.cut[shown], curve.signal[shown], dash, color=BLUE, label=f"signal, {name}")
+        ax.plot(curve.cut[shown], curve.background[shown], dash, color=VERMILION, label=f"background, {name}")
+        scan = figures.significance_scan(events, metric.formula)
+        panel.plot(curve.cut[shown], scan[shown], dash, color=PURPLE if dash == "--" else BLACK, label=name)
+    cut = result[method].validation[metric.name]["cut"]
+    panel.axvline(cut, ymax=0.75, color=ORANGE, label=f"best cut: {cut:.4g}")
+    ax.vlines(cut, 0, 1, color=ORANGE)
+    ax.set(
+        ylim=(0, 1.38),
+        yticks=np.linspace(0, 1, 6),
+        ylabel="Efficiency",
+        title=f"{literal(method, 24)}: keeping score ≥ cut",
+    )
+    ax.legend(loc="upper center", ncols=2)
+    panel.set(xlabel="Cut on the score", ylim=(0, None))
+    panel.set_ylabel(metric_title(metric.name), loc="center")
+    headroom(panel, 0.25)
+    panel.legend(loc="upper left", ncols=3, columnspacing=1)
+    return ax

@@ -1,0 +1,177 @@
+"""The search for options, the scan over k and the learning curve."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from tmvacv.errors import InputError, suggest
+from tmvacv.methods.options import as_text
+from tmvacv.report.style import BLACK, BLUE, GREEN, GREY, ORANGE, VERMILION, drawn, headroom, literal
+from tmvacv.result.formats import metric_title, plain_number
+from tmvacv.result.result import Result
+from tmvacv.values import Array
+
+_FEW_TRIALS = 8
+
+
+def _section(result: Result, method: str, key: str) -> Any:
+    if not (section := result[method].summary.get(key)):
+        raise InputError(f"{method} has no {key} in this study")
+    return section
+
+
+def _metric(result: Result) -> str:
+    return literal(metric_title(result.summary["comparison"]["metric"]))
+
+
+def _log_axis(ax: Axes, low: float, high: float) -> None:
+    """A logarithmic x axis with plain numbers, and enough of them on a short range."""
+    ax.set_xscale("log")
+    ax.xaxis.set_major_locator(
+        LogLocator(subs=(1,) if high > 60 * low else (1, 2, 5)) if high > 4 * low else MaxNLocator(4)
+    )
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: plain_number(value, "g")))
+    ax.xaxis.set_minor_formatter(NullFormatter())
+
+
+def _draw_trials(
+    result: Result, search: Any, ax: Axes, x: Array, value: Array, pruned: Array
+) -> Callable[[Array], Array]:
+    """Trials far behind the others go to the edge, so that the good ones can be told apart. Returns that clipping."""
+    sign = 1 if result.summary["comparison"]["maximize"] else -1
+    merit = sign * np.array([trial["value"] for trial in search["trials"] if trial["value"] is not None], float)
+    reach = 5 * (merit.max() - np.median(merit)) if len(merit) >= _FEW_TRIALS else 0
+    edge = merit.max() - (reach or np.inf)
+    far, pruned = sign * value < edge, pruned.astype(bool)
+    ax.plot(x[~far & ~pruned], value[~far & ~pruned], "o", color=BLUE, markersize=4, label="trial")
+    if any(trial["pruned"] for trial in search["trials"]):
+        ax.plot(x[~far & pruned], value[~far & pruned], "o", color=BLUE, markersize=4, fillstyle="none", label="pruned")
+    if merit.min() < edge:
+        marker = "v" if sign > 0 else "^"
+        ax.plot(x[far], np.full(far.sum(), sign * edge), marker, color=GREY, markersize=5, label="off the axis")
+    ax.margins(y=0.08)
+    return lambda values: sign * np.maximum(sign * values, edge)
+
+
+@drawn
+def history(result: Result, method: str, *, ax: Axes) -> Axes:
+    """Each trial's figure of merit in the order tried, and the best so far."""
+    search = _section(result, method, "search")
+    value = np.array([trial["value"] for trial in search["trials"]], float)
+    running = (np.fmax if result.summary["comparison"]["maximize"] else np.fmin).accumulate(value)
+    pruned = np.array([trial["pruned"] for trial in search["trials"]])
+    clipped = _draw_trials(result, search, ax, np.arange(len(value)), value, pruned)
+    ax.step(range(len(value)), clipped(running), where="post", color=BLACK, linewidth=1, label="best so far")
+    if (failed := np.flatnonzero(np.isnan(value))).size:
+        ax.plot(
+            failed, np.full(len(failed), 0.03), "x", color=VERMILION, transform=ax.get_xaxis_transform(), label="failed"
+        )
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.set(xlabel="Trial", ylabel=f"Validation {_metric(result)}", title=f"{literal(method, 24)}: course of the search")
+    headroom(ax, 0.12)
+    ax.legend(loc="upper left", ncols=5, columnspacing=0.6, handletextpad=0.3)
+    return ax
+
+
+@drawn
+def parameter(result: Result, method: str, name: str, *, ax: Axes, legend: bool = True) -> Axes:
+    """The trials' figure of merit against one tuned option, with each fold's optimum and the chosen value."""
+    search = _section(result, method, "search")
+    if name not in search["ranges"]:
+        raise InputError(f'{method} did not tune "{name}"; {suggest(name, search["ranges"])}')
+    span, trials = search["ranges"][name], search["trials"]
+    choices = span.get("choices")
+
+    def place(value: Any) -> Any:
+        return choices.index(value) if choices else value
+
+    def points(numbers: Sequence[int]) -> Any:
+        own = [trials[n] for n in numbers if name in trials[n]["parameters"]]
+        rows = [(place(trial["parameters"][name]), trial["value"], trial["pruned"]) for trial in own]
+        return np.array(rows, float).reshape(-1, 3).T
+
+    clipped = _draw_trials(result, search, ax, *points(range(len(trials))))
+    if 1 < len(search["fold_optima"]) <= 100:
+        x, value, _ = points(search["fold_optima"])
+        ax.plot(x, clipped(value), "D", color=ORANGE, fillstyle="none", markersize=8, label="best in a fold")
+    ax.axvline(
+        place(search["chosen"][name]) if name in search["chosen"] else np.nan,
+        ymax=0.85 if legend else 1,
+        color=GREEN,
+        linestyle="--",
+        linewidth=1.2,
+        label="chosen",
+    )
+    if choices:
+        ax.set_xticks(
+            range(len(choices)), [literal(as_text(choice), 12) for choice in choices], rotation=30 * (len(choices) > 3)
+        )
+        ax.set_xlim(-0.5, len(choices) - 0.5)
+    else:
+        if span["log"]:
+            _log_axis(ax, span["low"], span["high"])
+        else:
+            ax.xaxis.set_major_locator(MaxNLocator(5, integer=isinstance(span["low"], int)))
+        ax.update_datalim([(span["low"], 0), (span["high"], 0)], updatey=False)
+        ax.autoscale_view()
+    ax.locator_params(axis="y", nbins=4)
+    ax.set(xlabel=literal(_axis_title(result, name), 32), ylabel=_metric(result))
+    if legend:
+        headroom(ax, 0.15)
+        ax.legend(loc="upper center", ncols=5, columnspacing=0.6, handletextpad=0.3)
+    return ax
+
+
+def _axis_title(result: Result, name: str) -> str:
+    if name.startswith("GammaList["):
+        return f"Gamma of {result.stored.variables[int(name[10:-1])].name}"
+    return name + " [%]" * (name == "MinNodeSize")
+
+
+def _errorbars(ax: Axes, x: Sequence[float], figures: Sequence[Mapping[str, Any]], **style: Any) -> None:
+    value, error = (np.array([figure[key] for figure in figures], float) for key in ("value", "error"))
+    ax.errorbar(x, value, error, capsize=3, **style)
+
+
+@drawn
+def learning_curve(result: Result, method: str, metric: str | None = None, *, ax: Axes) -> Axes:
+    """Training and validation figures against the number of training events: by default the error rate."""
+    points = _section(result, method, "learning_curve")
+    known = list(points[0]["training"])
+    metric = metric or ("error_rate" if "error_rate" in known else known[-1])
+    if metric not in known:
+        raise InputError(f'the learning curve has no "{metric}"; {suggest(metric, known)}')
+    sizes = [point["training_events"] for point in points]
+    _errorbars(ax, sizes, [point["training"][metric] for point in points], fmt="s--", color=GREY, label="training")
+    _errorbars(ax, sizes, [point["validation"][metric] for point in points], fmt="o-", color=BLUE, label="validation")
+    _log_axis(ax, min(sizes), max(sizes))
+    title = literal(metric_title(metric))
+    ax.set(
+        xlabel="Training events", ylabel=title[0].upper() + title[1:], title=f"{literal(method, 24)}: learning curve"
+    )
+    headroom(ax, 0.12)
+    ax.legend(loc="upper right", ncols=2)
+    return ax
+
+
+@drawn
+def fold_scan(result: Result, method: str, *, ax: Axes) -> Axes:
+    """The cross-validated figure for each number of folds, with its cost and the recommended k."""
+    scan = _section(result, method, "fold_scan")
+    points = scan["points"]
+    _errorbars(ax, range(len(points)), points, fmt="o", color=BLUE, label="estimate")
+    chosen = [point["k"] for point in points].index(scan["recommended"])
+    ax.plot(chosen, points[chosen]["value"], "D", color=ORANGE, fillstyle="none", markersize=12, label="recommended")
+    ax.set_xticks(range(len(points)), [f"{point['k']}\n{plain_number(point['seconds'])} s" for point in points])
+    ax.set(
+        xlim=(-0.5, len(points) - 0.5),
+        xlabel="Folds, and the time to train them",
+        ylabel=f"Validation {_metric(result)}",
+    )
+    ax.set_title(f"{literal(method, 24)}: how many folds")
+    headroom(ax, 0.12)
+    ax.legend(loc="upper left", ncols=2)
+    return ax

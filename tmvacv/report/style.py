@@ -1,0 +1,139 @@
+"""How the plots look, and how users' names stay text in them."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any, TypeVar, cast
+
+import matplotlib
+import matplotlib.style
+import mplhep
+import numpy as np
+from matplotlib.axes import Axes
+
+from tmvacv.values import Array
+
+# Okabe and Ito's palette, which stays distinct for colour-blind readers.
+BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
+BLACK, GREY = "#000000", "#8C8C8C"
+PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK)
+DASHES = ("-", "--", "-.", ":")
+SIDES = {"signal": (1, BLUE), "background": (0, VERMILION)}
+SIZE = (6.4, 5.2)
+
+_OURS = {
+    "font.size": 11,
+    "font.family": ["TeX Gyre Heros", "DejaVu Sans"],
+    "axes.labelsize": 12,
+    "axes.titlesize": 12,
+    "axes.titlelocation": "left",
+    "axes.linewidth": 1,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-4, 6),
+    "legend.fontsize": 10,
+    "legend.frameon": False,
+    "lines.linewidth": 1.5,
+    "figure.figsize": SIZE,
+    "savefig.bbox": "standard",
+    **{f"{axis}tick.labelsize": 10 for axis in "xy"},
+    **{f"{axis}tick.major.size": 5 for axis in "xy"},
+    **{f"{axis}tick.major.pad": 4 for axis in "xy"},
+    **{f"{axis}tick.minor.visible": False for axis in "xy"},  # they double the time to draw
+    **{f"{axis}tick.minor.size": 2.5 for axis in "xy"},
+}
+
+Plot = TypeVar("Plot", bound=Callable[..., Axes])
+
+
+def house_style() -> AbstractContextManager[None]:
+    return matplotlib.style.context(["default", mplhep.style.ROOT, _OURS])
+
+
+def drawn(function: Plot) -> Plot:
+    """Without `ax` the plot gets a new figure in our style; with one it keeps yours."""
+
+    @functools.wraps(function)
+    def draw(*arguments: Any, ax: Axes | None = None, **keywords: Any) -> Axes:
+        if ax is None and arguments and isinstance(arguments[-1], Axes):
+            *rest, ax = arguments
+            arguments = tuple(rest)
+        if ax is not None:
+            return function(*arguments, ax=ax, **keywords)
+        import matplotlib.pyplot as plt
+
+        with house_style():
+            return function(*arguments, ax=plt.figure(layout="constrained").add_subplot(), **keywords)
+
+    signature = inspect.signature(function)
+    optional = [own.replace(default=None) if own.name == "ax" else own for own in signature.parameters.values()]
+    draw.__signature__ = signature.replace(parameters=optional)  # type: ignore[attr-defined]
+    return cast(Plot, draw)
+
+
+def literal(text: str, most: int = 40) -> str:
+    """A user's text as a label: never mathematics, never hidden from a legend, and short enough to fit."""
+    if len(text) > most:
+        text = text[: most // 2] + "…" + text[-(most - most // 2 - 1) :]
+    return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def line_style(index: int) -> dict[str, Any]:
+    return {"color": PALETTE[index % len(PALETTE)], "linestyle": DASHES[(index + index // 28) % len(DASHES)]}
+
+
+def lower_panel(ax: Axes, share: float = 0.3) -> Axes:
+    """Split the place of `ax`, and return a new Axes under it with the same x axis."""
+    if (place := ax.get_subplotspec()) is None:
+        left, bottom, width, height = ax.get_position().bounds
+        ax.set_position((left, bottom + share * height, width, (1 - share) * height))
+        panel = ax.figure.add_axes((left, bottom, width, 0.9 * share * height), sharex=ax)
+    else:
+        constrained = getattr(ax.figure, "get_constrained_layout", bool)()
+        grid = place.subgridspec(2, 1, height_ratios=[1 - share, share], hspace=0 if constrained else 0.08)
+        ax.set_subplotspec(grid[0])
+        panel = ax.figure.add_subplot(grid[1], sharex=ax)
+    ax.tick_params(labelbottom=False)
+    return panel
+
+
+def headroom(ax: Axes, share: float) -> None:
+    """Keep this share of the height free at the top, for a legend."""
+    scale = ax.yaxis.get_transform()
+    low, high = scale.transform(np.array(ax.get_ylim()))
+    ax.set_ylim(*scale.inverted().transform(np.array([low, low + (high - low) / (1 - share)])))
+
+
+def density(values: Array, weight: Array, edges: Array) -> tuple[Array, Array]:
+    """A histogram of unit area, and its errors. What lies outside is counted in the area but not shown."""
+    norm = weight.sum() * np.diff(edges)
+    sums, squares = (np.histogram(values, len(edges) - 1, (edges[0], edges[-1]), weights=weight**n)[0] for n in (1, 2))
+    return sums / norm, np.sqrt(squares) / norm
+
+
+def bin_edges(values: Array, bins: int = 30) -> Array:
+    """Equal bins over the bulk of the values, leaving out far tails and a placeholder such as −999."""
+    values = values[np.isfinite(values)][:: 1 + len(values) // 200_000].astype(np.float64)
+    distinct = np.unique(values)
+    if len(distinct) > 3:
+        inner = distinct[-2] - distinct[1]
+        lonely = [
+            end
+            for end, gap in ((distinct[0], distinct[1] - distinct[0]), (distinct[-1], distinct[-1] - distinct[-2]))
+            if _is_placeholder(end, gap, inner)
+        ]
+        values, distinct = values[~np.isin(values, lonely)], distinct[~np.isin(distinct, lonely)]
+    if not len(distinct):
+        return np.array([0.0, 1.0])
+    if np.ptp(distinct) <= bins and (distinct == np.round(distinct)).all():
+        return np.arange(distinct[0] - 0.5, distinct[-1] + 1)
+    low, high = np.quantile(values, [0.005, 0.995])
+    reach = 0.1 * (high - low)
+    low, high = (
+        (max(low - reach, distinct[0]), min(high + reach, distinct[-1])) if reach else (distinct[0], distinct[-1])
+    )
+    return np.linspace(low, high, bins + 1) if high > low else np.array([low - 0.5, low + 0.5])
+
+
+def _is_placeholder(value: float, gap: float, inner: float) -> bool:
+    return gap > 3 * inner or (abs(value) in (99, 999, 9999, 99999) and gap > abs(value) / 2)

@@ -1,0 +1,146 @@
+"""TMVA.root: the models' distributions and curves, laid out as a Factory's output for stock TMVAGui."""
+
+from typing import Any
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from tmvacv.files import write_root
+from tmvacv.models.weightfile import internal_name
+from tmvacv.report.histograms import curve, filled, labelled_matrix
+from tmvacv.result.result import Result
+from tmvacv.result.scores import Divided
+from tmvacv.stats.scored import Scored
+from tmvacv.values import Array
+
+_BINS, _CUT_BINS, _CURVE_BINS = 40, 10_000, 100  # TMVA's own
+
+
+def write_tmvagui_file(result: Result) -> None:
+    stored = result.stored
+    objects: dict[str, Any] = {}
+    scores: dict[str, Array] = {}
+    for method in result:
+        for role in stored.roles(method):
+            title = method if role == "average" else f"{method}_{role}"
+            divided = _comparable(result, method, role)
+            seen, unseen = (stored.scored(method, divided.scores, rows) for rows in (divided.seen, divided.unseen))
+            histograms = _histograms(f"MVA_{title}", seen, unseen)
+            objects[f"dataset/Method_{method}/{title}"] = {f"MVA_{title}_{key}": own for key, own in histograms.items()}
+            if role == "average" or len(stored.test):
+                scores[title] = divided.scores
+    names = _branch_names(result, taken={"classID", "className", "weight", "fold", *scores})
+    objects |= _input_histograms(result, names)
+    rows = _comparable(result, result.ranking[0], "average")
+    trees = {
+        f"dataset/{tree}": _tree(result, own, names, scores)
+        for tree, own in (("TrainTree", rows.seen), ("TestTree", rows.unseen))
+    }
+    write_root(result.directory / "TMVA.root", trees, objects)
+
+
+def _comparable(result: Result, method: str, role: str) -> Divided:
+    """TMVAGui tests its training against its test histograms, so both must come from one function."""
+    stored = result.stored
+    divided = stored.divided(method, stored.stand_in(method) if role == "average" else role)
+    if len(divided.unseen):
+        return divided
+    return Divided(stored.columns[method], divided.unseen, stored.validated(method))  # nothing to compare with
+
+
+def _span(values: Array) -> tuple[float, float]:
+    low, high = float(values.min()), float(values.max())
+    return low, high + 1e-5 * ((high - low) or 1)  # the upper edge is not in the last bin
+
+
+def _histograms(title: str, seen: Scored, unseen: Scored) -> dict[str, Any]:
+    low, high = _span(np.concatenate([seen.score, unseen.score]))
+    roc = unseen.curve
+    # As in TMVA, the probability is for equal numbers of signal and background, from smoothed densities.
+    source = seen if len(seen.score) else unseen
+    edges = np.linspace(low, high, _BINS + 1)
+    s, b = (
+        np.maximum(
+            gaussian_filter1d(np.histogram(source.score, edges, weights=source.share * (source.label == c))[0], 1),
+            1e-12,
+        )
+        for c in (1, 0)
+    )
+    views = {
+        "": (unseen, unseen.score, low, high),
+        "Train_": (seen, seen.score, low, high),
+        "Proba_": (unseen, np.interp(unseen.score, (edges[1:] + edges[:-1]) / 2, s / (s + b)).clip(0, 1 - 1e-9), 0, 1),
+        "Rarity_": (
+            unseen,
+            (1 - (roc.background[roc.point] + roc.background[roc.point - 1]) / 2).clip(0, 1 - 1e-9),
+            0,
+            1,
+        ),
+    }
+    histograms = {}
+    for view, (events, values, start, stop) in views.items():
+        for letter, label in (("S", 1), ("B", 0)):
+            own = events.label == label
+            # TMVA stores them with unit area.
+            histograms[view + letter] = filled(
+                title, values[own], events.share[own] * _BINS / (stop - start), _BINS, start, stop
+            )
+    passing = np.searchsorted(-roc.cut, -np.linspace(low, high, _CUT_BINS + 1)[:-1], side="right") - 1
+    histograms |= {
+        "effS": curve(title, roc.signal[passing], low, high),
+        "effB": curve(title, roc.background[passing], low, high),
+    }
+    background = np.interp(
+        (np.arange(_CURVE_BINS) + 0.5) / _CURVE_BINS, np.maximum.accumulate(roc.signal), roc.background
+    )
+    inverse = np.divide(1, background, out=np.zeros(_CURVE_BINS), where=background > 0)
+    return histograms | {
+        "effBvsS": curve(title, background, 0, 1),
+        "rejBvsS": curve(title, 1 - background, 0, 1),
+        "invBeffvsSeff": curve(title, inverse, 0, 1),
+    }
+
+
+def _branch_names(result: Result, taken: set[str]) -> list[str]:
+    """TMVA's spelling of each variable and then of each spectator, made unique."""
+    names = []
+    for given in [*result.stored.inputs, *result.summary["events"]["spectators"]]:
+        name = internal_name(given)
+        while name in taken or name in names:
+            name += "_"
+        names.append(name)
+    return names
+
+
+def _as_text(name: str) -> str:
+    """ROOT draws titles as LaTeX, in which an @ makes the next brace an ordinary one."""
+    return name.replace("{", "@{").replace("}", "@}")
+
+
+def _input_histograms(result: Result, names: list[str]) -> dict[str, Any]:
+    stored, inputs, matrices = result.stored, {}, {}
+    label, weight = (stored.columns[key][stored.pool] for key in ("label", "weight"))
+    titles = [_as_text(name) for name in stored.inputs]
+    for side, value in (("Signal", 1), ("Background", 0)):
+        for name, title, column in zip(names, titles, stored.inputs.values(), strict=False):
+            histogram = filled(
+                title, column[stored.pool][label == value], weight[label == value], _BINS, *_span(column[stored.pool])
+            )
+            inputs[f"{name}__{side}_Id"] = histogram
+        percent = np.nan_to_num(100 * stored.correlations(value)).round()
+        matrices[f"CorrelationMatrix{side[0]}"] = labelled_matrix(
+            f"Correlation Matrix ({side.lower()})", percent, titles
+        )
+    return {"dataset/InputVariables_Id": inputs, "dataset": matrices}
+
+
+def _tree(result: Result, rows: Array, names: list[str], scores: dict[str, Array]) -> dict[str, Any]:
+    stored = result.stored
+    columns = stored.columns
+    floats = [*stored.inputs.values(), *(columns[name] for name in result.summary["events"]["spectators"].values())]
+    named = dict(zip(names, floats, strict=True)) | {"weight": columns["weight"]} | scores
+    return {
+        "classID": 1 - columns["label"][rows],
+        "className": np.array(["Background", "Signal"])[columns["label"][rows]],
+        "fold": columns["fold"][rows],
+    } | {name: column[rows].astype(np.float32) for name, column in named.items()}

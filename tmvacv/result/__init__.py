@@ -1,0 +1,1 @@
+"""A finished run, and how it prints."""

@@ -1,0 +1,1 @@
+"""The stages of a study, which `study.py` strings together."""

@@ -1,0 +1,102 @@
+"""All that happens to one method."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tmvacv.errors import InputError
+from tmvacv.execution.runner import Runner
+from tmvacv.fitting import CheckBooking
+from tmvacv.methods.space import Space
+from tmvacv.splits.folds import Folds
+from tmvacv.stages import inspection, rechecks, scans
+from tmvacv.stages.assessment import assess, overtraining_test
+from tmvacv.stages.delivery import Delivery, deliver
+from tmvacv.stages.findings import findings
+from tmvacv.stages.shortcuts import Shortcuts
+from tmvacv.stages.trainer import Trainer
+from tmvacv.stages.training import Trained, train
+from tmvacv.stages.validation import Validation
+from tmvacv.stats.metrics import AnyMetric
+from tmvacv.tuning import Search, count_trials
+from tmvacv.values import Array
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user wants of every method, beyond its search."""
+
+    metrics: list[AnyMetric]
+    refit: bool
+    weighted: bool
+    importance: bool
+    divisions: scans.Divisions
+
+
+@dataclass(frozen=True, eq=False)
+class Finished:
+    trained: Trained
+    nested: Trained | None
+    delivery: Delivery
+    summary: dict[str, Any]
+    warnings: list[str]
+
+    def columns(self, name: str) -> dict[str, Array]:
+        is_test = self.trained.trainer.yardstick.folds.is_test
+        return {name: self.trained.routed, f"{name}_average": np.where(is_test, self.trained.average, np.nan)}
+
+    def timing(self) -> dict[str, float]:
+        members = self.trained.members
+        return {
+            "training_seconds": float(np.mean([member.fit.seconds for member in members])),
+            "scoring_microseconds": 1e6 * sum(member.scoring.seconds for member in members) / len(members[0].scores),
+        }
+
+
+def count_fits(space: Space, search: Search, folds: Folds, wishes: Wishes) -> int:
+    """Pruning may spare some of them."""
+    shortcuts = Shortcuts.of(space, search, folds)
+    trials = count_trials(shortcuts.space, search)
+    fits = (trials + shortcuts.trains_again(search)) * len(folds.parts) + wishes.divisions.fits
+    if shortcuts.chooses(search):
+        fits += search.nested * folds.k * (trials * (folds.k - 1) + 1)
+    return fits + (wishes.refit or not folds.keeps_parts) + (folds.swap is not None)
+
+
+async def check_options(name: str, space: Space, rows: Array, runner: Runner) -> None:
+    """Have TMVA read the options that we cannot check ourselves."""
+    setting = space.setting(space.centre())
+    if not space.method.family.checks_all(setting.options):
+        outcome = await runner.do(CheckBooking(setting, rows), name, "booking")
+        if outcome.failure:
+            raise InputError(f"TMVA refuses the options: {outcome.failure}", f"methods.{name}")
+
+
+async def carry_out(trainer: Trainer, wishes: Wishes) -> Finished:
+    folds = trainer.yardstick.folds
+    trained = await train(trainer, refit=wishes.refit, weighted=wishes.weighted)
+    delivery = await deliver(trained)
+    metrics = [metric for metric in wishes.metrics if metric.applies_to(trained.scale)]
+    main = [metric for metric in metrics if metric.name in ("auc", "error_rate", trainer.search.target.name)]
+    summary = assess(trained, metrics, main) | {
+        "overtraining": await overtraining_test(trained),
+        "models": delivery.paths,
+    }
+    warnings = [*delivery.warnings, *findings(trained, summary)]
+
+    nested = await rechecks.nested(trained) if trainer.search.nested else None
+    if nested:
+        summary["nested"] = Validation(nested).figures(metrics)
+    if folds.swap:
+        summary["swap"] = await rechecks.swap_check(trained, metrics)
+    if folds.kind == "Bootstrap":
+        summary["bootstrap"] = await rechecks.bootstrap_losses(trained, metrics)
+    if wishes.divisions.by_k:
+        summary["fold_scan"] = await scans.fold_scan(trained, wishes.divisions, warnings)
+    if wishes.divisions.by_fraction:
+        summary["learning_curve"] = await scans.learning_curve(trained, wishes.divisions, main, warnings)
+    if wishes.importance:
+        summary["importance"] = await inspection.importance(trained)
+    summary["spectators"] = inspection.spectator_ties(trained)
+    return Finished(trained, nested, delivery, summary, warnings)

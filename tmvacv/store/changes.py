@@ -1,0 +1,90 @@
+"""Tells a study that extends the one in a run directory from a different one."""
+
+import json
+import math
+import zlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from tmvacv.events.table import Events
+
+Claim = Mapping[str, Any]
+
+# Switching one of these on only adds to the results.
+_EXTRAS = ("refit", "importance", "fold_scan", "learning_curve", "metrics", "search.nested")
+_SAMPLES = ("events.signal", "events.background")  # which may move, as long as they give the same events
+
+
+def make_claim(study: Mapping[str, Any], events: Events) -> Claim:
+    """The study's description, the events' fingerprint, and checksums that tell where two inputs differ."""
+    columns = {f'"{variable}"': column for variable, column in zip(events.variables, events.x.T, strict=True)}
+    columns |= {f'"{name}"': column for name, column in events.spectators.items()}
+    columns |= {"the weights": events.weight, "the entry numbers": events.entry}
+    columns |= {} if events.event_id is None else {"the event ids": events.event_id}
+    samples = []
+    for index, sample in enumerate(events.yields):
+        rows = np.flatnonzero(events.sample == index)
+        checksums = {name: zlib.crc32(column[rows].tobytes()) for name, column in columns.items()}
+        samples.append({"name": sample.name, "count": len(rows), "checksums": checksums})
+    return {"study": study, "events": events.fingerprint, "samples": samples}
+
+
+def differences(old: Claim, new: Claim) -> list[str]:
+    """The changes, in words, that would replace results and not add to them."""
+    same_events = old["events"] == new["events"]
+    found = [
+        f"{key} was {_shown(before)} and is now {_shown(after)}"
+        for key, before, after in _changes(old["study"], new["study"], "")
+        if not _extends(key, before, after) and not (same_events and key.startswith(_SAMPLES))
+    ]
+    if any(line.startswith("events.") and not line.startswith(_SAMPLES) for line in found):
+        return found  # which explains any change in the events
+    changed = [f"the events differ: {text}" for text in _changed_samples(old.get("samples", []), new["samples"])]
+    return (changed or ["the events differ, so an input has changed"] * (not same_events)) + found
+
+
+def changed_figures(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
+    """How two summaries of one study differ, beyond the last digits, which depend on the processor."""
+    return [
+        f"{key} was {_shown(before)} and is now {_shown(after)}"
+        for key, before, after in _changes(old, new, "")
+        if not key.startswith(("timing", "versions"))
+        and not key.endswith(".seconds")
+        and not (isinstance(before, float) and isinstance(after, float) and math.isclose(before, after, abs_tol=1e-12))
+    ]
+
+
+def _changed_samples(old: list[Any], new: list[Any]) -> Iterator[str]:
+    for before, after in zip(old, new, strict=False):
+        if before["count"] != after["count"]:
+            yield f'sample "{after["name"]}" had {before["count"]:,} events and now has {after["count"]:,}'
+        elif changed := [name for name, own in after["checksums"].items() if own != before["checksums"].get(name)]:
+            more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
+            yield f'sample "{after["name"]}" has other values for {", ".join(changed[:3])}{more}'
+
+
+def _changes(old: Any, new: Any, key: str) -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old | new:
+            yield from _changes(old.get(name), new.get(name), f"{key}.{name}" if key else name)
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, (before, after) in enumerate(zip(old, new, strict=True)):
+            yield from _changes(before, after, f"{key}[{index}]")
+    elif old != new:
+        yield key, old, new
+
+
+def _extends(key: str, before: Any, after: Any) -> bool:
+    if key == "search.trials":
+        return bool(after > before)
+    is_method = key.startswith("methods.") and key.count(".") == 1
+    if key in _EXTRAS and isinstance(before, list):
+        return set(before) <= set(after)
+    return not before and (is_method or key in _EXTRAS)
+
+
+def _shown(value: Any) -> str:
+    text = "not set" if value is None else json.dumps(value)
+    return text if len(text) <= 120 else text[:120] + "..."
