@@ -1,0 +1,18 @@
+import pytest
+
+from tmvacv._root import session  # tmvacv comes before uproot, which may load a C++ library that is too old for ROOT
+
+
+@pytest.fixture(autouse=True)
+def empty_working_directory(tmp_path_factory, monkeypatch):
+    """A stock Reader leaves a folder behind, and some tests check that we do not."""
+    folder = tmp_path_factory.mktemp("cwd")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def higgs_example():
+    """For tests that read root-tutorial:Higgs_data.root, which ROOT 6.30 does not install."""
+    if not any((folder / "Higgs_data.root").is_file() for folder in session.tutorial_data()):
+        pytest.skip("this ROOT lacks Higgs_data.root")

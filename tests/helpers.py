@@ -1,0 +1,68 @@
+import subprocess
+import sys
+from array import array
+from pathlib import Path
+
+import numpy as np
+import pytest
+import uproot
+
+import tmvacv as cv
+
+PROJECT = Path(__file__).parent.parent
+PUBLIC_DATA = PROJECT.parent / "shared" / "data"
+needs_public_data = pytest.mark.skipif(not PUBLIC_DATA.is_dir(), reason="the public samples are not here")
+
+
+def blobs(count=600, seed=0, signal=0.5, width=3):
+    """Correlated, skewed inputs on different scales, with labels and positive weights."""
+    random = np.random.default_rng(seed)
+    label = (random.random(count) < signal).astype(int)
+    x = random.normal(size=(count, width)) + label[:, None] * np.linspace(1.0, 0.3, width)
+    x[:, 1] += 0.6 * x[:, 0] * label
+    x[:, -1] = np.exp(0.4 * x[:, -1]) * 3
+    return x.astype(np.float32), label, random.uniform(0.5, 2, count)
+
+
+def blob_events(count=600, seed=0, **keywords):
+    x, label, weight = blobs(count, seed)
+    return cv.Events.from_arrays(x, label, weight=weight, **keywords)
+
+
+def write_tree(path, name="T", **columns):
+    with uproot.recreate(path) as file:
+        file.mktree(name, {key: np.asarray(column).dtype for key, column in columns.items()}).extend(columns)
+    return str(path)
+
+
+def stock_scores(path, variables, x, fold=None, spectators=()):
+    """Scores from a stock Reader, used as an analysis would use it."""
+    import ROOT
+
+    reader = ROOT.TMVA.Reader("!Color:Silent")
+    slots = [array("f", [0]) for _ in range(len(variables) + (fold is not None))]
+    for variable, slot in zip(variables, slots, strict=False):
+        reader.AddVariable(variable, slot)
+    if fold is not None:
+        reader.AddSpectator("fold", slots[-1])
+        x = np.column_stack([x, fold])
+    unused = array("f", [0])
+    for spectator in spectators:
+        reader.AddSpectator(spectator, unused)
+    reader.BookMVA("model", str(path))
+    scores = []
+    for row in x:
+        for slot, value in zip(slots, row, strict=True):
+            slot[0] = value
+        scores.append(reader.EvaluateMVA("model"))
+    return np.array(scores)
+
+
+def command(*arguments, **keywords):
+    return subprocess.run(
+        [sys.executable, "-m", "tmvacv", *map(str, arguments)], capture_output=True, text=True, check=False, **keywords
+    )
+
+
+def model_files(result):
+    return {str(path.relative_to(result.directory)): path.read_bytes() for path in result.directory.glob("models/*/*")}

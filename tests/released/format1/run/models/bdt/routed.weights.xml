@@ -1,0 +1,280 @@
+<?xml version="1.0"?>
+<MethodSetup Method="Category::bdt">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="AnalysisType" value="Classification" />
+ </GeneralInfo>
+ <Options>
+  <Option name="VarTransform" modified="Yes">None</Option>
+ </Options>
+ <Variables NVar="2">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.28200006e+00" Max="2.76799989e+00" />
+    <Variable VarIndex="1" Expression="b/2" Label="half" Title="half" Unit="" Internal="half" Type="F" Min="-1.27600002e+00" Max="1.75549996e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="fold" Label="fold" Title="event id mod k" Unit="" Internal="fold" Type="F" Min="-1.00000000e+00" Max="2.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+  <Class Name="Signal" Index="0" />
+  <Class Name="Background" Index="1" />
+ </Classes>
+ <Transformations NTransformations="0" />
+ <MVAPdfs />
+ <Weights NSubMethods="4">
+  <SubMethod Method="BDT::bdt_0" Index="0" Cut="fold==0" Variables="">
+   <GeneralInfo>
+    <Info name="TMVA Release" value="4.2.1 [262657]" />
+    <Info name="AnalysisType" value="Classification" />
+   </GeneralInfo>
+   <Options>
+    <Option name="BoostType" modified="Yes">Grad</Option>
+    <Option name="NTrees" modified="Yes">2</Option>
+    <Option name="MaxDepth" modified="Yes">2</Option>
+    <Option name="Shrinkage" modified="Yes">0.6311</Option>
+    <Option name="UseYesNoLeaf" modified="Yes">True</Option>
+   </Options>
+   <Variables NVar="2">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.28200006e+00" Max="2.76799989e+00" />
+    <Variable VarIndex="1" Expression="b/2" Label="half" Title="half" Unit="" Internal="half" Type="F" Min="-1.27600002e+00" Max="1.75549996e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="fold" Label="fold" Title="event id mod k" Unit="" Internal="fold" Type="F" Min="-1.00000000e+00" Max="2.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+    <Class Name="Signal" Index="0" />
+    <Class Name="Background" Index="1" />
+   </Classes>
+   <Transformations NTransformations="0" />
+   <MVAPdfs />
+   <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.212000012" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.686000049" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.47609964" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.095460467" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="1" Cut="-0.198499992" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.207246244" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.344876766" purity="0.5" nType="-99"/>
+</Node>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.940000057" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.955500066" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.189284042" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.107123695" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.340207636" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+    </SubMethod>
+  <SubMethod Method="BDT::bdt_1" Index="1" Cut="fold==1" Variables="">
+   <GeneralInfo>
+    <Info name="TMVA Release" value="4.2.1 [262657]" />
+    <Info name="AnalysisType" value="Classification" />
+   </GeneralInfo>
+   <Options>
+    <Option name="BoostType" modified="Yes">Grad</Option>
+    <Option name="NTrees" modified="Yes">2</Option>
+    <Option name="MaxDepth" modified="Yes">2</Option>
+    <Option name="Shrinkage" modified="Yes">0.6311</Option>
+    <Option name="UseYesNoLeaf" modified="Yes">True</Option>
+   </Options>
+   <Variables NVar="2">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.28200006e+00" Max="2.76799989e+00" />
+    <Variable VarIndex="1" Expression="b/2" Label="half" Title="half" Unit="" Internal="half" Type="F" Min="-1.27600002e+00" Max="1.75549996e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="fold" Label="fold" Title="event id mod k" Unit="" Internal="fold" Type="F" Min="-1.00000000e+00" Max="2.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+    <Class Name="Signal" Index="0" />
+    <Class Name="Background" Index="1" />
+   </Classes>
+   <Transformations NTransformations="0" />
+   <MVAPdfs />
+   <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.405500025" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.210000008" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.517070532" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.0931441337" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.847500026" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.0747225806" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.522295952" purity="0.5" nType="-99"/>
+</Node>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.951000035" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="1" Cut="-0.198499992" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.363663703" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.00311991572" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.358014643" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+    </SubMethod>
+  <SubMethod Method="BDT::bdt_2" Index="2" Cut="fold==2" Variables="">
+   <GeneralInfo>
+    <Info name="TMVA Release" value="4.2.1 [262657]" />
+    <Info name="AnalysisType" value="Classification" />
+   </GeneralInfo>
+   <Options>
+    <Option name="BoostType" modified="Yes">Grad</Option>
+    <Option name="NTrees" modified="Yes">2</Option>
+    <Option name="MaxDepth" modified="Yes">2</Option>
+    <Option name="Shrinkage" modified="Yes">0.6311</Option>
+    <Option name="UseYesNoLeaf" modified="Yes">True</Option>
+   </Options>
+   <Variables NVar="2">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.28200006e+00" Max="2.76799989e+00" />
+    <Variable VarIndex="1" Expression="b/2" Label="half" Title="half" Unit="" Internal="half" Type="F" Min="-1.27600002e+00" Max="1.75549996e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="fold" Label="fold" Title="event id mod k" Unit="" Internal="fold" Type="F" Min="-1.00000000e+00" Max="2.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+    <Class Name="Signal" Index="0" />
+    <Class Name="Background" Index="1" />
+   </Classes>
+   <Transformations NTransformations="0" />
+   <MVAPdfs />
+   <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.295750022" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.0315001" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.460588306" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.0129436329" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="-0.789499938" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.293436497" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.330307245" purity="0.5" nType="-99"/>
+</Node>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.440500021" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.918500066" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.306783468" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.0969723389" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.951000035" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.0686638281" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.311863184" purity="0.5" nType="-99"/>
+</Node>
+</Node>
+</BinaryTree>
+</Weights>
+    </SubMethod>
+  <SubMethod Method="Boost::bdt_3" Index="3" Cut="fold==-1" Variables="">
+   <GeneralInfo>
+    <Info name="TMVA Release" value="4.2.1 [262657]" />
+    <Info name="AnalysisType" value="Classification" />
+   </GeneralInfo>
+   <Options>
+    <Option name="Boost_Num" modified="Yes">3</Option>
+    <Option name="Boost_Type" modified="Yes">Bagging</Option>
+    <Option name="Boost_Transform" modified="Yes">linear</Option>
+    <Option name="VarTransform" modified="Yes">None</Option>
+   </Options>
+   <Variables NVar="2">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.28200006e+00" Max="2.76799989e+00" />
+    <Variable VarIndex="1" Expression="b/2" Label="half" Title="half" Unit="" Internal="half" Type="F" Min="-1.27600002e+00" Max="1.75549996e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="fold" Label="fold" Title="event id mod k" Unit="" Internal="fold" Type="F" Min="-1.00000000e+00" Max="2.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+    <Class Name="Signal" Index="0" />
+    <Class Name="Background" Index="1" />
+   </Classes>
+   <Transformations NTransformations="0" />
+   <MVAPdfs />
+   <Weights NMethods="3">
+    <Method Index="0" Weight="1" MethodSigCut="0" MethodSigCutOrientation="1" MethodTypeName="BDT" MethodName="bdt_0" JobName="tmvacv" Options="BoostType=Grad:UseYesNoLeaf=True" UseMainMethodTransformation="true">
+     <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.212000012" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.686000049" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.47609964" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.095460467" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="1" Cut="-0.198499992" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.207246244" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.344876766" purity="0.5" nType="-99"/>
+</Node>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.940000057" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.955500066" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.189284042" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.107123695" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.340207636" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+    </Method>
+    <Method Index="1" Weight="1" MethodSigCut="0" MethodSigCutOrientation="1" MethodTypeName="BDT" MethodName="bdt_1" JobName="tmvacv" Options="BoostType=Grad:UseYesNoLeaf=True" UseMainMethodTransformation="true">
+     <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.405500025" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.210000008" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.517070532" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.0931441337" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.847500026" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.0747225806" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.522295952" purity="0.5" nType="-99"/>
+</Node>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.951000035" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="1" Cut="-0.198499992" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.363663703" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.00311991572" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.358014643" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+    </Method>
+    <Method Index="2" Weight="1" MethodSigCut="0" MethodSigCutOrientation="1" MethodTypeName="BDT" MethodName="bdt_2" JobName="tmvacv" Options="BoostType=Grad:UseYesNoLeaf=True" UseMainMethodTransformation="true">
+     <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.295750022" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.0315001" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.460588306" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.0129436329" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="-0.789499938" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.293436497" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.330307245" purity="0.5" nType="-99"/>
+</Node>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.440500021" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.918500066" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.306783468" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.0969723389" purity="0.5" nType="-99"/>
+</Node>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.951000035" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.0686638281" purity="0.5" nType="-99"/>
+<Node pos="r" depth="2" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.311863184" purity="0.5" nType="-99"/>
+</Node>
+</Node>
+</BinaryTree>
+</Weights>
+    </Method>
+   </Weights>
+  </SubMethod>
+ </Weights>
+</MethodSetup>

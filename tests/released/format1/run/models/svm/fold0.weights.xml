@@ -1,0 +1,107 @@
+<?xml version="1.0"?>
+<MethodSetup Method="SVM::svm">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="AnalysisType" value="Classification" />
+ </GeneralInfo>
+ <Options>
+  <Option name="Kernel" modified="Yes">RBF</Option>
+  <Option name="C" modified="Yes">1.0</Option>
+  <Option name="VarTransform" modified="Yes">D</Option>
+ </Options>
+ <Variables NVar="2">
+  <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.28200006e+00" Max="2.76799989e+00" />
+  <Variable VarIndex="1" Expression="b/2" Label="half" Title="half" Unit="" Internal="half" Type="F" Min="-1.27600002e+00" Max="1.75549996e+00" />
+ </Variables>
+ <Spectators NSpec="0" />
+ <Classes NClass="2">
+  <Class Name="Signal" Index="0" />
+  <Class Name="Background" Index="1" />
+ </Classes>
+ <Transformations NTransformations="1">
+  <Transform Name="Decorrelation">
+   <Selection>
+    <Input NInputs="2">
+     <Input Type="Variable" Label="a" Expression="a" />
+     <Input Type="Variable" Label="half" Expression="b/2" />
+    </Input>
+    <Output NOutputs="2">
+     <Output Type="Variable" Label="a" Expression="a" />
+     <Output Type="Variable" Label="half" Expression="b/2" />
+    </Output>
+   </Selection>
+   <Matrix Rows="2" Columns="2">
+        1.024530659486069e+00 -2.414097530270539e-01 -2.414097530270539e-01 1.668289978191317e+00 
+      </Matrix>
+   <Matrix Rows="2" Columns="2">
+        1.024530659486069e+00 -2.414097530270539e-01 -2.414097530270539e-01 1.668289978191317e+00 
+      </Matrix>
+   <Matrix Rows="2" Columns="2">
+        1.024530659486069e+00 -2.414097530270539e-01 -2.414097530270539e-01 1.668289978191317e+00 
+      </Matrix>
+  </Transform>
+ </Transformations>
+ <MVAPdfs />
+ <Weights fBparm="-0.18611926" fGamma="1" fGammaList="" fTheta="1" fOrder="3" NSupVec="58">
+<SupportVector Rows="1" Columns="6">0 -1 0.835815132 0 0.767928243 0.608642638</SupportVector>
+<SupportVector Rows="1" Columns="6">1 -1 0.330923945 0 1.65619731 0.960109711</SupportVector>
+<SupportVector Rows="1" Columns="6">2 1 1.25854337 0 0.0329576395 1.1605041</SupportVector>
+<SupportVector Rows="1" Columns="6">3 -1 0.622482777 0 0.222988501 -0.0638225377</SupportVector>
+<SupportVector Rows="1" Columns="6">4 -1 1.5334332 0 1.18609023 -1.05698168</SupportVector>
+<SupportVector Rows="1" Columns="6">5 -1 0.625402629 0 0.542337596 2.70103359</SupportVector>
+<SupportVector Rows="1" Columns="6">6 1 0.769154131 0 0.706754863 -0.493647933</SupportVector>
+<SupportVector Rows="1" Columns="6">7 -1 0.764186144 0 0.0315238088 1.10202551</SupportVector>
+<SupportVector Rows="1" Columns="6">8 1 0.70140481 0 0.0132240281 -0.405967653</SupportVector>
+<SupportVector Rows="1" Columns="6">9 1 0.740460277 0 1.70905793 -0.779773772</SupportVector>
+<SupportVector Rows="1" Columns="6">10 -1 1.58910239 0 0.3764413 -0.166853935</SupportVector>
+<SupportVector Rows="1" Columns="6">11 1 0.428810477 0 -0.869821608 -0.383207738</SupportVector>
+<SupportVector Rows="1" Columns="6">12 1 1.1732589 0 0.852458775 -0.714097559</SupportVector>
+<SupportVector Rows="1" Columns="6">13 -1 0.786627591 0 1.73928034 2.18453884</SupportVector>
+<SupportVector Rows="1" Columns="6">14 1 0.615323305 0 0.670708358 -0.169318601</SupportVector>
+<SupportVector Rows="1" Columns="6">15 1 1.54149652 0 0.763994634 0.403309464</SupportVector>
+<SupportVector Rows="1" Columns="6">16 -1 0.482394248 0 0.308651745 1.77877891</SupportVector>
+<SupportVector Rows="1" Columns="6">17 -1 0.813538432 0 2.44070244 0.982322812</SupportVector>
+<SupportVector Rows="1" Columns="6">18 1 0.829729974 0 0.603882611 0.648102343</SupportVector>
+<SupportVector Rows="1" Columns="6">19 -1 0.54348588 0 1.27813613 0.809898138</SupportVector>
+<SupportVector Rows="1" Columns="6">20 1 0.859220862 0 0.668819845 0.77379936</SupportVector>
+<SupportVector Rows="1" Columns="6">21 -1 0.946376204 0 -0.397392422 1.20067382</SupportVector>
+<SupportVector Rows="1" Columns="6">22 -1 1.60259795 0 0.536697686 1.45432806</SupportVector>
+<SupportVector Rows="1" Columns="6">23 -1 0.766716599 0 0.4888587 0.841180325</SupportVector>
+<SupportVector Rows="1" Columns="6">24 1 0.616120338 0 0.781342983 1.569103</SupportVector>
+<SupportVector Rows="1" Columns="6">25 -1 0.917698145 0 0.376651496 0.542921185</SupportVector>
+<SupportVector Rows="1" Columns="6">26 -1 0.855281174 0 -0.187539399 1.6926589</SupportVector>
+<SupportVector Rows="1" Columns="6">27 -1 0.655378163 0 0.185628861 0.201194152</SupportVector>
+<SupportVector Rows="1" Columns="6">28 -1 0.534761608 0 -1.0013665 0.416429162</SupportVector>
+<SupportVector Rows="1" Columns="6">29 1 1.17527246 0 0.335135013 -0.893533826</SupportVector>
+<SupportVector Rows="1" Columns="6">30 -1 1.25424373 0 0.565967321 -0.437108815</SupportVector>
+<SupportVector Rows="1" Columns="6">31 -1 0.647296369 0 1.77375507 0.188745424</SupportVector>
+<SupportVector Rows="1" Columns="6">32 1 0.430407494 0 -0.313921094 0.322931439</SupportVector>
+<SupportVector Rows="1" Columns="6">33 1 0.690701187 0 -2.36356854 0.727735817</SupportVector>
+<SupportVector Rows="1" Columns="6">34 1 1.17724419 0 1.02317238 -0.936411679</SupportVector>
+<SupportVector Rows="1" Columns="6">35 1 0.752416074 0 -0.00472071441 0.942173839</SupportVector>
+<SupportVector Rows="1" Columns="6">36 1 0.523662448 0 2.01917863 -0.802893817</SupportVector>
+<SupportVector Rows="1" Columns="6">37 1 0.816637099 0 -0.256031483 0.716171145</SupportVector>
+<SupportVector Rows="1" Columns="6">38 -1 0.759968817 0 0.50500226 -1.95116282</SupportVector>
+<SupportVector Rows="1" Columns="6">39 1 1.11985648 0 -0.800412178 1.66062081</SupportVector>
+<SupportVector Rows="1" Columns="6">40 -1 0.797925055 0 2.07540417 -0.801639557</SupportVector>
+<SupportVector Rows="1" Columns="6">41 -1 1.37650669 0 0.487359226 0.242896035</SupportVector>
+<SupportVector Rows="1" Columns="6">42 1 1.52316427 0 0.0889671743 0.479378462</SupportVector>
+<SupportVector Rows="1" Columns="6">43 1 0.736102879 0 -1.29662812 0.842928112</SupportVector>
+<SupportVector Rows="1" Columns="6">44 -1 1.37317336 0 -0.951725304 1.33854234</SupportVector>
+<SupportVector Rows="1" Columns="6">45 1 0.0661816373 0 -1.20509863 0.0462744422</SupportVector>
+<SupportVector Rows="1" Columns="6">46 -1 0.976741254 0 -0.0277056899 0.492367387</SupportVector>
+<SupportVector Rows="1" Columns="6">47 1 1.3494072 0 0.135190234 1.32253253</SupportVector>
+<SupportVector Rows="1" Columns="6">48 1 0.486998111 0 0.620762408 -0.227646038</SupportVector>
+<SupportVector Rows="1" Columns="6">49 -1 0.673437595 0 1.12311232 -0.197765142</SupportVector>
+<SupportVector Rows="1" Columns="6">50 1 0.4917804 0 -0.237052068 0.167849243</SupportVector>
+<SupportVector Rows="1" Columns="6">51 1 1.17166483 0 1.29156709 0.847018659</SupportVector>
+<SupportVector Rows="1" Columns="6">52 1 0.576267838 0 2.43090749 -0.844315827</SupportVector>
+<SupportVector Rows="1" Columns="6">53 -1 1.38498199 0 0.990055799 -0.222006604</SupportVector>
+<SupportVector Rows="1" Columns="6">54 1 0.792268634 0 1.98885274 -2.1525526</SupportVector>
+<SupportVector Rows="1" Columns="6">55 1 1.14503813 0 0.213782027 -2.10652828</SupportVector>
+<SupportVector Rows="1" Columns="6">56 -1 1.22809613 0 0.592604935 1.2526201</SupportVector>
+<SupportVector Rows="1" Columns="6">57 1 1.11997867 0 -0.493215472 1.22002971</SupportVector>
+<SVMaxMin Var0="2.44070244" Var1="2.70103359"/>
+<SVMaxMin Var0="-2.36356854" Var1="-2.1525526"/>
+</Weights>
+</MethodSetup>

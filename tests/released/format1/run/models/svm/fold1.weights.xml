@@ -1,0 +1,102 @@
+<?xml version="1.0"?>
+<MethodSetup Method="SVM::svm">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="AnalysisType" value="Classification" />
+ </GeneralInfo>
+ <Options>
+  <Option name="Kernel" modified="Yes">RBF</Option>
+  <Option name="C" modified="Yes">1.0</Option>
+  <Option name="VarTransform" modified="Yes">D</Option>
+ </Options>
+ <Variables NVar="2">
+  <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.28200006e+00" Max="2.76799989e+00" />
+  <Variable VarIndex="1" Expression="b/2" Label="half" Title="half" Unit="" Internal="half" Type="F" Min="-1.27600002e+00" Max="1.75549996e+00" />
+ </Variables>
+ <Spectators NSpec="0" />
+ <Classes NClass="2">
+  <Class Name="Signal" Index="0" />
+  <Class Name="Background" Index="1" />
+ </Classes>
+ <Transformations NTransformations="1">
+  <Transform Name="Decorrelation">
+   <Selection>
+    <Input NInputs="2">
+     <Input Type="Variable" Label="a" Expression="a" />
+     <Input Type="Variable" Label="half" Expression="b/2" />
+    </Input>
+    <Output NOutputs="2">
+     <Output Type="Variable" Label="a" Expression="a" />
+     <Output Type="Variable" Label="half" Expression="b/2" />
+    </Output>
+   </Selection>
+   <Matrix Rows="2" Columns="2">
+        1.024530659486069e+00 -2.414097530270539e-01 -2.414097530270539e-01 1.668289978191317e+00 
+      </Matrix>
+   <Matrix Rows="2" Columns="2">
+        1.024530659486069e+00 -2.414097530270539e-01 -2.414097530270539e-01 1.668289978191317e+00 
+      </Matrix>
+   <Matrix Rows="2" Columns="2">
+        1.024530659486069e+00 -2.414097530270539e-01 -2.414097530270539e-01 1.668289978191317e+00 
+      </Matrix>
+  </Transform>
+ </Transformations>
+ <MVAPdfs />
+ <Weights fBparm="-0.32156083" fGamma="1" fGammaList="" fTheta="1" fOrder="3" NSupVec="53">
+<SupportVector Rows="1" Columns="6">0 -1 1.32453227 0 0.268991023 0.965500891</SupportVector>
+<SupportVector Rows="1" Columns="6">1 1 0.803090394 0 -1.19510221 0.927775502</SupportVector>
+<SupportVector Rows="1" Columns="6">2 -1 1.38824034 0 0.865799904 0.308419228</SupportVector>
+<SupportVector Rows="1" Columns="6">3 1 1.28160846 0 0.372800589 0.514823258</SupportVector>
+<SupportVector Rows="1" Columns="6">4 -1 1.04288459 0 2.57167768 1.15772116</SupportVector>
+<SupportVector Rows="1" Columns="6">5 1 0.826380193 0 -0.490078539 0.357188016</SupportVector>
+<SupportVector Rows="1" Columns="6">6 -1 0.698734522 0 -0.402140826 1.42497253</SupportVector>
+<SupportVector Rows="1" Columns="6">7 -1 0.596623003 0 0.719261467 -0.361236691</SupportVector>
+<SupportVector Rows="1" Columns="6">8 1 0.369068742 0 -1.1915307 1.13561118</SupportVector>
+<SupportVector Rows="1" Columns="6">9 -1 0.662995517 0 0.4888587 0.841180325</SupportVector>
+<SupportVector Rows="1" Columns="6">10 1 0.426944047 0 -1.01267302 1.438308</SupportVector>
+<SupportVector Rows="1" Columns="6">11 1 1.14265752 0 0.852458775 -0.714097559</SupportVector>
+<SupportVector Rows="1" Columns="6">12 -1 1.31869733 0 -0.242811918 1.17875266</SupportVector>
+<SupportVector Rows="1" Columns="6">13 -1 0.818350911 0 -0.397392422 1.20067382</SupportVector>
+<SupportVector Rows="1" Columns="6">14 1 0.749092758 0 0.706754863 -0.493647933</SupportVector>
+<SupportVector Rows="1" Columns="6">15 -1 0.714051247 0 0.542337596 2.70103359</SupportVector>
+<SupportVector Rows="1" Columns="6">16 1 1.00285792 0 0.213782027 -2.10652828</SupportVector>
+<SupportVector Rows="1" Columns="6">17 -1 0.176775753 0 0.980826139 1.5172646</SupportVector>
+<SupportVector Rows="1" Columns="6">18 1 0.83681035 0 0.668819845 0.77379936</SupportVector>
+<SupportVector Rows="1" Columns="6">19 -1 0.0187924895 0 1.13707554 1.29916441</SupportVector>
+<SupportVector Rows="1" Columns="6">20 -1 0.689982116 0 2.07540417 -0.801639557</SupportVector>
+<SupportVector Rows="1" Columns="6">21 -1 0.65716058 0 0.50500226 -1.95116282</SupportVector>
+<SupportVector Rows="1" Columns="6">22 1 1.40025365 0 0.84986794 -0.716709852</SupportVector>
+<SupportVector Rows="1" Columns="6">23 1 0.369255155 0 -1.00056183 -0.813263774</SupportVector>
+<SupportVector Rows="1" Columns="6">24 -1 0.558120012 0 1.70094037 0.548326612</SupportVector>
+<SupportVector Rows="1" Columns="6">25 -1 1.10751092 0 0.453660578 1.42635763</SupportVector>
+<SupportVector Rows="1" Columns="6">26 -1 1.09624016 0 0.393833876 1.07385945</SupportVector>
+<SupportVector Rows="1" Columns="6">27 -1 0.566718936 0 0.185628861 0.201194152</SupportVector>
+<SupportVector Rows="1" Columns="6">28 -1 1.3741293 0 0.3764413 -0.166853935</SupportVector>
+<SupportVector Rows="1" Columns="6">29 1 1.48343647 0 0.0889671743 0.479378462</SupportVector>
+<SupportVector Rows="1" Columns="6">30 -1 1.08457017 0 0.565967321 -0.437108815</SupportVector>
+<SupportVector Rows="1" Columns="6">31 -1 0.671018541 0 0.809012651 0.680337965</SupportVector>
+<SupportVector Rows="1" Columns="6">32 1 0.610141873 0 0.139018789 0.324975342</SupportVector>
+<SupportVector Rows="1" Columns="6">33 1 1.50129056 0 0.763994634 0.403309464</SupportVector>
+<SupportVector Rows="1" Columns="6">34 1 0.73667258 0 0.478378475 -0.597753525</SupportVector>
+<SupportVector Rows="1" Columns="6">35 1 0.541830838 0 -0.0952988788 0.104636975</SupportVector>
+<SupportVector Rows="1" Columns="6">36 -1 0.0713546202 0 0.639077246 1.49224365</SupportVector>
+<SupportVector Rows="1" Columns="6">37 -1 0.901792288 0 1.57955384 2.31724811</SupportVector>
+<SupportVector Rows="1" Columns="6">38 1 1.0083642 0 1.90015686 -0.513800919</SupportVector>
+<SupportVector Rows="1" Columns="6">39 -1 1.1976223 0 0.990055799 -0.222006604</SupportVector>
+<SupportVector Rows="1" Columns="6">40 -1 1.23627877 0 0.487359226 0.242896035</SupportVector>
+<SupportVector Rows="1" Columns="6">41 1 1.4648062 0 0.507177532 1.41213608</SupportVector>
+<SupportVector Rows="1" Columns="6">42 -1 0.47554794 0 0.701618493 0.136816666</SupportVector>
+<SupportVector Rows="1" Columns="6">43 1 0.419181436 0 -0.313921094 0.322931439</SupportVector>
+<SupportVector Rows="1" Columns="6">44 1 1.09064794 0 -0.800412178 1.66062081</SupportVector>
+<SupportVector Rows="1" Columns="6">45 -1 1.39892781 0 -0.749051213 1.0184586</SupportVector>
+<SupportVector Rows="1" Columns="6">46 1 0.80808866 0 0.603882611 0.648102343</SupportVector>
+<SupportVector Rows="1" Columns="6">47 1 0.413230598 0 -2.36356854 0.727735817</SupportVector>
+<SupportVector Rows="1" Columns="6">48 1 1.22571754 0 0.0329576395 1.1605041</SupportVector>
+<SupportVector Rows="1" Columns="6">49 -1 1.32307351 0 -0.539678991 0.939313352</SupportVector>
+<SupportVector Rows="1" Columns="6">50 1 0.585660994 0 1.98885274 -2.1525526</SupportVector>
+<SupportVector Rows="1" Columns="6">51 1 0.53042835 0 2.43090749 -0.844315827</SupportVector>
+<SupportVector Rows="1" Columns="6">52 1 1.54320872 0 -0.493215472 1.22002971</SupportVector>
+<SVMaxMin Var0="2.57167768" Var1="2.70103359"/>
+<SVMaxMin Var0="-2.36356854" Var1="-2.1525526"/>
+</Weights>
+</MethodSetup>

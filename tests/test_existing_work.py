@@ -1,0 +1,180 @@
+"""DataLoaders, output files and weight files that stock TMVA made."""
+
+import gzip
+import json
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import numpy as np
+import pytest
+import ROOT
+import scipy.stats
+import uproot
+from click.testing import CliRunner
+from helpers import PUBLIC_DATA, blobs, needs_public_data, stock_scores, write_tree
+
+import tmvacv as cv
+from tmvacv.cli.main import tmvacv
+
+VARIABLES = ["a", "b", "log_c := log(c)"]
+TRAINING = """
+import ROOT
+file = ROOT.TFile("events.root")
+def loader(name, seed):
+    own = ROOT.TMVA.DataLoader(name)
+    for variable in ["a", "b", "log_c := log(c)"]:
+        own.AddVariable(variable)
+    own.AddSpectator("a*b")
+    own.AddTree(file.Get("T"), "Background", 1.0, ROOT.TCut("label==0"))  # first, so that it is class 0
+    own.AddTree(file.Get("T"), "Signal", 1.0, ROOT.TCut("label==1"))
+    own.PrepareTrainingAndTestTree(ROOT.TCut(""), f"SplitSeed={seed}")
+    return own
+for seed in (1, 2):
+    output = ROOT.TFile(f"TMVA{seed}.root", "RECREATE")
+    factory, own = ROOT.TMVA.Factory("job", output, "Silent:AnalysisType=Classification"), loader(f"set{seed}", seed)
+    for kind, title, options in [
+        ("BDT", "deep", "NTrees=15:MaxDepth=10:MinNodeSize=0.1%:BoostType=Grad"),
+        ("BDT", "bdt_n", "NTrees=10:VarTransform=N"),
+        ("BDT", "bdt_d", "NTrees=3:VarTransform=D"),
+        ("MLP", "mlp", "NCycles=8:VarTransform=N,D,P"),
+        ("SVM", "svm", "VarTransform=N"),
+        ("SVM", "product", "Kernel=Prod:KernelList=RBF*Polynomial:Order=1"),
+        ("Fisher", "fisher", ""),
+        ("Fisher", "boosted", "Boost_Num=3:Boost_Type=AdaBoost"),
+        ("Fisher", "bagged", "Boost_Num=3:Boost_Type=Bagging:Boost_Transform=linear:VarTransform=N"),
+    ]:
+        factory.BookMethod(own, kind, title, options)
+    factory.TrainAllMethods(); factory.TestAllMethods(); factory.EvaluateAllMethods()
+    output.Close()
+output = ROOT.TFile("cross.root", "RECREATE")
+own = loader("cross", 1)
+ROOT.SetOwnership(own, False)
+cross = ROOT.TMVA.CrossValidation("cv", own, output, "Silent:NumFolds=2:AnalysisType=Classification")
+cross.BookMethod("Fisher", "fisher", "")
+cross.Evaluate()
+output.Close()
+import os; os._exit(0)
+"""
+
+
+@pytest.fixture(scope="module")
+def stock(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stock")
+    x, label, weight = blobs(1200)
+    write_tree(folder / "events.root", a=x[:, 0], b=x[:, 1], c=x[:, 2], label=label, w=weight)
+    subprocess.run([sys.executable, "-c", TRAINING], cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+def weight_file(stock, title, seed=1):
+    return stock / f"set{seed}" / "weights" / f"job_{title}.weights.xml"
+
+
+@pytest.mark.parametrize("title", ["deep", "bdt_n", "bdt_d", "mlp", "svm", "fisher", "boosted", "bagged"])
+def test_predict_gives_the_scores_in_the_factorys_test_tree(title, stock, empty_working_directory):
+    tree = uproot.open(stock / "TMVA1.root")["set1/TestTree"].arrays(library="np")
+    np.testing.assert_allclose(cv.Model.load(weight_file(stock, title)).predict(tree), tree[title], atol=2e-6)
+    assert not list(empty_working_directory.iterdir())
+
+
+def test_a_stock_product_kernel_is_pointed_out(stock):
+    with pytest.warns(UserWarning, match="where a Reader gives a sum"):
+        assert not cv.Model.load(weight_file(stock, "product")).reader_compatible
+
+
+@pytest.mark.parametrize("title", ["deep", "bdt_n", "mlp", "svm", "fisher"])
+def test_files_from_separate_trainings_average_into_one_reader_file(title, stock):
+    paths = [str(weight_file(stock, title, seed)) for seed in (1, 2)]
+    assert CliRunner().invoke(tmvacv, ["average", *paths, "-o", "new/mean.weights.xml"]).exit_code == 0
+    Path("new/mean.weights.xml").rename("mean.weights.xml")
+    cv.Model.average(paths, weights=[1, 3]).save("weighted.weights.xml")
+    x = blobs(300, seed=7)[0]
+    x[:, 2] = np.log(x[:, 2])
+    if title == "bdt_n":  # on the cuts, which have been moved to the raw inputs, and just below them
+        nodes = [node for node in ET.parse("mean.weights.xml").iter("Node") if node.get("nType") == "0"]
+        for row, node in enumerate(nodes[:150]):
+            cut = np.float32(node.get("Cut"))
+            x[2 * row : 2 * row + 2, int(node.get("IVar"))] = cut, np.nextafter(cut, np.float32(-np.inf))
+    members = [stock_scores(path, VARIABLES, x, spectators=["a*b"]) for path in paths]
+    for name, weights in (("mean", None), ("weighted", [1, 3])):
+        expected = np.average(members, axis=0, weights=weights)
+        np.testing.assert_allclose(stock_scores(f"{name}.weights.xml", VARIABLES, x), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("titles", "message"),
+    [
+        (("bdt_d", "bdt_d"), "VarTransform=D differs"),
+        (("deep", "svm"), "another meaning"),
+        (("boosted",) * 2, "is a Boost"),
+    ],
+)
+def test_what_cannot_be_one_file_is_refused(titles, message, stock):
+    with pytest.raises(cv.InputError, match=message):
+        cv.Model.average([weight_file(stock, title, seed) for seed, title in enumerate(titles, 1)])
+
+
+def test_overtraining_of_a_factory_output(stock):
+    ran = CliRunner().invoke(tmvacv, ["overtraining", str(stock / "TMVA1.root"), "--json"])
+    methods = {title: own["overtraining"] for title, own in json.loads(ran.stdout)["methods"].items()}
+    assert methods["deep"]["overtrained"] and not methods["fisher"]["overtrained"] and len(methods) == 9
+    trees = [uproot.open(stock / "TMVA1.root")[f"set1/{name}Tree"].arrays(library="np") for name in ("Train", "Test")]
+    expected = scipy.stats.ks_2samp(*(tree["svm"][tree["classID"] == 1] for tree in trees))
+    assert methods["svm"]["signal"]["ks"]["statistic"] == pytest.approx(expected.statistic)
+    assert "deep  " in CliRunner().invoke(tmvacv, ["overtraining", str(stock / "TMVA1.root")]).stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("cross.root", "same scores in both trees"),
+        ("events.root", "no TestTree"),
+        ("set1/weights/job_svm.weights.xml", "cannot read"),
+    ],
+)
+def test_overtraining_does_not_pass_what_it_cannot_test(name, message, stock):
+    ran = CliRunner().invoke(tmvacv, ["overtraining", str(stock / name)])
+    assert ran.exit_code == 2 and message in ran.stderr
+
+
+def test_events_from_a_dataloader(stock):
+    file = ROOT.TFile(str(stock / "events.root"))
+    loader = ROOT.TMVA.DataLoader("mine")
+    for variable in VARIABLES:
+        loader.AddVariable(variable, "F")
+    loader.AddSpectator("product := a*b")
+    loader.AddSignalTree(file.Get("T"), 0.5)
+    with pytest.raises(cv.InputError, match="lacks the trees of a class"):
+        cv.Events.from_dataloader(loader)
+    loader.AddBackgroundTree(file.Get("T"), 2.0)
+    loader.SetBackgroundWeightExpression("w")
+    loader.PrepareTrainingAndTestTree(ROOT.TCut("label==1 && a>0"), ROOT.TCut("label==0"), "nTrain_Signal=10")
+    events = cv.Events.from_dataloader(loader)
+    x, label, weight = blobs(1200)
+    rows = np.concatenate([np.flatnonzero((label == 1) & (x[:, 0] > 0)), np.flatnonzero(label == 0)])
+    np.testing.assert_allclose(events.x, np.column_stack([x[rows, :2], np.log(x[rows, 2])]), atol=1e-6)
+    np.testing.assert_array_equal(events.weight, np.where(label, 0.5, 2 * weight)[rows])
+    assert events.label.tolist() == label[rows].tolist() and list(events.spectators) == ["product"]
+
+
+@needs_public_data
+@pytest.mark.parametrize(
+    "name", ["bdt_decorrelated", "bdt_fisher_cuts", "bdt_grad", "cms_pileup_jet_id", "mlp", "svm_root5"]
+)
+def test_published_weight_files(name, tmp_path):
+    (path,) = (PUBLIC_DATA / "weights").glob(f"{name}.weights.xml*")
+    xml = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    # Today's Reader needs three attributes that the old SVM file lacks, and the name of its kernel.
+    if name == "svm_root5":
+        xml = xml.replace(b"<Options>", b'<Options><Option name="Kernel" modified="No">RBF</Option>')
+    (tmp_path / "a.xml").write_bytes(xml.replace(b" fBparm=", b' fGammaList="" fOrder="3" fTheta="1" fBparm='))
+    top = ET.fromstring(xml)
+    low, high = (np.array([float(node.get(end)) for node in top.find("Variables")]) for end in ("Min", "Max"))
+    x = np.float32(low + (high - low) * np.random.default_rng(0).random((500, len(low))) ** 2)
+    variables, spectators = ([node.get("Expression") for node in top.find(tag)] for tag in ("Variables", "Spectators"))
+    expected = stock_scores(tmp_path / "a.xml", variables, x, spectators=spectators)
+    model = cv.Model.load(path)
+    np.testing.assert_allclose(model.predict(x), expected, atol=2e-4 if name == "mlp" else 1e-6)
+    cv.export_header(model, "model.h")  # which only a model that needs no Reader allows

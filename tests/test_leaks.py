@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from helpers import PUBLIC_DATA, needs_public_data
+
+import tmvacv as cv
+
+
+def warnings(x, label, split=None, **keywords):
+    events = cv.Events.from_arrays(x, label, **keywords)
+    return cv.Study(events, {"bdt": cv.BDT()}, split=split).warnings
+
+
+def sample(count=2000, width=4, seed=1):
+    events = cv.toys.Gaussians(width).draw(count, seed)
+    return events.x.astype(float), events.label
+
+
+@pytest.mark.parametrize("split", [cv.KFold(), cv.HoldOut(), cv.LeaveOneOut()], ids=str)
+def test_duplicates_are_counted_unless_an_id_keeps_them_together(split):
+    x, label = sample(400)
+    rows = np.random.default_rng(0).permutation(np.r_[0:400, 0:100])
+    events = cv.Events.from_arrays(x[rows], label[rows])
+    folds = split.realise(events, 1)
+    side = np.where(folds.is_test, -2, np.arange(500) if folds.kind == "LeaveOneOut" else folds.fold)
+    count = sum(2 for row in range(100) if len(set(side[rows == row])) == 2)
+    (warning,) = warnings(x[rows], label[rows], split)
+    assert warning.startswith(f"{count} rows have an exact duplicate") and "event_id" in warning
+    assert not warnings(x[rows], label[rows], split, event_id=rows)
+
+
+@pytest.mark.parametrize("width", [2, 10])
+def test_near_duplicates_are_counted_unless_blocks_or_ids_keep_them_together(width):
+    x, label = sample(1000, width)
+    x, label = np.repeat(x, 2, axis=0) + np.random.default_rng(0).normal(0, 0.01, (2000, width)), np.repeat(label, 2)
+    (warning,) = warnings(x, label)
+    assert 750 < int(warning.split()[0]) < 900 and "blocks: true" in warning
+    assert not warnings(x, label, cv.KFold(blocks=True))
+    assert not warnings(x, label, event_id=np.arange(2000) // 2)
+
+
+def test_blocks_are_contiguous_in_each_sample():
+    x, label = sample(1000)
+    folds = cv.KFold(4, blocks=True).realise(cv.Events.from_arrays(x, label), 1)
+    for own in (label == 0, label == 1):
+        assert np.where(folds.is_test, 4, folds.fold)[own].tolist() == np.repeat(range(5), 100).tolist()
+
+
+@pytest.mark.parametrize(
+    "leak", [lambda y, z: y + 0.1 * z, lambda y, z: -y, lambda y, z: np.sign(z) * (1 - y) + 0.01 * z]
+)
+def test_an_input_that_gives_the_label_away_is_named(leak):
+    x, label = sample()
+    x[:, 2] = leak(label, x[:, 2])
+    (warning,) = warnings(x, label)
+    assert warning.startswith('the variable "x2" separates')
+
+
+CLEAN = {
+    "plain": lambda x: x,
+    "one variable": lambda x: x[:, :1],
+    "two variables": lambda x: x[:, :2],
+    "counts": lambda x: np.round(x),
+    "two decimals": lambda x: x[:, :2].round(2),
+    "one decimal": lambda x: x.round(1),
+    "correlated counts": lambda x: np.round(3 * (x[:, :1] + 0.1 * x)),
+    "defaults": lambda x: np.where(x[:, :1] > 1, -999, x),
+    "mixed defaults": lambda x: np.where(x[:, :1] > 1, [-999, 0, -1, 0], x),
+}
+
+
+@pytest.mark.parametrize("kind", CLEAN)
+@pytest.mark.parametrize("count", [300, 30_000])
+@pytest.mark.parametrize("ordered", [False, True])
+def test_clean_samples_get_no_warning(kind, count, ordered):
+    x, label = sample(count)
+    x = CLEAN[kind](x)
+    order = np.argsort(x[:, 0], kind="stable") if ordered else np.arange(count)
+    assert not warnings(x[order], label[order])
+
+
+@needs_public_data
+def test_higgsml_is_clean():
+    tables = [
+        np.genfromtxt(PUBLIC_DATA / "higgsml" / f"{side}.csv", delimiter=",", names=True)
+        for side in ("background", "signal")
+    ]
+    names = [name for name in tables[0].dtype.names if name.startswith(("DER", "PRI"))]
+    x = np.vstack([np.column_stack([table[name] for name in names]) for table in tables])
+    assert not warnings(x, np.repeat([0, 1], 4999))

@@ -1,0 +1,113 @@
+import pytest
+from helpers import blob_events
+
+import tmvacv as cv
+from tmvacv._root.factory import declared_options
+from tmvacv.methods.space import Space
+
+
+def space(method, **keywords):
+    return Space(method, blob_events(50, **keywords))
+
+
+def parameters(method, **keywords):
+    own = space(method, **keywords)
+    return own.setting(own.centre()).parameters
+
+
+@pytest.mark.parametrize("kind", ["BDT", "MLP", "SVM"])
+def test_we_know_exactly_the_options_that_tmva_declares(kind):
+    theirs, ours = declared_options(kind), cv.Method(kind).family.declared()
+    assert set(ours) - {"layers", "neurons"} == set(theirs)
+    for name, default in theirs.items():
+        if default:
+            cv.Method(kind, **{name: default})
+
+
+def test_pasted_string_equals_keywords():
+    pasted = cv.BDT('"!H:V=kFALSE:ntrees=1e2: MinNodeSize=2.5%:"\n  "grad:UseBaggedBoost::MaxDepth=2";', MaxDepth=4)
+    typed = cv.BDT(H=False, V=False, NTrees=100, MinNodeSize=2.5, BoostType="Grad", UseBaggedBoost=True, MaxDepth=4)
+    assert pasted.options == typed.options
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: cv.BDT(NTrees="abc"), 'NTrees: expected a whole number, got "abc"'),
+        (lambda: cv.BDT(NTrees=2.5), "expected a whole number"),
+        (lambda: cv.BDT(NTrees=True), "expected a whole number"),
+        (lambda: cv.BDT("NTrees=0"), "must be at least 1"),
+        (lambda: cv.BDT("NTree=10"), 'NTree: BDT has no such option; did you mean "NTrees"'),
+        (lambda: cv.BDT("NTrees"), "needs a value"),
+        (lambda: cv.BDT("NTrees=5:ntrees=6"), "given twice"),
+        (lambda: cv.BDT(BoostType="Gradient"), 'did you mean "Grad"'),
+        (lambda: cv.BDT(MinNodeSize="60%"), "must be below 50"),
+        (lambda: cv.BDT(Shrinkage="0,1"), "write decimals with a point"),
+        (lambda: cv.BDT(MaxDepth=[2, 3]), "make them choices"),
+        (lambda: cv.BDT(MaxDepth=cv.Range(2, 6.5)), "expected a whole number"),
+        (lambda: cv.BDT(BoostType=cv.Range(1, 2)), "takes no range"),
+        (lambda: cv.BDT(Shrinkage=cv.Range(0.1, 1)), "no effect with BoostType=AdaBoost"),
+        (lambda: cv.BDT("nEventsMin=150", MinNodeSize=cv.Range(1, 5)), "nEventsMin: is the old form of MinNodeSize"),
+        (lambda: cv.BDT(NegWeightTreatment=cv.Choice("Pray", "IgnoreNegWeightsInTraining")), "list the method twice"),
+        (lambda: cv.SVM(Tune=True), 'Tune: .* write "tune" in lower case'),
+        (lambda: cv.BDT(Boost_Num=3), "Boost method"),
+        (lambda: cv.BDT(VarTransform="N,Q"), 'VarTransform: "Q" is not known'),
+        (lambda: cv.BDT(VarTransform=cv.Choice("N", "D(x9)")), '"x9" is not a variable'),
+        (lambda: cv.BDT(engine="quick"), "engine"),
+        (lambda: cv.MLP(HiddenLayers="2*N"), "expected a number of neurons"),
+        (lambda: cv.MLP(HiddenLayers="N-3"), "leaves no neuron"),
+        (lambda: cv.MLP(HiddenLayers=5, layers=2), "either this or layers"),
+        (lambda: cv.SVM(Kernel="Gauss"), "Kernel"),
+        (lambda: cv.SVM(Kernel="MultiGauss", GammaList="1,2"), "has 2 values for 3 variables"),
+        (lambda: cv.SVM(Kernel=cv.Choice("RBF", "Sum")), "KernelList: Kernel=Sum needs one"),
+        (lambda: cv.SVM(Kernel="Sum", KernelList="RBF*Polynomial"), r'joins its kernels with "\+"'),
+        (lambda: cv.SVM(C=cv.Range(0, 1, log=True)), "must start above 0"),
+        (lambda: cv.SVM(C=cv.Range(2, 1)), "low must be below high"),
+        (lambda: cv.Method("BTD"), "type"),
+        (lambda: cv.Method("Cuts"), "no score"),
+        (lambda: cv.Method("KNN", nkNN="many"), "expected a whole number"),
+    ],
+)
+def test_bad_options_are_refused_before_training(make, message):
+    with pytest.raises(cv.InputError, match=message):
+        space(make())
+
+
+def test_networks_and_svms_normalise_unless_told_otherwise():
+    assert parameters(cv.MLP())["VarTransform"] == parameters(cv.SVM())["VarTransform"] == "N"
+    assert "VarTransform" not in parameters(cv.SVM(VarTransform="None")) | parameters(cv.BDT())
+
+
+def test_tune_fills_in_only_what_is_missing_and_matters():
+    assert list(space(cv.SVM(Kernel="MultiGauss", C=3, tune=True)).axes) == [f"GammaList[{j}]" for j in range(3)]
+    assert set(space(cv.BDT(BoostType="Grad", NTrees=50, tune=True)).axes) == {
+        "MaxDepth",
+        "MinNodeSize",
+        "nCuts",
+        "Shrinkage",
+    }
+    assert "layers" not in space(cv.MLP(HiddenLayers="N", tune=True)).axes
+    old = space(cv.BDT("BoostType=Grad:nEventsMin=150:NNodesMax=5:UseBaggedGrad:GradBaggingFraction=0.5", tune=True))
+    assert list(old.axes) == ["NTrees", "nCuts", "Shrinkage"]
+    assert "nCuts" not in space(cv.BDT(engine="fast", tune=True)).axes
+
+
+def test_the_order_of_options_steers_nothing():
+    options = {"Shrinkage": cv.Range(0.1, 1), "BoostType": "Grad", "MaxDepth": cv.Range(2, 5), "NTrees": 9}
+    one, other = space(cv.BDT(**options)), space(cv.BDT(**dict(reversed(options.items()))))
+    assert list(one.axes) == list(other.axes)
+    assert repr(one.setting(one.centre())) == repr(other.setting(other.centre()))
+
+
+def test_an_option_without_effect_is_pointed_out():
+    assert "GammaList has no effect with Kernel=RBF" in space(cv.SVM(GammaList=[1, 2, 3])).warnings[0]
+
+
+def test_physical_priors_stop_a_bdt_from_balancing():
+    assert parameters(cv.BDT(), balance=False) == {"SkipNormalization": True}
+
+
+def test_tmva_judges_the_options_that_we_cannot():
+    study = cv.Study(blob_events(), {"bayes": cv.Method("Likelihood", "NSmoothh=3")})
+    with pytest.raises(cv.InputError, match=r"methods.bayes: TMVA refuses the options: .*NSmoothh"):
+        study.check()
