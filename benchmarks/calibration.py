@@ -1,0 +1,154 @@
+"""Prints the tables of docs/statistics.md: coverage of the errors; false alarms and power of KS and AD."""
+
+import argparse
+import asyncio
+import os
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import numpy as np
+
+import tmvacv as cv
+from tmvacv.methods.space import Space
+from tmvacv.stages.trainer import Trainer
+from tmvacv.stages.training import train
+from tmvacv.stages.validation import Validation
+from tmvacv.stages.yardstick import Yardstick
+from tmvacv.stats.metrics import AUC, parse_metric
+from tmvacv.stats.two_sample import both_tests
+
+FIRST_SEED = 1000  # the error's heuristic was chosen on lower seeds
+EVENTS = 800
+METRICS = [parse_metric(name) for name in ("auc", "error_rate", "signal_efficiency@0.3")]
+SAMPLES = {
+    "Gaussians": (
+        cv.toys.Gaussians(5),
+        {"Fisher": ("Fisher", ""), "BDT": ("BDT", "BoostType=Grad:NTrees=25:Shrinkage=0.3")},
+    ),
+    "checkerboard": (cv.toys.Checkerboard(), {"SVM": ("SVM", "Gamma=8:C=3")}),
+}
+
+
+class InProcess:
+    """Stands in for the workers, whose start would take longer than a toy."""
+
+    def __init__(self, events):
+        self.events, self.done = events, {}
+
+    async def do(self, job, *_, **__):
+        key = job.key(self.events)
+        if key not in self.done:
+            self.done[key] = job.run(self.events)
+        return self.done[key]
+
+
+def cross_validate(sample, k, seed):
+    """For each method and metric: the estimate, its error, s/√k, and the members' figure on independent events."""
+    toy, methods = SAMPLES[sample]
+    drawn = toy.draw(4 * EVENTS, seed)
+    weight = np.random.default_rng([seed, 1]).lognormal(0, 0.5, len(drawn))
+    events = cv.Events.from_arrays(drawn.x, drawn.label, weight=weight)
+    yardstick = Yardstick(events, cv.KFold(k, test=0.75).realise(events, seed))
+    rows, validations = {}, {}
+    for name, method in methods.items():
+        trainer = Trainer(name, Space(cv.Method(*method), events), cv.Search(), seed, yardstick, InProcess(events))
+        trained = asyncio.run(train(trainer, refit=False, weighted=False))
+        validation = validations[name] = Validation(trained)
+        for metric in METRICS:
+            measured = validation.measure(metric)
+            truth = np.mean([validation.on_test_set(metric, scores).value for scores in trained.scores])
+            naive = measured.folds.std(ddof=1) / np.sqrt(k)
+            rows[name, metric.name] = [measured.estimate.value, validation.error(measured), naive, truth]
+    if len(methods) == 2:
+        a, b = methods
+        rows[f"{a} − {b}", "auc"] = [
+            *validations[a].difference(validations[b], AUC),
+            np.nan,
+            rows[a, "auc"][3] - rows[b, "auc"][3],
+        ]
+    return rows
+
+
+def coverage_table(pool, toys):
+    print(
+        "| Classifier, sample | k | AUC | Error rate | Signal efficiency | AUC, with s/√k |\n|---|---|---|---|---|---|"
+    )
+    lines = {}
+    for sample in SAMPLES:
+        for k in (2, 5, 10):
+            results = list(pool.map(partial(cross_validate, sample, k), range(FIRST_SEED, FIRST_SEED + toys)))
+            for name, metric in results[0]:
+                value, error, naive, truth = np.array([result[name, metric] for result in results]).T
+                ours, theirs = (f"{100 * np.mean(np.abs(value - truth.mean()) < 1.96 * e):.0f}" for e in (error, naive))
+                cells = lines.setdefault((f"{name}, {sample}", k), {})
+                cells |= {metric: ours} | ({"naive": theirs} if metric == "auc" and np.isfinite(naive[0]) else {})
+    for (name, k), cells in sorted(lines.items()):
+        print(
+            f"| {name} | {k} | "
+            + " | ".join(cells.get(key, "") for key in [*(m.name for m in METRICS), "naive"])
+            + " |"
+        )
+
+
+WEIGHTS = {
+    "unit": lambda z, random: np.ones(len(z)),
+    "log-normal, σ = 1": lambda z, random: random.lognormal(0, 1, len(z)),
+    "20% negative": lambda z, random: np.where(random.random(len(z)) < 0.2, -1.0, 1.0),
+    "unit, scores rounded to whole numbers": lambda z, random: np.ones(len(z)),
+    "exp(−z)": lambda z, random: np.exp(-z),
+    "exp(−1.5 z)": lambda z, random: np.exp(-1.5 * z),
+}
+CHANGES = {
+    "no change": lambda z: z,
+    "shift by 0.1": lambda z: z + 0.1,
+    "tail above 1 stretched threefold": lambda z: np.maximum(z, 3 * z - 2),
+}
+
+
+def two_sample_pvalues(weights, change, seed):
+    import ROOT
+
+    ROOT.gErrorIgnoreLevel = ROOT.kFatal
+    ROOT.gRandom.SetSeed(seed)
+    random = np.random.default_rng(seed)
+    a, b = random.normal(size=(2, 2000))
+    weight_a, weight_b = (WEIGHTS[weights](z, random) for z in (a, b))
+    b = CHANGES[change](b)
+    if "rounded" in weights:
+        a, b = a.round(), b.round()
+    ours = both_tests(a, b, weight_a, weight_b, replicas=399, seed=seed)
+    # As TMVAGui's overtraining plot does it: 40 bins over the range of the scores.
+    histograms = [ROOT.TH1D(name, "", 40, min(a.min(), b.min()), max(a.max(), b.max()) + 1e-5) for name in "ab"]
+    for histogram, values, weight in zip(histograms, (a, b), (weight_a, weight_b), strict=True):
+        histogram.Sumw2()
+        histogram.FillN(len(values), np.ascontiguousarray(values), weight)
+        histogram.Scale(1 / histogram.Integral("width"))
+    return (
+        ours["ks"].pvalue,
+        ours["ad"].pvalue,
+        histograms[0].KolmogorovTest(histograms[1], "X"),
+    )
+
+
+def two_sample_table(pool, toys):
+    print("| Weights | " + " | ".join(CHANGES) + " |\n|---|---|---|---|")
+    for weights in WEIGHTS:
+        cells = []
+        for change in CHANGES:
+            pvalues = np.array(list(pool.map(partial(two_sample_pvalues, weights, change), range(1, toys + 1))))
+            cells.append(" / ".join(f"{100 * rate:.0f}" for rate in (pvalues <= 0.05).mean(axis=0)))
+        print(f"| {weights} | " + " | ".join(cells) + " |", flush=True)
+
+
+def silence():
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=["coverage", "two-sample"])
+    parser.add_argument("--toys", type=int, default=400)
+    parser.add_argument("-j", "--workers", type=int, default=2)
+    arguments = parser.parse_args()
+    with ProcessPoolExecutor(arguments.workers, initializer=silence) as executor:
+        (coverage_table if arguments.table == "coverage" else two_sample_table)(executor, arguments.toys)

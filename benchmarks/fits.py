@@ -1,0 +1,108 @@
+"""Prints the tables of single fits in docs/speed.md: the fast engines beside TMVA and libsvm, on one core.
+
+Give "speed" or "quality" for one table only.
+"""
+
+import os
+
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # before numpy loads
+
+import sys
+import time
+
+import numpy as np
+import samples
+from sklearn.metrics import roc_auc_score
+from sklearn.svm import SVC
+
+import tmvacv as cv
+from tmvacv.execution.slot import Slot
+from tmvacv.fitting import Fit, FitTransformation
+from tmvacv.methods.space import Space
+
+GRAD = "BoostType=Grad:Shrinkage=0.1:MaxDepth=4:MinNodeSize=2.5%"
+BAGGED = "UseBaggedBoost:BaggedSampleFraction=0.5"
+# The title, the method and its options, and the number of training events.
+SPEED = [
+    ("Grad, 500 trees of depth 4", "BDT", f"NTrees=500:{GRAD}", 16_000),
+    ("the same", "BDT", f"NTrees=500:{GRAD}", 100_000),
+    ("the same, bagged", "BDT", f"NTrees=500:{GRAD}:{BAGGED}", 16_000),
+    ("the same, randomised trees", "BDT", f"NTrees=500:{GRAD}:UseRandomisedTrees:!UsePoissonNvars", 16_000),
+    ("AdaBoost, 500 trees of depth 3", "BDT", "NTrees=500:MinNodeSize=2.5%", 16_000),
+    ("SVM, RBF", "SVM", "Gamma=0.25", 16_000),
+    ("MLP, N+5, 100 cycles", "MLP", "NCycles=100:HiddenLayers=N+5", 16_000),
+]
+QUALITY = [
+    ("Grad", "BDT", f"NTrees=200:{GRAD}"),
+    ("Grad, bagged", "BDT", f"NTrees=200:{GRAD}:{BAGGED}"),
+    ("Grad, `Shrinkage=1`", "BDT", "NTrees=200:BoostType=Grad"),
+    ("AdaBoost", "BDT", "NTrees=200:MinNodeSize=2.5%"),
+    ("AdaBoost, bagged", "BDT", f"NTrees=200:MinNodeSize=2.5%:{BAGGED}"),
+    ("SVM, RBF", "SVM", "Gamma=0.25"),
+    ("MLP, N+5", "MLP", "NCycles=40:HiddenLayers=N+5"),
+]
+
+
+def fit(events, method, train, validation, weight=None):
+    """The CPU seconds of one training in a warm worker, and its validation AUC."""
+    setting, slot = Space(method, events).setting({}), Slot(events, None)
+    transformation = FitTransformation(setting.steps, train).run(events, 1).xml if setting.steps else b""
+    slot.run(Fit(setting, transformation, train[:: len(train) // 300], validation[:9], 1), 1, 3600)  # loads the code
+    outcome = slot.run(Fit(setting, transformation, train, validation, 1), 1, 3600).outcome
+    slot.close()
+    weight = (events.weight if weight is None else weight)[validation]
+    return outcome.seconds, roc_auc_score(events.label[validation], outcome.values, sample_weight=weight)
+
+
+def libsvm_seconds(events, train):
+    x = events.x[train]
+    x = 2 * (x - x.min(axis=0)) / np.ptp(x, axis=0) - 1
+    start = time.process_time()
+    SVC(C=1, gamma=0.25, tol=0.02, class_weight="balanced", cache_size=2000).fit(x, events.label[train])
+    return time.process_time() - start
+
+
+def speed():
+    print("| Method | Events × inputs | tmva, s | fast, s | Ratio | AUC, fast − tmva |\n|---|---|---|---|---|---|")
+    for title, kind, options, count in SPEED:
+        events = samples.uci() if count == 16_000 else samples.generated(count * 5 // 4)
+        rows = np.arange(len(events))
+        train, validation = rows[rows % 5 != 0], rows[::5]
+        (slow, reference), (fast, auc) = (
+            fit(events, cv.Method(kind, options, engine=engine), train, validation) for engine in ("tmva", "fast")
+        )
+        peer = f", and {libsvm_seconds(events, train) / fast:.0f}× libsvm" if kind == "SVM" else ""
+        figures = f"{slow:.3g} | {fast:.2g} | {slow / fast:.0f}×{peer} | {auc - reference:+.4f}"
+        print(f"| {title} | {count:,} × {events.x.shape[1]} | {figures} |", flush=True)
+
+
+def quality():
+    """Over six random halvings. The validation has the true weights and both classes in full."""
+    events, random = samples.higgsml(), np.random.default_rng(0)
+    halvings = [list(map(np.sort, np.array_split(random.permutation(len(events)), 2))) for _ in range(6)]
+    everything, flipped = np.ones(len(events), bool), np.where(random.random(len(events)) < 0.2, -1, 1)
+    scenarios = {
+        "Event weights": (events.weight, everything),
+        "A tenth of the signal": (events.weight, (events.label == 0) | (random.random(len(events)) < 0.1)),
+        "20% negative weights": (events.weight * flipped, everything),
+    }
+    print(f"| AUC, fast − tmva | {' | '.join(scenarios)} |\n|---|---|---|---|")
+    for title, kind, options in QUALITY:
+        cells = []
+        for weight, kept in scenarios.values():
+            own = cv.Events.from_arrays(events.x, events.label, weight=weight)
+            aucs = [
+                fit(own, cv.Method(kind, options, engine=engine), train[kept[train]], validation, events.weight)[1]
+                for train, validation in halvings
+                for engine in ("fast", "tmva")
+            ]
+            gains = np.subtract(aucs[::2], aucs[1::2])
+            cells.append(f"{gains.mean():+.4f} ± {gains.std(ddof=1) / np.sqrt(len(gains)):.4f}")
+        print(f"| {title} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    for table in (speed, quality):
+        if sys.argv[1:] in ([], [table.__name__]):
+            table()
+            print()

@@ -1,0 +1,49 @@
+"""The public Python interface. The reference describes exactly this, and the tests pin it."""
+
+import inspect
+import operator
+
+import tmvacv as cv
+from tmvacv.applying import Applied
+from tmvacv.result.result import MethodResult
+
+# A class's other methods are internal.
+_MEMBERS = {
+    "Events": "read from_arrays from_dataloader fingerprint",
+    "Study": "run check hints describe",
+    "Result": "load scores table",
+    "MethodResult": "average best routed refit members model",
+    "Model": "load average save predict variables folds routes_by_id reader_compatible",
+    "toys.Checkerboard": "draw probability bayes_error bayes_auc",
+    "toys.Gaussians": "draw probability bayes_error bayes_auc",
+}
+_RETURNED = {"MethodResult": MethodResult, "Applied": Applied}  # a user gets these, and never names them
+NOT_CONSTRUCTED = {"Events", "Result", "Model", "Error", "InputError", "RunError", "stats.TwoSampleTest", *_RETURNED}
+
+SECTIONS = {
+    "Events": ["Sample", "Events"],
+    "Methods": ["Method", "BDT", "MLP", "SVM", "Range", "Choice"],
+    "Splits": ["KFold", "HoldOut", "LeaveOneOut", "Bootstrap"],
+    "Studies": ["Study", "load_study", "Search", "Metric"],
+    "Results": ["Result", "MethodResult", "write_report", "overtraining"],
+    "Models": ["Model", "apply", "Applied", "export_header", "define_score"],
+    "Statistics": [f"stats.{name}" for name in cv.stats.__all__],
+    "Plots": [f"plot.{name}" for name in cv.plot.__all__],
+    "Toys": ["toys.Checkerboard", "toys.Gaussians"],
+    "Errors": ["Error", "InputError", "RunError"],
+}
+
+
+def entries(section):
+    """Each name with its object, and the parameters if a user calls it."""
+    for name in SECTIONS[section]:
+        own = _RETURNED.get(name) or operator.attrgetter(name)(cv)
+        yield name, own, None if name in NOT_CONSTRUCTED else parameters(own)
+        for member in _MEMBERS.get(name, "").split():
+            inner = getattr(own, member)
+            yield f"{name}.{member}", inner, parameters(inner) if callable(inner) else None
+
+
+def parameters(function):
+    listed = inspect.signature(function).parameters.values()
+    return [own.replace(annotation=own.empty) for own in listed if own.name != "self"]
