@@ -83,7 +83,7 @@ def test_trees_keep_to_their_number_depth_and_node_size(tmp_path):
 
 def test_inputs_that_sit_on_a_cut_go_the_same_way_in_a_reader(tmp_path):
     random = np.random.default_rng(0)
-    steps = np.array([-999, -1e-30, 0, 1e-30, 1, np.nextafter(np.float32(1), 2), 2**24, 2**24 + 2], np.float32)
+    steps = np.array([-999, -1e-30, 0, 1e-30, 1, 1 + 2**-23, 2**24, 2**24 + 2], np.float32)
     index = random.integers(len(steps), size=(1500, 2))
     x, label = steps[index], random.random(len(index)) < 0.2 + 0.6 * (index[:, 0] % 2)
     bdt = cv.BDT(engine="fast", BoostType="Grad", NTrees=cv.Choice(20, 40), Shrinkage=0.3)
