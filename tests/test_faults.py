@@ -390,6 +390,17 @@ def test_extending_a_run_replaces_no_finished_model_and_no_file_of_the_users(tmp
     assert model.read_bytes() == own.read_bytes()
 
 
+def test_the_same_models_from_another_version_of_root_are_no_change(tmp_path):
+    first = {"a": cv.Method("Fisher")}
+    model = run(small_study(first), tmp_path) / "models" / "a" / "average.weights.xml"
+    older, stamps = re.subn(rb'(?<="ROOT Release" value=")[^"]+', b"6.28/04 [400388]", model.read_bytes())
+    model.write_bytes(older)
+    shutil.rmtree(tmp_path / "cache")
+    run(small_study(first), tmp_path)
+    assert stamps and model.read_bytes() == older
+    assert "b" in small_study(first | {"b": cv.Method("LD")}).run(tmp_path, report=False)
+
+
 def test_a_fold_scan_is_the_same_without_the_cache(tmp_path):
     study = cv.Study(blob_events(), {"a": cv.BDT(engine="fast", NTrees=3)}, fold_scan=[2, 3], importance=False)
     before = study.run(tmp_path / "run", report=False).summary

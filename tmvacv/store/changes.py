@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -15,6 +16,7 @@ Claim = Mapping[str, Any]
 # Switching one of these on only adds to the results.
 _EXTRAS = ("refit", "importance", "fold_scan", "learning_curve", "metrics", "search.nested")
 _SAMPLES = ("events.signal", "events.background")  # which may move, as long as they give the same events
+_ROOT_STAMP = re.compile(rb'<Info name="ROOT Release" [^>]*>')
 
 
 def make_claim(study: Mapping[str, Any], events: Events) -> Claim:
@@ -54,6 +56,11 @@ def changed_figures(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]
         and not key.endswith(".seconds")
         and not (isinstance(before, float) and isinstance(after, float) and math.isclose(before, after, abs_tol=1e-12))
     ]
+
+
+def is_same_model(old: bytes, new: bytes) -> bool:
+    """Whether two weight files are equal but for the version of ROOT that they name."""
+    return _ROOT_STAMP.sub(b"", old) == _ROOT_STAMP.sub(b"", new)
 
 
 def _changed_samples(old: list[Any], new: list[Any]) -> Iterator[str]:

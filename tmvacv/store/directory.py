@@ -15,7 +15,7 @@ import yaml
 from tmvacv.errors import InputError, RunError
 from tmvacv.files import PARTIAL, plain, replacing, write, write_root
 from tmvacv.store.cache import Cache
-from tmvacv.store.changes import Claim, changed_figures, differences
+from tmvacv.store.changes import Claim, changed_figures, differences, is_same_model
 from tmvacv.values import Array
 
 FORMAT = 1
@@ -149,7 +149,8 @@ class RunDirectory:
 
     def _refuse_changes(self, figures: list[str], files: Mapping[str, bytes]) -> None:
         present = [name for name in files if (self.path / name).exists()]
-        if found := figures + [f"{name} differs" for name in present if (self.path / name).read_bytes() != files[name]]:
+        changed = [name for name in present if not is_same_model((self.path / name).read_bytes(), files[name])]
+        if found := figures + [f"{name} differs" for name in changed]:
             raise InputError(
                 f'"{self.path}" holds finished results, and this run gives others: {_some(found)}. '
                 "They are kept; --overwrite (overwrite=True) replaces them, and reuses this run's fits"
