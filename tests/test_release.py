@@ -126,10 +126,12 @@ def test_every_verb_takes_a_stored_run(stored):
     assert len(re.findall("Method (bdt|fisher|mlp|svm)</h2>", page)) == 4
 
 
-def test_a_stored_run_can_be_extended(stored):
+def test_a_stored_run_can_be_extended_from_its_cache(stored):
+    """Training again would not do: another processor rounds differently."""
     before = cv.Result.load(stored / "run")["fisher"].validation["auc"]["value"]
     study = yaml.safe_load((stored / "study.yml").read_bytes())
     study["methods"]["ld"] = {"type": "LD"}
     (stored / "study.yml").write_text(yaml.safe_dump(study, sort_keys=False))
     result = cv.load_study(stored / "study.yml").run(stored / "run", report=False, quiet=True)
     assert "ld" in result and result["fisher"].validation["auc"]["value"] == pytest.approx(before, abs=1e-6)
+    assert (stored / "run" / "logs" / "ld.log").exists() and not (stored / "run" / "logs" / "mlp.log").exists()
