@@ -85,10 +85,10 @@ struct Result {
       const double value = std::strtod(text.c_str(), &end);
       return text.empty() || *end ? NAN : value;
    }
-   // role: "average", "routed", "best", "fold0", ... Empty if there is no such model.
-   std::string WeightFile(const std::string &name, const std::string &role) const
+   // model: "average", "routed", "best", "fold0", ... Empty if there is no such model.
+   std::string WeightFile(const std::string &ofMethod, const std::string &model) const
    {
-      const std::string path = Text("methods." + name + ".models." + role);
+      const std::string path = Text("methods." + ofMethod + ".models." + model);
       return path.empty() ? path : directory + "/" + path;
    }
 };

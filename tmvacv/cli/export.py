@@ -12,7 +12,7 @@ from tmvacv.result.result import Result
 @click.argument("source", metavar="MODEL", type=click.Path(path_type=Path))
 @click.option("-o", "--output", required=True, metavar="FILE.h", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--method", metavar="NAME", help="Of a run directory; by default the best.")
-@click.option("--model", "role", metavar="ROLE", help="Of that method: average (the default), routed, best, fold0, ...")
+@click.option("--model", "role", metavar="NAME", help="Of that method: average (the default), routed, best, fold0, ...")
 @click.option("--namespace", metavar="NAME", help="By default the output's name.")
 def export(source: Path, output: Path, method: str | None, role: str | None, namespace: str | None) -> None:
     """Write a standalone C++ header. MODEL is a run directory or a weight file."""

@@ -31,12 +31,12 @@ class MethodResult:
         self.overtraining: Mapping[str, Any] = summary["overtraining"]
         self._directory = directory
 
-    def model(self, role: str) -> Model:
+    def model(self, name: str) -> Model:
         """The model "average", "best", "routed", "refit", or "fold0", "fold1", ..."""
         paths = self.summary["models"]
-        if role not in paths:
-            raise InputError(f'this study gave {self.name} no "{role}" model; it has {", ".join(paths)}')
-        return Model.load(self._directory / paths[role])
+        if name not in paths:
+            raise InputError(f'this study gave {self.name} no "{name}" model; it has {", ".join(paths)}')
+        return Model.load(self._directory / paths[name])
 
     @functools.cached_property
     def average(self) -> Model:
