@@ -372,6 +372,10 @@ def test_a_loss_or_a_users_metric_steers_the_search(tmp_path):
         ),
         ({"search": cv.Search(nested=True), "split": cv.KFold(2)}, "search.nested: needs a KFold split"),
         ({"search": cv.Search(select="per_fold"), "split": cv.Bootstrap(5)}, "search.select"),
+        *(
+            ({"search": cv.Search(prune=True), "split": split}, "search.prune: needs a KFold or Bootstrap split")
+            for split in (cv.KFold(2), cv.HoldOut(), cv.LeaveOneOut(), cv.Bootstrap(2))
+        ),
         ({"fold_scan": [5]}, "at least two"),
         ({"learning_curve": [50]}, "learning_curve: must be at most 1"),
     ],

@@ -14,6 +14,7 @@ from tmvacv.methods.method import Method
 from tmvacv.methods.space import Space
 from tmvacv.models.weightfile import internal_name
 from tmvacv.splits.folds import Folds
+from tmvacv.stages.shortcuts import allows_pruning
 from tmvacv.stats.metrics import REPORTED, AnyMetric, Builtin, parse_metric
 from tmvacv.tuning import Search, count_trials
 
@@ -72,6 +73,8 @@ def check_search(search: Search, folds: Folds) -> None:
         raise InputError("needs a KFold split with k of at least 3", "search.nested")
     if search.select == "per_fold" and not folds.keeps_parts:
         raise InputError(f"{folds.kind} ends in one model, so no fold can keep its own options", "search.select")
+    if search.prune and not allows_pruning(folds):
+        raise InputError("needs a KFold or Bootstrap split with at least 3 fits for each trial", "search.prune")
 
 
 def check_memory_of(spaces: Mapping[str, Space], events: Events, folds: Folds, refit: bool, limit: int) -> None:

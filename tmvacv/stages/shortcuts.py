@@ -22,6 +22,10 @@ _FEWEST_TO_JUDGE_BY = 4
 _HARMLESS = 0.25  # of s/√k over the folds
 
 
+def allows_pruning(folds: Folds) -> bool:
+    return folds.kind != "LeaveOneOut" and len(folds.parts) > 2
+
+
 @dataclass(frozen=True)
 class Shortcuts:
     """space: what is left to search. axis: the option that each fit scores at all of `stages`.
@@ -42,7 +46,7 @@ class Shortcuts:
         fast = space.method.engine == "fast"
         # Each fold's own optimum needs every trial on every fold.
         possible = search.select == "mean" and folds.kind != "LeaveOneOut"
-        prune = possible and len(folds.parts) > 2 and (fast if search.prune is None else search.prune)
+        prune = possible and allows_pruning(folds) and (fast if search.prune is None else search.prune)
         if not fast:
             return cls(space, prune, False)
         axis, _, reach, points = STAGED[space.method.type]
