@@ -154,6 +154,22 @@ def test_ratio_panel_shows_the_true_ratio_and_marks_every_bin_above_it(result, e
     assert set(empty) <= set(np.digitize(marks.get_xdata(), edges) - 1)
 
 
+def test_far_scores_go_into_the_outer_bins_and_a_small_class_keeps_its_range(tmp_path):
+    random, label = np.random.default_rng(0), np.arange(30_000) < 100
+    x = random.normal(size=(30_000, 2)) + 8 * label[:, None]
+    x[-10:, 0] = -60
+    events = cv.Events.from_arrays(x, label)
+    study = cv.Study(events, {"fisher": cv.Method("Fisher")}, split=cv.KFold(2), importance=False)
+    result = study.run(tmp_path, quiet=True, report=False)
+    ax = cv.plot.overtraining(result, "fisher", "average", axes())
+    score, trained = result["fisher"].average.predict(x), ~result.scores["is_test"]
+    heights, edges, _ = ax.patches[2].get_data()
+    assert score[-10:].max() < edges[0] < np.quantile(score[100:-10], 0.005)
+    assert edges[-1] == pytest.approx(score.max(), rel=0.05)
+    assert heights[0] * np.diff(edges)[0] == pytest.approx((score[trained & ~label] < edges[1]).mean())
+    assert heights @ np.diff(edges) == pytest.approx(1) and "tails" in ax.figure.axes[1].get_xlabel()
+
+
 def edited(result):
     return cv.Result(result.directory, copy.deepcopy(result.summary))
 

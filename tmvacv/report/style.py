@@ -111,6 +111,13 @@ def density(values: Array, weight: Array, edges: Array) -> tuple[Array, Array]:
     return sums / norm, np.sqrt(squares) / norm
 
 
+def bulk(values: Array) -> tuple[float, float]:
+    """The range of the values, short of far tails."""
+    low, high = np.quantile(values, [0.005, 0.995])
+    reach = 0.1 * (high - low) or np.inf
+    return max(low - reach, values.min()), min(high + reach, values.max())
+
+
 def bin_edges(values: Array, bins: int = 30) -> Array:
     """Equal bins over the bulk of the values, leaving out far tails and a placeholder such as −999."""
     values = values[np.isfinite(values)][:: 1 + len(values) // 200_000].astype(np.float64)
@@ -127,11 +134,7 @@ def bin_edges(values: Array, bins: int = 30) -> Array:
         return np.array([0.0, 1.0])
     if np.ptp(distinct) <= bins and (distinct == np.round(distinct)).all():
         return np.arange(distinct[0] - 0.5, distinct[-1] + 1)
-    low, high = np.quantile(values, [0.005, 0.995])
-    reach = 0.1 * (high - low)
-    low, high = (
-        (max(low - reach, distinct[0]), min(high + reach, distinct[-1])) if reach else (distinct[0], distinct[-1])
-    )
+    low, high = bulk(values)
     return np.linspace(low, high, bins + 1) if high > low else np.array([low - 0.5, low + 0.5])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from tmvacv.errors import InputError
-from tmvacv.report.style import GREY, SIDES, density, drawn, headroom, literal, lower_panel
+from tmvacv.report.style import GREY, SIDES, bulk, density, drawn, headroom, literal, lower_panel
 from tmvacv.result.formats import p_is, with_error
 from tmvacv.result.result import Result
 from tmvacv.stats.overtraining import overtraining_figures
@@ -28,13 +28,15 @@ def overtraining(result: Result, method: str, model: str | None = None, *, ax: A
     if role != "average":
         tests = overtraining_figures([(seen, unseen)], result.summary["study"]["seed"])
     size = min(effective_size(own.weight[own.label == label]) for label in (0, 1) for own in (seen, unseen))
-    both = np.concatenate([seen.score, unseen.score])
-    edges = np.linspace(both.min(), both.max(), 1 + int(np.clip(np.sqrt(size) * 0.8, 8, 40)))
+    ends = [end for label in (0, 1) for own in (seen, unseen) for end in bulk(own.score[own.label == label])]
+    low, high = min(ends), max(ends)
+    edges = np.linspace(low, high, 1 + int(np.clip(np.sqrt(size) * 0.8, 8, 40)))
     centres, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
     where, panel = "test" if len(stored.test) else "validation", lower_panel(ax, 0.25)
     for (side, (label, colour)), marker, shift in zip(SIDES.items(), "os", (0.1, -0.1), strict=True):
         (train, train_error), (held, held_error) = (
-            density(s.score[s.label == label], s.weight[s.label == label], edges) for s in (seen, unseen)
+            density(s.score[s.label == label].clip(low, high), s.weight[s.label == label], edges)
+            for s in (seen, unseen)
         )
         ax.stairs(train, edges, color=colour, label=f"{side}, training")
         ax.stairs(
@@ -68,7 +70,8 @@ def overtraining(result: Result, method: str, model: str | None = None, *, ax: A
         fontsize="small",
     )
     panel.axhline(1, color=GREY, linewidth=1)
-    panel.set(xlabel="Score", ylim=(0, _TOP), yticks=[0, 1, 2])
+    cut_off = any(own.score.min() < low or own.score.max() > high for own in (seen, unseen))
+    panel.set(xlabel="Score" + " (the outer bins hold the tails)" * cut_off, ylim=(0, _TOP), yticks=[0, 1, 2])
     panel.set_ylabel(f"{where.capitalize()} /\ntraining", loc="center", fontsize="small")
     return ax
 
