@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tmvacv.engines import tmva
-from tmvacv.engines.training import Training, check_memory, engine_for, fast_engine, memory_needed
+from tmvacv.engines.training import Training, check_memory, engine_for, fast_engine, integer_columns, memory_needed
 from tmvacv.errors import InputError, RunError
 from tmvacv.events.table import Events
 from tmvacv.events.weights import training_weights
@@ -122,6 +122,11 @@ class Fit(Job):
         scores = _varied(_scorer(member)(self._watched(events, training)))
         return Outcome(scores[: len(self.validation)], member, seconds)
 
+    def key(self, events: Events) -> bytes:
+        """The variables' types are no part of the events' fingerprint, as most fits do not depend on them."""
+        key, integers = super().key(events), integer_columns(self.setting, events, self.train)
+        return hashlib.sha256(key + repr(integers).encode()).digest() if integers else key
+
     def memory(self) -> int:
         return memory_needed(self.setting, len(self.train))
 
@@ -139,7 +144,9 @@ class Fit(Job):
             raise MemoryError(refusal) from None
         identity = hashlib.sha256(events.fingerprint.encode() + self.transformation + rows.tobytes() + weight.tobytes())
         x = _transformed(events, self.transformation)[rows]
-        return Training(x, label, weight, self.seed, identity.digest(), threads)
+        return Training(
+            x, label, weight, self.seed, identity.digest(), threads, integer_columns(self.setting, events, rows)
+        )
 
     def _watched(self, events: Events, training: Training) -> Array:
         """The validation events, and some training events: a constant score must show even if those are few."""

@@ -93,7 +93,7 @@ class Study:
         }
         if (total := sum(self.fits.values())) > plan.MOST_FITS:
             raise InputError(f"the study needs {total:,} fits, and the limit is {plan.MOST_FITS:,}; use fewer trials")
-        self.warnings = [*self.folds.warnings, *plan.input_warnings(events, self._spaces)]
+        self.warnings = [*events.notes, *self.folds.warnings, *plan.input_warnings(events, self._spaces)]
         self.warnings += [*leak_warnings(events, self.folds), *divisions.warnings, *unresolved]
 
     def describe(self) -> dict[str, Any]:

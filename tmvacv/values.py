@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, KeysView, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -95,8 +95,14 @@ def listed(value: Any) -> list[Any]:
     """One thing or several, as a list."""
     if value is None:
         return []
-    several = isinstance(value, Sequence | np.ndarray) and not isinstance(value, str)
-    return list(value) if several else [value]
+    if isinstance(value, str) or not (isinstance(value, Sequence | KeysView) or _is_vector(value)):
+        return [value]
+    return list(value)
+
+
+def _is_vector(value: Any) -> bool:
+    """A numpy array, or a pandas Index or Series. A DataFrame is one thing."""
+    return isinstance(value, np.ndarray) or (hasattr(type(value), "to_numpy") and getattr(value, "ndim", None) == 1)
 
 
 def settle(frozen: object, **fields: object) -> None:

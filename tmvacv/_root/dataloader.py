@@ -15,8 +15,8 @@ class Source:
     cut: str | None
 
 
-def configuration(loader: Any) -> tuple[list[str], list[str], list[Source], list[Source]]:
-    """The variables, the spectators, and the signal's and the background's trees."""
+def configuration(loader: Any) -> tuple[list[str], list[str], list[str], list[Source], list[Source]]:
+    """The variables, those of the type 'I', the spectators, and the signal's and the background's trees."""
     if not hasattr(loader, "GetDataSetInfo"):
         raise InputError(f"expected a TMVA.DataLoader, got a {type(loader).__name__}")
     info = loader.GetDataSetInfo()
@@ -40,9 +40,17 @@ def configuration(loader: Any) -> tuple[list[str], list[str], list[Source], list
     if "Signal" not in classes:
         raise InputError(f'the classes are {" and ".join(classes)}; call the signal "Signal"')
     signal = sources.pop("Signal")
-    return _listed(info.GetVariableInfos()), _listed(info.GetSpectatorInfos()), signal, sources.popitem()[1]
+    # AddVariablesArray gives every element the array's expression, and its index as the title.
+    variables = [
+        f"{variable.GetExpression()}{variable.GetTitle()}" if info.IsVariableFromArray(index) else _text(variable)
+        for index, variable in enumerate(info.GetVariableInfos())
+    ]
+    types = [variable.GetVarType() for variable in info.GetVariableInfos()]
+    integers = [text for text, kind in zip(variables, types, strict=True) if kind == "I"]
+    spectators = [_text(spectator) for spectator in info.GetSpectatorInfos() if spectator.GetVarType() != "C"]
+    return variables, integers, spectators, signal, sources.popitem()[1]
 
 
-def _listed(variables: Any) -> list[str]:
-    pairs = [(str(own.GetLabel()), str(own.GetExpression())) for own in variables if own.GetVarType() != "C"]
-    return [expression if label == expression else f"{label} := {expression}" for label, expression in pairs]
+def _text(variable: Any) -> str:
+    label, expression = str(variable.GetLabel()), str(variable.GetExpression())
+    return expression if label == expression else f"{label} := {expression}"

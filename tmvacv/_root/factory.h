@@ -15,15 +15,17 @@ namespace tmvacv {
 
 class Booking {
 public:
-   // The last nMonitor events form the DataLoader's test set. Variables are named v0, v1, ...
+   // The last nMonitor events form the DataLoader's test set. Variables are named v0, v1, ..., and
+   // `types` has TMVA's letter for each.
    Booking(const std::string &type, const std::string &options, const float *x, const double *label,
-           const double *weight, long n, long nMonitor, int nVariables, unsigned seed)
+           const double *weight, long n, long nMonitor, const std::string &types, unsigned seed)
       : fLoader("dataset"),
         fFactory("tmvacv", "!V:!Silent:!Color:!DrawProgressBar:!ModelPersistence:AnalysisType=Classification")
    {
       gRandom->SetSeed(seed);
+      const int nVariables = types.size();
       for (int j = 0; j < nVariables; ++j)
-         fLoader.AddVariable(("v" + std::to_string(j)).c_str(), 'F');
+         fLoader.AddVariable(("v" + std::to_string(j)).c_str(), types[j]);
       for (bool signal : {true, false}) // class 0 is the class added first
          for (long i = 0; i < n; ++i)
             if ((label[i] > 0) == signal)
@@ -68,9 +70,10 @@ private:
 
 // action: "book" only checks the options, "train", or "transform".
 inline void RunFactory(const std::string &action, const std::string &type, const std::string &options, const float *x,
-                       const double *label, const double *weight, long n, long nMonitor, int nVariables, unsigned seed)
+                       const double *label, const double *weight, long n, long nMonitor, const std::string &types,
+                       unsigned seed)
 {
-   Booking booking(type, options, x, label, weight, n, nMonitor, nVariables, seed);
+   Booking booking(type, options, x, label, weight, n, nMonitor, types, seed);
    if (action == "train")
       booking.Train();
    if (action == "transform")

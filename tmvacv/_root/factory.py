@@ -4,6 +4,7 @@ import contextlib
 import functools
 import re
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +15,20 @@ from tmvacv.values import Array
 
 
 def run(
-    action: str, kind: str, options: str, x: Array, label: Array, weight: Array, monitor: int, seed: int = 1
+    action: str,
+    kind: str,
+    options: str,
+    x: Array,
+    label: Array,
+    weight: Array,
+    monitor: int,
+    seed: int = 1,
+    integers: Collection[int] = (),
 ) -> bytes:
     """Do one of RunFactory's actions and return the XML that it wrote, if any.
 
-    The last `monitor` events are TMVA's test set. The variables are called v0, v1, ...
+    The last `monitor` events are TMVA's test set. The variables are called v0, v1, ..., and the columns
+    in `integers` have the type 'I'.
     """
     cpp = compiled("factory.h")
     with LOCK, tempfile.TemporaryDirectory(prefix="tmvacv-") as folder, contextlib.chdir(folder):
@@ -32,7 +42,7 @@ def run(
                 np.ascontiguousarray(weight, np.float64),
                 len(x),
                 monitor,
-                x.shape[1],
+                "".join("I" if j in integers else "F" for j in range(x.shape[1])),
                 seed,
             )
         except root().std.bad_alloc:

@@ -30,9 +30,10 @@ finally:
 _THREADED_VALUES = 4_000_000
 _BINNED_BYTES = 400_000_000
 _BINNED_SETS = 60
+_INTEGER_BINS = 1023  # at most; LightGBM makes one for each value
 _TIE = 1e-9  # a leaf that is no further from an even purity votes for background, as in TMVA
 
-_binned: dict[tuple[bytes, int], Any] = {}
+_binned: dict[tuple[bytes, int, tuple[int, ...]], Any] = {}
 
 
 def fit(setting: Setting, training: Training) -> WeightFile:
@@ -75,7 +76,7 @@ class _Growth:
         self._counts = (self._random.poisson(self._drawn, 3 * count) if bagged else np.ones(count)).astype(np.int32)
         variables = options.get("UseNvars", int(math.sqrt(width) + 0.6)) if options.get("UseRandomisedTrees") else width
         depth, threaded = options.get("MaxDepth", 3), training.x.size > _THREADED_VALUES
-        self._binning = {
+        self._binning: dict[str, Any] = {
             "max_bin": _bins(options.get("nCuts", 20), width),
             "min_data_in_bin": 1,
             "feature_pre_filter": False,
@@ -86,7 +87,11 @@ class _Growth:
             "num_threads": training.threads if threaded else 1,
             "verbosity": -1,
         }
-        key = training.identity, self._binning["max_bin"]
+        if training.integers:
+            self._binning["max_bin_by_feature"] = [
+                _INTEGER_BINS if j in training.integers else self._binning["max_bin"] for j in range(width)
+            ]
+        key = training.identity, self._binning["max_bin"], training.integers
         if not training.identity or key not in _binned:
             while _binned and (len(_binned) >= _BINNED_SETS or (len(_binned) + 1) * training.x.size > _BINNED_BYTES):
                 del _binned[next(iter(_binned))]

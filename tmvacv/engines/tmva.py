@@ -28,7 +28,9 @@ def fit(setting: Setting, training: Training) -> WeightFile:
         options.setdefault("RandomSeed", seed)
     if setting.kind == "PDERS" and options.get("NEventsMin", 100) >= len(train):
         raise RunError(f"NEventsMin must be below the {len(train)} training events, or TMVA never finishes")
-    file = WeightFile.parse(_run("train", setting.kind, options, x, label, weight, train, monitor, seed))
+    file = WeightFile.parse(
+        _run("train", setting.kind, options, x, label, weight, train, monitor, seed, training.integers)
+    )
     if setting.kind in ("LD", "Fisher"):
         _centre_discriminant(file, x[train], label[train], weight[train])
     return file
@@ -57,11 +59,14 @@ def _run(
     train: Array,
     monitor: Array,
     seed: int = 1,
+    integers: tuple[int, ...] = (),
 ) -> bytes:
     rows = np.concatenate([train, monitor])
     if "MinNodeSize" in options:
         options = options | {"MinNodeSize": f"{options['MinNodeSize']:.10f}".rstrip("0") + "0%"}
-    return factory.run(action, kind, as_string(options), x[rows], label[rows], weight[rows], len(monitor), seed)
+    return factory.run(
+        action, kind, as_string(options), x[rows], label[rows], weight[rows], len(monitor), seed, integers
+    )
 
 
 def _reads_test_set(setting: Setting) -> bool:

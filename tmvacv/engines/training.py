@@ -5,12 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
+import numpy as np
+
 from tmvacv._root import session
 from tmvacv.errors import InputError
+from tmvacv.events.table import Events
 from tmvacv.memory import available_bytes
 from tmvacv.methods.space import Setting
 from tmvacv.models.weightfile import WeightFile
 from tmvacv.values import Array
+
+WIDEST_INTEGER = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +24,7 @@ class Training:
 
     identity: equal for equal arrays, so that an engine may keep what it derives from them.
     threads: how many it may use; they must not change the result.
+    integers: the columns to treat as whole numbers.
     """
 
     x: Array
@@ -27,6 +33,7 @@ class Training:
     seed: int
     identity: bytes = b""
     threads: int = 1
+    integers: tuple[int, ...] = ()
 
 
 class Engine(Protocol):
@@ -37,6 +44,23 @@ class Engine(Protocol):
 class StagedEngine(Engine, Protocol):
     def stages(self, setting: Setting, training: Training, values: Sequence[Any], x: Array) -> Iterator[Array]:
         """The scores of `x` for each of the rising `values` of the family's staged option, from one training."""
+
+
+def treats_integers(setting: Setting) -> bool:
+    """Whether the classifier gives each value of an integer variable a bin of its own."""
+    return setting.kind in ("BDT", "Likelihood")
+
+
+def integer_columns(setting: Setting, events: Events, rows: Array) -> tuple[int, ...]:
+    """The integer variables that a training on these rows can treat as such."""
+    if not treats_integers(setting):
+        return ()
+    columns = [j for j, variable in enumerate(events.variables) if variable.is_integer]
+    if setting.engine == "fast":
+        return tuple(columns)
+    # TMVA makes a bin for every whole number from the lowest to the highest value, after the transformation.
+    transformed = {j for step in setting.steps for j in step.columns or columns}
+    return tuple(j for j in columns if j not in transformed and np.ptp(events.x[rows, j]) <= WIDEST_INTEGER)
 
 
 def memory_needed(setting: Setting, events: int) -> int:

@@ -1,7 +1,8 @@
 """Checks a user's arrays and sorts them into a signal and a background block."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from tmvacv.errors import InputError
 from tmvacv.events import checks
 from tmvacv.events.reading import Block, Request, single_precision
 from tmvacv.events.variable import parse_variables
+from tmvacv.sources.opening import kind_of
 from tmvacv.values import Array
 
 
@@ -19,12 +21,13 @@ def as_blocks(
     variables: Sequence[str] | None,
     weight: ArrayLike | None,
     event_id: ArrayLike | None,
-    spectators: Mapping[str, ArrayLike],
+    spectators: Mapping[str, ArrayLike] | None,
 ) -> tuple[list[Block], Request]:
     inputs = _numbers(x, "x")
     if inputs.ndim != 2:
         raise InputError(f"expected events × variables, got the shape {inputs.shape}", "x")
     count, width = inputs.shape
+    spectators = {} if spectators is None else dict(spectators)
     request = Request(
         parse_variables([f"x{j}" for j in range(width)] if variables is None else variables, "variables"),
         parse_variables(list(spectators), "spectators"),
@@ -35,6 +38,7 @@ def as_blocks(
     checks.check_names(request.variables, request.spectators)
     if len(request.variables) != width:
         raise InputError(f"{len(request.variables)} names for {width} columns of x", "variables")
+    notes = tuple(_lost_in_conversion(x, variables, {"label": label, "weight": weight, "event_id": event_id}))
     labels = _column(label, count, "label")
     if (other := ~np.isin(labels, (0, 1))).any():
         raise InputError(f"expected 1 for signal and 0 for background, got {labels[other][0]}", "label")
@@ -56,9 +60,25 @@ def as_blocks(
             total=len(rows),
             dropped={},
             source={"name": name, "files": []},
+            notes=notes,
         )
 
     return [block("signal", np.flatnonzero(labels == 1)), block("background", np.flatnonzero(labels == 0))], request
+
+
+def _lost_in_conversion(x: Any, variables: Sequence[str] | None, columns: Mapping[str, Any]) -> Iterator[str]:
+    """A DataFrame is read by position, where a pandas user expects its names and its index to count."""
+    if kind_of(x) != "DataFrame":
+        return
+    names = [name for name in x.columns if isinstance(name, str)]
+    if names and variables is None:
+        yield "from_arrays calls the columns x0, x1, ...; to keep their names, give variables=frame.columns"
+    if variables is not None and list(variables) != names and set(variables) == set(names):
+        yield f"from_arrays takes the columns in their order, {', '.join(names)}, but variables has another order"
+    for place, column in columns.items():
+        index = column.index if hasattr(column, "iloc") else x.index
+        if not index.equals(x.index) and set(index) == set(x.index):
+            yield f"from_arrays matches rows by position, but {place} has the index of x in another order"
 
 
 def whole_ids(ids: Array) -> Array:

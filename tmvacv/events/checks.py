@@ -1,11 +1,12 @@
 """What must hold for events before anything trains on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from tmvacv.errors import InputError
+from tmvacv import values
+from tmvacv.errors import InputError, suggest
 from tmvacv.events.reading import Block
 from tmvacv.events.variable import Variable
 from tmvacv.values import Array
@@ -27,6 +28,23 @@ def check_names(variables: tuple[Variable, ...], spectators: tuple[Variable, ...
                 f"write it as my_{spectator.name} := {spectator.expression}",
                 "spectators",
             )
+
+
+def with_integers(
+    variables: tuple[Variable, ...], integers: Sequence[str], x: Array
+) -> tuple[tuple[Variable, ...], list[str]]:
+    """The variables with the type of those in `integers` set, and a note for each entry that has no effect."""
+    marked, notes = list(variables), []
+    spellings = [{text.replace(" ", "") for text in (v.name, v.expression, str(v))} for v in variables]
+    for name in (values.text(item, "integers") for item in values.listed(integers)):
+        index = next((j for j, known in enumerate(spellings) if name.replace(" ", "") in known), None)
+        if index is None:
+            notes.append(f'integers: "{name}" is no variable; {suggest(name, [v.name for v in variables])}')
+        elif (fractional := x[:, index] != np.round(x[:, index])).any():
+            notes.append(f'integers: "{name}" has the value {x[fractional, index][0]:g}, so it counts as a real number')
+        else:
+            marked[index] = replace(variables[index], is_integer=True)
+    return tuple(marked), notes
 
 
 def finite_events(block: Block, variables: tuple[Variable, ...], drop: bool) -> Block:

@@ -17,7 +17,10 @@ from tmvacv.values import Array
 
 @dataclass(frozen=True)
 class Block:
-    """The events of one sample. `entry` counts through its files as a TChain does."""
+    """The events of one sample. `entry` counts through its files as a TChain does.
+
+    notes: what the user should know about how they were read.
+    """
 
     name: str
     is_signal: bool
@@ -29,6 +32,7 @@ class Block:
     total: int
     dropped: dict[str, int]
     source: dict[str, Any]
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ class Events:
 
     x: events × variables, float32 as in TMVA. label: 1 for signal, 0 for background.
     weight: the physical weight. sample: an index into `yields`. entry: the position in that sample.
+    notes: what the user should know about how the events were read; a study has them among its warnings.
     """
 
     variables: tuple[Variable, ...]
@@ -55,6 +56,7 @@ class Events:
     yields: tuple[Yield, ...]
     balance: bool
     source: Mapping[str, Any]
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def read(
@@ -65,6 +67,7 @@ class Events:
         *,
         samples: Any = None,
         label: str | None = None,
+        integers: Sequence[str] = (),
         spectators: Sequence[str] = (),
         cut: str | None = None,
         event_id: str | None = None,
@@ -78,6 +81,7 @@ class Events:
         samples, label: in place of the two, samples that hold both classes, and an expression that is 1 for
             signal and 0 for background.
         variables, spectators, cut, event_id: TMVA expressions. Spectators are only copied to the output.
+        integers: the variables that have TMVA's type 'I'. A BDT then tries a cut at each of their values.
         balance: whether training, error rates and losses give both classes the same total weight.
         non_finite: "refuse" or "drop" events with a NaN or infinite input or weight.
         folder: where relative paths start.
@@ -112,7 +116,7 @@ class Events:
                     blocks += read_sample(sample, {side == "signal": name for side, name in names.items()}, request)
         if request.label:
             blocks = checks.labelled(blocks[::2], blocks[1::2], request.label)
-        return cls._join(blocks, request, balance, non_finite)
+        return cls._join(blocks, request, integers, balance, non_finite)
 
     @classmethod
     def from_arrays(
@@ -121,6 +125,7 @@ class Events:
         label: ArrayLike,
         *,
         variables: Sequence[str] | None = None,
+        integers: Sequence[str] = (),
         weight: ArrayLike | None = None,
         event_id: ArrayLike | None = None,
         spectators: Mapping[str, ArrayLike] | None = None,
@@ -131,18 +136,18 @@ class Events:
 
         `variables` names the columns, x0, x1, ... by default. The rest is as in `read`.
         """
-        blocks, request = arrays.as_blocks(x, label, variables, weight, event_id, spectators or {})
-        return cls._join(blocks, request, balance, non_finite, by_entry=True)
+        blocks, request = arrays.as_blocks(x, label, variables, weight, event_id, spectators)
+        return cls._join(blocks, request, integers, balance, non_finite, by_entry=True)
 
     @classmethod
     def from_dataloader(
         cls, loader: Any, *, event_id: str | None = None, balance: bool = True, non_finite: str = "refuse"
     ) -> "Events":
-        """Take the variables, spectators, trees, weights and cuts of a configured TMVA.DataLoader.
+        """Take the variables, their types, and the spectators, trees, weights and cuts of a configured TMVA.DataLoader.
 
         Its division into training and test events and its NormMode are not used: a study has its own split.
         """
-        variables, spectators, *sides = dataloader.configuration(loader)
+        variables, integers, spectators, *sides = dataloader.configuration(loader)
         signal, background = (
             [Sample(s.tree, cut=s.cut, weight=s.weight, scale=s.scale) for s in side] for side in sides
         )
@@ -150,6 +155,7 @@ class Events:
             signal,
             background,
             variables,
+            integers=integers,
             spectators=spectators,
             event_id=event_id,
             balance=balance,
@@ -158,7 +164,14 @@ class Events:
 
     @classmethod
     def _join(
-        cls, blocks: list[Block], request: Request, balance: bool, non_finite: str, *, by_entry: bool = False
+        cls,
+        blocks: list[Block],
+        request: Request,
+        integers: Sequence[str],
+        balance: bool,
+        non_finite: str,
+        *,
+        by_entry: bool = False,
     ) -> "Events":
         non_finite = values.one_of(non_finite, ("refuse", "drop"), "non_finite")
         balance = values.flag(balance, "balance")
@@ -172,9 +185,12 @@ class Events:
             return joined
 
         spectators = column([block.spectators for block in blocks])
+        x = column([block.x for block in blocks])
+        variables, notes = checks.with_integers(request.variables, integers, x)
+        integers = [variable.name for variable in variables if variable.is_integer]
         events = cls(
-            variables=request.variables,
-            x=column([block.x for block in blocks]),
+            variables=variables,
+            x=x,
             label=column([np.full(len(block.x), block.is_signal, np.int32) for block in blocks]),
             weight=column([block.weight for block in blocks]),
             sample=column([np.full(len(block.x), index, np.int32) for index, block in enumerate(blocks)]),
@@ -187,12 +203,14 @@ class Events:
                 "signal": [block.source for block in blocks if block.is_signal],
                 "background": [block.source for block in blocks if not block.is_signal],
                 "variables": [str(variable) for variable in request.variables],
+                **({"integers": integers} if integers else {}),  # a stored study without any lacks the key
                 "spectators": [str(spectator) for spectator in request.spectators],
                 "cut": request.cut,
                 "event_id": request.event_id,
                 "balance": balance,
                 "non_finite": non_finite,
             },
+            notes=tuple(dict.fromkeys([*(note for block in blocks for note in block.notes), *notes])),
         )
         if events.event_id is not None:
             checks.check_ids(events.event_id)
@@ -208,7 +226,7 @@ class Events:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        """A hash of everything that a fit or a split can depend on."""
+        """A hash of the variables and of all values that a fit or a split can depend on."""
         digest = hashlib.sha256(repr((self.source["variables"], self.balance)).encode())
         for column in (self.x, self.label, self.weight, self.sample, self.event_id):
             digest.update(b"" if column is None else np.ascontiguousarray(column).data)

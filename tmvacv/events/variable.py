@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tmvacv import values
 from tmvacv.errors import InputError
@@ -10,12 +10,20 @@ from tmvacv.errors import InputError
 
 @dataclass(frozen=True)
 class Variable:
+    """`is_integer`: whether it has TMVA's type 'I'."""
+
     name: str
     expression: str
+    is_integer: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
         """The text to give to Reader::AddVariable."""
         return self.name if self.name == self.expression else f"{self.name} := {self.expression}"
+
+
+def outside_quotes(pattern: str, replacement: str, text: str) -> str:
+    """Replace a pattern in an expression, but leave its text constants as they are."""
+    return re.sub(f'("[^"]*")|{pattern}', lambda found: found[1] or replacement, text)
 
 
 def expression(value: object, place: str) -> str:
@@ -24,7 +32,9 @@ def expression(value: object, place: str) -> str:
         return repr(value)
     if hasattr(value, "GetTitle"):  # a TCut
         value = str(value.GetTitle()) or "1"
-    text = " ".join(values.text(value, place).split())
+    text = outside_quotes(r"\s+", " ", values.text(value, place))
+    if mark := re.search(r"[\x00-\x1f]", text):
+        raise InputError(f"{text!r} has the control character {mark[0]!r}, which a weight file cannot keep", place)
     bare = re.sub(r'"[^"]*"', "", text)
     if bare.count("(") != bare.count(")") or bare.count("[") != bare.count("]"):
         raise InputError(

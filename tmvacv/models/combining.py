@@ -69,7 +69,7 @@ def _completed(file: WeightFile) -> WeightFile:
 def _on_raw_inputs(file: WeightFile, index: int) -> WeightFile:
     width = len(file.inputs)
     try:
-        chain = read_chain(file.transformations, file.inputs)
+        chain = read_chain(file.transformations, file.declared_inputs)
         matrix, shift = _as_affine(chain, width)
         by_variable = all(isinstance(step, Normalise) and source == target for source, target, step in chain.steps)
         if file.kind == "MLP":

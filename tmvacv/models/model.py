@@ -113,7 +113,7 @@ class Model:
     def _inputs(self, x: Any) -> Array:
         variables = self.file.inputs
         if names := list(x.keys() if hasattr(x, "keys") else getattr(getattr(x, "dtype", None), "names", None) or ()):
-            known = {str(name).replace(" ", ""): name for name in names}
+            known = {str(name).replace(" ", ""): name for name in names} | {str(name): name for name in names}
             for variable in variables:
                 if variable.name not in known and variable.expression not in known:
                     raise InputError(f'has no column "{variable.name}"; {suggest(variable.name, known)}', "x")

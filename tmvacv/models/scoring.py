@@ -39,7 +39,7 @@ class ThroughReader:
 
 
 def stock_reader(file: WeightFile, xml: bytes | None = None) -> Reader:
-    variables, spectators = ([str(v) for v in listed] for listed in (file.inputs, file.spectator_list))
+    variables, spectators = ([str(v) for v in listed] for listed in (file.declared_inputs, file.spectator_list))
     return Reader(xml or file.unbarred().to_bytes(), variables, spectators, ensemble=file.kind in ("Boost", "Category"))
 
 
@@ -81,7 +81,7 @@ def _read_classifier(file: WeightFile) -> Function:
 
 def compile_transformations(file: WeightFile) -> Function:
     try:
-        return read_chain(file.transformations, file.inputs)
+        return read_chain(file.transformations, file.declared_inputs)
     except NotImplementedHere as what:
         # The cheapest method that can carry the transformation into a Reader.
         zeros = [element("Coefficient", IndexOut=0, IndexCoeff=i, Value=0) for i in range(len(file.inputs) + 1)]

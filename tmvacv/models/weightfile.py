@@ -2,6 +2,7 @@
 
 import copy
 import io
+import re
 import xml.etree.ElementTree as ET
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,7 @@ from xml.parsers import expat
 import numpy as np
 
 from tmvacv.errors import InputError
-from tmvacv.events.variable import Variable
+from tmvacv.events.variable import Variable, outside_quotes
 from tmvacv.values import Array
 
 # A value that this option does not allow makes a stock Reader stop, and print it. An unknown
@@ -104,8 +105,8 @@ class WeightFile:
     def parse(cls, xml: bytes) -> Self:
         try:
             file = cls.from_element(parse_xml(xml))
-            for section in (file.variables, file.spectators):
-                _listed(section)
+            for node in [*_declared_nodes(file.variables), *_declared_nodes(file.spectators)]:
+                _declared(node)
         except KeyError as error:
             raise InputError(f"not a complete TMVA weight file: an element lacks the attribute {error}") from None
         return file
@@ -178,11 +179,16 @@ class WeightFile:
 
     @property
     def inputs(self) -> list[Variable]:
-        return _listed(self.variables)
+        return [_evaluated(node) for node in _declared_nodes(self.variables)]
+
+    @property
+    def declared_inputs(self) -> list[Variable]:
+        """The inputs as a Reader and the transformations know them."""
+        return [_declared(node) for node in _declared_nodes(self.variables)]
 
     @property
     def spectator_list(self) -> list[Variable]:
-        return _listed(self.spectators)
+        return [_declared(node) for node in _declared_nodes(self.spectators)]
 
     @property
     def tmvacv_only(self) -> bool:
@@ -209,8 +215,9 @@ class WeightFile:
 
 def declare(tag: str, variables: Sequence[Variable], low: Array, high: Array) -> list[ET.Element]:
     """<Variable> or <Spectator> elements. A Reader compares expressions with their spaces removed."""
-    return [
-        element(
+    nodes = []
+    for index, variable in enumerate(variables):
+        node = element(
             tag,
             **dict[str, Any]({"VarIndex" if tag == "Variable" else "SpecIndex": index}),
             Expression=variable.expression.replace(" ", ""),
@@ -218,12 +225,14 @@ def declare(tag: str, variables: Sequence[Variable], low: Array, high: Array) ->
             Title=variable.name,
             Unit="",
             Internal=internal_name(variable.name),
-            Type="F",
+            Type="I" if variable.is_integer else "F",
             Min=f"{low[index]:.8e}",
             Max=f"{high[index]:.8e}",
         )
-        for index, variable in enumerate(variables)
-    ]
+        if " " in (formula := outside_quotes(" ", "", variable.expression)):
+            node.set("Formula", formula)  # ours: it keeps the space in region=="high pt", and a Reader ignores it
+        nodes.append(node)
+    return nodes
 
 
 def internal_name(name: str) -> str:
@@ -232,6 +241,21 @@ def internal_name(name: str) -> str:
     return "".join(c if c.isascii() and c.isalnum() else spelt.get(c, "_") for c in name.replace(" ", ""))
 
 
-def _listed(section: ET.Element) -> list[Variable]:
-    nodes = (node for node in section if node.get("Type") != "C")  # Category's own bookkeeping
-    return [Variable(node.get("Label", node.attrib["Expression"]), node.attrib["Expression"]) for node in nodes]
+def _declared_nodes(section: ET.Element) -> list[ET.Element]:
+    return [node for node in section if node.get("Type") != "C"]  # Category's own bookkeeping
+
+
+def _declared(node: ET.Element) -> Variable:
+    return Variable(node.get("Label", node.attrib["Expression"]), node.attrib["Expression"])
+
+
+def _evaluated(node: ET.Element) -> Variable:
+    """The variable with the expression that gives its value."""
+    declared = _declared(node)
+    formula = node.get("Formula", declared.expression)
+    name = formula if declared.name == declared.expression else declared.name
+    # AddVariablesArray gives every element the array's expression.
+    index = re.fullmatch(r"(.*)(\[\d+\])", node.get("Internal", ""))
+    if index and index[1] in (name, formula):
+        return Variable(name + index[2], formula + index[2])
+    return Variable(name, formula)

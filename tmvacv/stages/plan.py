@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from tmvacv import values
-from tmvacv.engines.training import check_memory
+from tmvacv.engines.training import WIDEST_INTEGER, check_memory, integer_columns, treats_integers
 from tmvacv.errors import InputError, inside
 from tmvacv.events.checks import COLUMNS, squeezing_values
 from tmvacv.events.table import Events
@@ -118,7 +118,14 @@ def input_warnings(events: Events, spaces: Mapping[str, Space]) -> Iterator[str]
     squeezing = None
     for name, space in spaces.items():
         yield from (f"{name}: {warning}" for warning in space.warnings)
-        steps = space.setting(space.centre()).steps
+        setting = space.setting(space.centre())
+        steps, whole = setting.steps, integer_columns(setting, events, np.arange(len(events)))
+        as_real = [f'"{v.name}"' for j, v in enumerate(events.variables) if v.is_integer and j not in whole]
+        if as_real and treats_integers(setting):
+            yield (
+                f"{name}: treats {', '.join(as_real)} as real, because TMVA cannot bin integers after a VarTransform, "
+                f"or over a range of more than {WIDEST_INTEGER:,}"
+            )
         if (
             space.method.type != "BDT"
             and steps
