@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tmvacv.errors import InputError
-from tmvacv.files import plain
+from tmvacv.files import plain, was_closed
 from tmvacv.stats.overtraining import overtraining_figures
 from tmvacv.stats.scored import Scored
 
@@ -25,6 +25,8 @@ def overtraining(path: str | os.PathLike[str]) -> dict[str, Any]:
     warnings: list[str] = []
     try:
         with Path(path).open("rb") as stream, uproot.open(stream) as file:
+            if not was_closed(file, Path(path)):
+                raise InputError(f'"{path}" is cut short or was never closed; copy it again, or call Close on it')
             # ROOT 5 wrote the trees at the top.
             folders = [key.rpartition("/")[0] for key in file.keys(cycle=False) if key.rpartition("/")[2] == "TestTree"]
             for name in dict.fromkeys(folders):
@@ -47,8 +49,12 @@ def _classifiers(folder: Any, warnings: list[str]) -> Iterator[tuple[str, tuple[
         warnings.append("the TrainTree is empty")
         return
     names = [tree["className"].array(library="np") for tree in (train, test)]
-    if len(classes := sorted(set(names[1]))) != 2 or "Signal" not in classes:
-        raise InputError(f"the test needs the class Signal and one other, and the file has {', '.join(classes)}")
+    if len(classes := sorted(set(names[1]))) != 2:
+        raise InputError(f"the test needs two classes, and the file has {', '.join(classes)}")
+    signal = "Signal"
+    if signal not in classes:  # TMVA then takes the class that was added first
+        signal = names[1][test["classID"].array(library="np").argmin()]
+        warnings.append(f'no class is called Signal, so "{signal}" counts as the signal')
     places = [key.split("/") for key in folder.keys(cycle=False, filter_classname="TDirectory*")]
     titles = [
         place[1] for place in places if len(place) == 2 and place[0].startswith("Method_") and place[0] != "Method_Cuts"
@@ -57,7 +63,7 @@ def _classifiers(folder: Any, warnings: list[str]) -> Iterator[tuple[str, tuple[
         seen, unseen = (
             Scored(
                 tree[title].array(library="np"),
-                (own == "Signal").astype(int),
+                (own == signal).astype(int),
                 tree["weight"].array(library="np").astype(float),
             )
             for tree, own in zip((train, test), names, strict=True)

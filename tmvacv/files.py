@@ -62,6 +62,11 @@ def root_file(path: Path) -> Iterator[Callable[[str], Any]]:
         yield folder
 
 
+def was_closed(file: Any, path: Path) -> bool:
+    """Whether a ROOT file that uproot has opened ends where its header says."""
+    return bool(file.file.fEND == path.stat().st_size)
+
+
 def write_root(
     path: Path, trees: Mapping[str, Mapping[str, Array]], objects: Mapping[str, Mapping[str, Any]] | None = None
 ) -> None:

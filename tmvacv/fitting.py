@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from tmvacv.engines import tmva
+from tmvacv.engines.magnitudes import columns_near_zero, float_ranges
 from tmvacv.engines.training import Training, check_memory, engine_for, fast_engine, integer_columns, memory_needed
 from tmvacv.errors import InputError, RunError
 from tmvacv.events.table import Events
@@ -23,7 +24,7 @@ from tmvacv.methods.transforms import Step, only_normalises
 from tmvacv.models.scoring import compile_file, compile_transformations, stock_reader
 from tmvacv.models.transformations import Function
 from tmvacv.models.weightfile import WeightFile, element, parse_xml
-from tmvacv.models.writing import plain_file, write_normalisation
+from tmvacv.models.writing import chained, plain_file, write_normalisation, write_ranges
 from tmvacv.stats.metrics import AUC, Builtin
 from tmvacv.stats.scored import Scored
 from tmvacv.values import Array
@@ -84,13 +85,29 @@ class FitTransformation(Job):
         label = events.label[self.rows]
         # With signed weights a covariance or a distribution function may not exist.
         weight = training_weights(events.weight[self.rows], label, negative="absolute", balance=events.balance)
-        if only_normalises(self.steps):
-            packed = pack(write_normalisation(self.steps[0], events.x[self.rows[weight != 0]], label[weight != 0]))
-        else:
-            packed = pack(tmva.fit_transformation(self.steps, events.x[self.rows], label, weight))
+        packed = pack(self._fit(events.x[self.rows], label, weight))
         if not np.isfinite(_transformed(events, packed)[self.rows]).all():
             raise RunError("it gives NaN; is a variable constant in one class, or a combination of the others?")
         return Outcome(xml=packed)
+
+    def _fit(self, x: Array, label: Array, weight: Array) -> bytes:
+        if only_normalises(self.steps):
+            return write_normalisation(self.steps[0], x[weight != 0], label[weight != 0])
+        return tmva.fit_transformation(self.steps, x, label, weight) if self.steps else b""
+
+
+@dataclass(frozen=True, eq=False)
+class FitRescaled(FitTransformation):
+    """The same, after the inputs in `columns` have been brought to the range from −1 to 1."""
+
+    columns: tuple[int, ...]
+
+    def _fit(self, x: Array, label: Array, weight: Array) -> bytes:
+        rescaling = b""
+        for _ in range(2):  # at the ends of what a float holds, one step cannot do it all
+            rescaled = _transformer(x.shape[1], pack(rescaling))(x) if rescaling else x
+            rescaling = chained(rescaling, write_ranges(self.columns, *float_ranges(rescaled)))
+        return chained(rescaling, super()._fit(_transformer(x.shape[1], pack(rescaling))(x), label, weight))
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +140,11 @@ class Fit(Job):
         return Outcome(scores[: len(self.validation)], member, seconds)
 
     def key(self, events: Events) -> bytes:
-        """The variables' types are no part of the events' fingerprint, as most fits do not depend on them."""
-        key, integers = super().key(events), integer_columns(self.setting, events, self.train)
-        return hashlib.sha256(key + repr(integers).encode()).digest() if integers else key
+        """Most fits do not depend on what is added here, and keep the key of their fields."""
+        key = super().key(events)
+        integers = integer_columns(self.setting, events, self.train)
+        ranked = _columns_near_zero(events) if (self.setting.kind, self.setting.engine) == ("BDT", "fast") else ()
+        return hashlib.sha256(key + repr((integers, ranked)).encode()).digest() if integers or ranked else key
 
     def memory(self) -> int:
         return memory_needed(self.setting, len(self.train))
@@ -144,9 +163,10 @@ class Fit(Job):
             raise MemoryError(refusal) from None
         identity = hashlib.sha256(events.fingerprint.encode() + self.transformation + rows.tobytes() + weight.tobytes())
         x = _transformed(events, self.transformation)[rows]
-        return Training(
-            x, label, weight, self.seed, identity.digest(), threads, integer_columns(self.setting, events, rows)
-        )
+        integers = integer_columns(self.setting, events, rows)
+        if self.setting.engine == "tmva":  # those that were rescaled are no whole numbers any more
+            integers = tuple(j for j in integers if np.array_equal(x[:, j], events.x[rows, j]))
+        return Training(x, label, weight, self.seed, identity.digest(), threads, integers)
 
     def _watched(self, events: Events, training: Training) -> Array:
         """The validation events, and some training events: a constant score must show even if those are few."""
@@ -247,6 +267,11 @@ class ReadBack(Job):
 @functools.lru_cache(maxsize=5)
 def _scorer(member: bytes) -> Function:
     return compile_file(WeightFile.parse(unpack(member)))
+
+
+@functools.lru_cache(maxsize=1)
+def _columns_near_zero(events: Events) -> tuple[int, ...]:
+    return columns_near_zero(events.x)
 
 
 def _shares(weight: Array, label: Array) -> Array:

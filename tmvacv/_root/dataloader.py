@@ -37,9 +37,7 @@ def configuration(loader: Any) -> tuple[list[str], list[str], list[str], list[So
     }
     if len(classes) < 2 or not all(sources.values()):
         raise InputError("the DataLoader lacks the trees of a class; add them, and call PrepareTrainingAndTestTree")
-    if "Signal" not in classes:
-        raise InputError(f'the classes are {" and ".join(classes)}; call the signal "Signal"')
-    signal = sources.pop("Signal")
+    signal = sources.pop("Signal" if "Signal" in classes else classes[0])  # as in TMVA
     # AddVariablesArray gives every element the array's expression, and its index as the title.
     variables = [
         f"{variable.GetExpression()}{variable.GetTitle()}" if info.IsVariableFromArray(index) else _text(variable)

@@ -4,11 +4,19 @@
 #include <TMVA/Reader.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
 #include <iostream>
 #include <memory>
 #include <sstream>
 #include <string>
 #include <vector>
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace tmvacv {
 
@@ -84,5 +92,36 @@ private:
    std::vector<float> fRow;
    size_t fVariables = 0;
 };
+
+// Whether a Reader crashes or calls exit() on this file, as it does on many old or damaged ones. A child process tries.
+inline bool EndsProcess(const std::string &path, const std::vector<std::string> &variables,
+                        const std::vector<std::string> &spectators)
+{
+   const pid_t child = fork();
+   if (child == 0) {
+      const rlimit noCoreFile{0, 0};
+      setrlimit(RLIMIT_CORE, &noCoreFile);
+      for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGALRM})
+         std::signal(number, SIG_DFL);
+      for (int stream : {STDOUT_FILENO, STDERR_FILENO})
+         dup2(open("/dev/null", O_WRONLY), stream);
+      std::atexit([] { _exit(1); }); // before the parent's handlers, which would close its files
+      alarm(60);                     // a lock that another thread held at the fork is never released here
+      try {
+         auto *reader = new ArrayReader;
+         const std::vector<float> row(variables.size() + spectators.size());
+         double score;
+         if (reader->Book(path, variables, spectators).empty())
+            reader->Score(row.data(), 1, &score);
+      } catch (...) {
+         _exit(1);
+      }
+      _exit(0);
+   }
+   int status = 0;
+   while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+   }
+   return WIFSIGNALED(status) ? WTERMSIG(status) != SIGALRM : WEXITSTATUS(status) != 0;
+}
 
 } // namespace tmvacv

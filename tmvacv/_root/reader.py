@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tmvacv._root.log import reason
-from tmvacv._root.session import LOCK, compiled, strings
+from tmvacv._root.session import LOCK, compiled, is_worker, strings
 from tmvacv.errors import InputError
 from tmvacv.values import Array
 
@@ -23,7 +23,10 @@ class Reader:
             path.write_bytes(xml)
             # Booking an ensemble creates the folder Default/weights in the working directory.
             with contextlib.chdir(folder) if ensemble else contextlib.nullcontext():
-                refusal = str(self._reader.Book(str(path), strings(variables), strings(spectators)))
+                booking = str(path), strings(variables), strings(spectators)
+                if not is_worker() and compiled("reader.h").EndsProcess(*booking):
+                    raise InputError("TMVA::Reader crashes on the weight file, which is damaged or in an old format")
+                refusal = str(self._reader.Book(*booking))
         if refusal:
             raise InputError(f"TMVA::Reader refuses the weight file: {reason(refusal) or refusal[-200:]}")
 

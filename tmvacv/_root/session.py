@@ -20,6 +20,10 @@ def act_as_worker() -> None:
     _is_worker = True
 
 
+def is_worker() -> bool:
+    return _is_worker
+
+
 @functools.cache
 def root() -> Any:
     # The interpreter runs the compiler to find its headers, and an environment that was not

@@ -3,11 +3,13 @@
 import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numba
 import numpy as np
 
+from tmvacv.engines.magnitudes import Ranks
 from tmvacv.engines.training import Training
 from tmvacv.events.weights import training_weights
 from tmvacv.methods.space import Setting
@@ -33,7 +35,7 @@ _BINNED_SETS = 60
 _INTEGER_BINS = 1023  # at most; LightGBM makes one for each value
 _TIE = 1e-9  # a leaf that is no further from an even purity votes for background, as in TMVA
 
-_binned: dict[tuple[bytes, int, tuple[int, ...]], Any] = {}
+_binned: dict[tuple[bytes, int, tuple[int, ...]], tuple[Ranks, Any]] = {}
 
 
 def fit(setting: Setting, training: Training) -> WeightFile:
@@ -95,8 +97,9 @@ class _Growth:
         if not training.identity or key not in _binned:
             while _binned and (len(_binned) >= _BINNED_SETS or (len(_binned) + 1) * training.x.size > _BINNED_BYTES):
                 del _binned[next(iter(_binned))]
-            _binned[key] = lightgbm.Dataset(training.x, training.label, params=self._binning)
-        self._events = _binned[key].construct()
+            ranks = Ranks(training.x)
+            _binned[key] = ranks, lightgbm.Dataset(ranks(training.x), training.label, params=self._binning).construct()
+        self._ranks, self._events = _binned[key]
         shape = {
             "max_depth": depth,
             "num_leaves": max(2, min(2 ** min(depth, 17), math.ceil(count / max(self._least, 1)))),
@@ -120,8 +123,12 @@ class _Growth:
 
     def watch(self, x: Array) -> None:
         """Have LightGBM keep the sum of the trees for these events."""
-        watched = lightgbm.Dataset(x, np.zeros(len(x)), reference=self._events, params=self._binning)
+        watched = lightgbm.Dataset(self._ranks(x), np.zeros(len(x)), reference=self._events, params=self._binning)
         self._booster.add_valid(watched, "watched")
+
+    def _grown(self) -> list[Tree]:
+        trees = _read_trees(self._booster.model_to_string())
+        return [replace(tree, cut=self._ranks.cuts(tree.variable, tree.cut)) for tree in trees]
 
 
 class _Gradient(_Growth):
@@ -142,7 +149,7 @@ class _Gradient(_Growth):
         return np.tanh(_sums(self._booster.eval_valid) / 2)
 
     def trees(self) -> list[Tree]:
-        return [tree.with_leaves(tree.leaves / 2) for tree in _read_trees(self._booster.model_to_string())]
+        return [tree.with_leaves(tree.leaves / 2) for tree in self._grown()]
 
 
 class _Voting(_Growth):
@@ -188,10 +195,9 @@ class _Voting(_Growth):
         return self._watched[1] / (sum(self._boosts) or 1)
 
     def trees(self) -> list[Tree]:
-        grown = _read_trees(self._booster.model_to_string())
         return [
             tree.with_leaves(_purity(tree.leaves), boost, tree.leaves > _TIE)
-            for tree, boost in zip(grown, self._boosts, strict=False)
+            for tree, boost in zip(self._grown(), self._boosts, strict=False)
         ]
 
 

@@ -94,6 +94,7 @@ def _dropped_by(block: Block, *roles: str) -> int:
 def squeezing_values(x: Array, variables: tuple[Variable, ...]) -> Iterator[tuple[int, str]]:
     """The columns with a repeated value, such as −999, so far out that the others take under half of the range."""
     for index, (variable, column) in enumerate(zip(variables, x.T, strict=True)):
+        column = column.astype(np.float64)
         for end in (column.min(), column.max()):
             rest = column[column != end]
             count = len(column) - len(rest)

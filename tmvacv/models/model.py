@@ -42,10 +42,8 @@ class Model:
         """Read a weight file, which may be gzipped."""
         path = Path(path).absolute()
         model = cls(_read(path), path)
-        if not model.reader_compatible and not model.file.tmvacv_only:
-            warnings.warn(
-                f"{path} has a product kernel: predict evaluates that, where a Reader gives a sum", stacklevel=2
-            )
+        if not model.file.tmvacv_only and (fault := model._reader_fault()):
+            warnings.warn(f"{path} {fault}", stacklevel=2)
         return model
 
     @classmethod
@@ -67,13 +65,21 @@ class Model:
 
     @property
     def variables(self) -> list[str]:
-        """The inputs in order, as Reader::AddVariable takes them."""
+        """The inputs in order, as Reader::AddVariable takes them; for an array's element it takes the bare name."""
         return [str(variable) for variable in self.file.inputs]
 
     @property
     def reader_compatible(self) -> bool:
         """False for a model that only tmvacv can apply."""
-        return not (self.file.tmvacv_only or ensembles.has_product_kernel(self.file))
+        return not (self.file.tmvacv_only or self._reader_fault())
+
+    def _reader_fault(self) -> str | None:
+        if ensembles.has_product_kernel(self.file):
+            return "has a product kernel: predict evaluates that, where a Reader gives a sum"
+        labels = [variable.name for variable in self.file.declared_inputs]
+        if len(set(labels)) < len(labels) and self.file.transformations.find("Transform/Selection") is not None:
+            return "transforms an array: predict does so as in training, where a Reader takes only its first element"
+        return None
 
     @property
     def folds(self) -> int | None:
@@ -93,7 +99,14 @@ class Model:
             except InputError:
                 raise
             except (KeyError, IndexError, ValueError) as error:
-                raise InputError(f"the weight file is damaged: {type(error).__name__} {error}") from None
+                cause = f"an element lacks the attribute {error}" if isinstance(error, KeyError) else str(error)
+                release = self.file.info.get("ROOT Release", "")
+                if release.startswith(("4.", "5.")):
+                    raise InputError(
+                        f"the weight file is in an old format, of ROOT {release.split()[0]}, or is damaged: {cause}; "
+                        "train the model again"
+                    ) from None
+                raise InputError(f"the weight file is damaged: {cause}") from None
 
     def predict(self, x: Any, *, event_id: ArrayLike | None = None, fold: ArrayLike | None = None) -> Array:
         """The score of each event, as a stock Reader gives it; NaN where an input is NaN.

@@ -124,11 +124,15 @@ def read_chain(block: ET.Element, variables: Sequence[Variable]) -> Chain:
 def _columns(node: ET.Element, side: str, variables: Sequence[Variable]) -> list[int]:
     if node.find("Selection") is None:
         return list(range(len(variables)))
-    index = {v.expression: i for i, v in enumerate(variables)} | {v.name: i for i, v in enumerate(variables)}
     entries = node.findall(f"Selection/{side}/{side}")
     if any(entry.attrib["Type"] != "Variable" for entry in entries):
         raise NotImplementedHere("a transformation of spectators or targets")
-    return [index[entry.attrib["Label"]] for entry in entries]
+    columns: list[int] = []
+    for label in (entry.attrib["Label"] for entry in entries):
+        named = [j for j, variable in enumerate(variables) if label == variable.name]
+        named = named or [j for j, variable in enumerate(variables) if label == variable.expression]
+        columns.append(min(set(named) - set(columns)))  # the elements of an array share one label
+    return columns
 
 
 # Each transformation lists its parameters by class. A Reader takes the last, for all classes.

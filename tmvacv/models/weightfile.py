@@ -21,6 +21,8 @@ from tmvacv.values import Array
 _BAR = ("VerbosityLevel", "ApplyWithTmvacv_AStockReaderWouldMisreadThisFile")
 # The rest of GeneralInfo holds the user, the host and the time, and would keep files from repeating.
 _KEPT_INFO = ("TMVA Release", "ROOT Release", "Training events", "AnalysisType")
+# TMVA's interfaces to Python and R.
+_KEPT_ELSEWHERE = ("PyKeras", "PyTorch", "PyRandomForest", "PyAdaBoost", "PyGTB", "RXGB", "RSVM", "RSNNS", "C50")
 _DEEPEST = 300  # a decision tree takes a level for each of its own
 _LONGEST_PROLOG = 1_000_000
 
@@ -44,7 +46,9 @@ def child(node: ET.Element, tag: str) -> ET.Element:
 
 
 def parse_xml(xml: bytes) -> ET.Element:
-    depth = 0
+    if xml.startswith(b"#GEN"):
+        raise InputError("is a weight file in TMVA's old text format, which is not read; train the model again")
+    depth, xml = 0, xml.lstrip()  # a Reader takes spaces before the declaration, and converters write them
     try:
         _refuse_doctype(xml)
         for event, node in ET.iterparse(io.BytesIO(xml), ("start", "end")):  # noqa: B007
@@ -122,6 +126,11 @@ class WeightFile:
         kind, joined, name = top.get("Method", "").partition("::")
         if not (joined and kind.strip()):
             raise InputError(f"not a TMVA weight file: <{top.tag}> names no Method")
+        if (kind := kind.split()[-1]) in _KEPT_ELSEWHERE:
+            raise InputError(
+                f"a {kind} file only points to a model that another library keeps, which tmvacv does not read; "
+                "apply it with a TMVA::Reader"
+            )
         options: dict[str, str] = {}
         modified = set()
         for node in child(top, "Options"):
@@ -131,7 +140,7 @@ class WeightFile:
             modified |= set(listed if node.get("modified") == "Yes" else ())
         optional = {"spectators": "Spectators", "transformations": "Transformations", "pdfs": "MVAPdfs"}
         return cls(
-            kind=kind.split()[-1],
+            kind=kind,
             name=name,
             info={node.attrib["name"]: node.attrib["value"] for node in child(top, "GeneralInfo")},
             options=options,

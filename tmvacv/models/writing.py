@@ -10,7 +10,7 @@ import numpy as np
 from tmvacv.events.variable import Variable
 from tmvacv.methods.options import as_text
 from tmvacv.methods.transforms import Step
-from tmvacv.models.weightfile import Sealed, WeightFile, declare, element
+from tmvacv.models.weightfile import Sealed, WeightFile, declare, element, parse_xml
 from tmvacv.values import Array
 
 
@@ -113,9 +113,18 @@ def write_machine(vectors: Array, coefficients: Array, offset: float, options: M
 
 def write_normalisation(step: Step, x: Array, label: Array) -> bytes:
     """The <Transformations> that TMVA would fit for one step N."""
-    columns = step.columns or range(x.shape[1])
     chosen = x if step.reference == "AllClasses" else x[label == (step.reference == "Signal")]
-    low, high = chosen.min(axis=0), chosen.max(axis=0)
+    return write_ranges(step.columns or range(x.shape[1]), chosen.min(axis=0), chosen.max(axis=0))
+
+
+def chained(*blocks: bytes) -> bytes:
+    """One <Transformations> that does these, one after the other."""
+    steps = [step for block in blocks if block for step in parse_xml(block)]
+    return ET.tostring(element("Transformations", steps, NTransformations=len(steps)))
+
+
+def write_ranges(columns: Sequence[int], low: Array, high: Array) -> bytes:
+    """The <Transformations> that maps each of these columns from `low` … `high` to −1 … 1."""
 
     def side(tag: str) -> ET.Element:
         variables = [element(tag, Type="Variable", Label=f"v{j}", Expression=f"v{j}") for j in columns]

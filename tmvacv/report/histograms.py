@@ -10,9 +10,10 @@ from tmvacv.values import Array
 
 
 def filled(title: str, values: Array, weight: Array, bins: int, low: float, high: float) -> Any:
+    values = values.astype(np.float64)  # a narrow range has too few floats for the bins' edges
     heights, squares = (np.histogram(values, bins, (low, high), weights=weight**power)[0] for power in (1, 2))
     heights = np.maximum(heights, 0)  # TMVAGui's KS test draws toys from the histogram, and fails on a negative bin
-    moments = weight.sum(), np.square(weight).sum(), weight @ values, weight @ np.square(values, dtype=np.float64)
+    moments = weight.sum(), np.square(weight).sum(), weight @ values, weight @ np.square(values)
     axis = identify.to_TAxis("xaxis", title, bins, low, high)
     return identify.to_TH1x(None, title, np.pad(heights, 1), len(values), *moments, np.pad(squares, 1), axis)
 

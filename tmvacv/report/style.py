@@ -106,7 +106,7 @@ def headroom(ax: Axes, share: float) -> None:
 
 def density(values: Array, weight: Array, edges: Array) -> tuple[Array, Array]:
     """A histogram of unit area, and its errors. What lies outside is counted in the area but not shown."""
-    norm = weight.sum() * np.diff(edges)
+    values, norm = values.astype(np.float64), weight.sum() * np.diff(edges)
     sums, squares = (np.histogram(values, len(edges) - 1, (edges[0], edges[-1]), weights=weight**n)[0] for n in (1, 2))
     return sums / norm, np.sqrt(squares) / norm
 
@@ -132,10 +132,10 @@ def bin_edges(values: Array, bins: int = 30) -> Array:
         values, distinct = values[~np.isin(values, lonely)], distinct[~np.isin(distinct, lonely)]
     if not len(distinct):
         return np.array([0.0, 1.0])
-    if np.ptp(distinct) <= bins and (distinct == np.round(distinct)).all():
+    if np.ptp(distinct) <= bins and (distinct == np.round(distinct)).all() and abs(distinct[0]) < 2**52:
         return np.arange(distinct[0] - 0.5, distinct[-1] + 1)
     low, high = bulk(values)
-    return np.linspace(low, high, bins + 1) if high > low else np.array([low - 0.5, low + 0.5])
+    return np.linspace(low, high, bins + 1) if high > low else low + np.array([-0.5, 0.5]) * (abs(low) or 1)
 
 
 def _is_placeholder(value: float, gap: float, inner: float) -> bool:

@@ -50,7 +50,7 @@ def _comparable(result: Result, method: str, role: str) -> Divided:
 
 def _span(values: Array) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
-    return low, high + 1e-5 * ((high - low) or 1)  # the upper edge is not in the last bin
+    return low, high + 1e-5 * ((high - low) or abs(low) or 1)  # the upper edge is not in the last bin
 
 
 def _histograms(title: str, seen: Scored, unseen: Scored) -> dict[str, Any]:

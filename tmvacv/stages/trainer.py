@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 
+from tmvacv.engines.magnitudes import columns_to_rescale
 from tmvacv.errors import RunError
 from tmvacv.execution.runner import Runner
-from tmvacv.fitting import Fit, FitTransformation, Job, Outcome, Score
+from tmvacv.fitting import Fit, FitRescaled, FitTransformation, Job, Outcome, Score
 from tmvacv.methods.space import Setting, Space
 from tmvacv.methods.transforms import Step
 from tmvacv.splits.dealing import derived_seed
@@ -36,12 +37,13 @@ class Trainer:
 
     async def transformation(self, setting: Setting) -> bytes:
         """Fitted once, on all non-test events: the members of an average must share it."""
-        if not setting.steps:
-            return b""
         if setting.steps not in self._transformations:
-            job = FitTransformation(setting.steps, self.yardstick.folds.pool)
-            outcome = await self.must(job, f"VarTransform={setting.parameters['VarTransform']}")
-            self._transformations[setting.steps] = outcome.xml
+            steps, rows, xml = setting.steps, self.yardstick.folds.pool, b""
+            columns = columns_to_rescale(setting, self.yardstick.events.x[rows])
+            if steps or columns:
+                job = FitRescaled(steps, rows, columns) if columns else FitTransformation(steps, rows)
+                xml = (await self.must(job, f"VarTransform={setting.parameters.get('VarTransform', 'N')}")).xml
+            self._transformations[steps] = xml
         return self._transformations[setting.steps]
 
     async def job(self, setting: Setting, part: Part) -> Fit:
