@@ -21,7 +21,7 @@ from tmvacv.result.result import Result
 from tmvacv.sources.opening import COMPRESSED, format_of
 from tmvacv.sources.source import Source
 from tmvacv.splits.dealing import mixed
-from tmvacv.store.directory import SUMMARY
+from tmvacv.store.layout import SUMMARY
 from tmvacv.values import Array
 
 _CHUNK = 100_000  # entries in memory at a time

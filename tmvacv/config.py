@@ -18,6 +18,8 @@ from tmvacv.methods.ranges import Choice, Range
 from tmvacv.splits.kfold import KFold
 from tmvacv.splits.single import Bootstrap, HoldOut, LeaveOneOut
 from tmvacv.splits.split import Split
+from tmvacv.stats.metrics import is_builtin
+from tmvacv.store.layout import CLAIM, STUDY
 from tmvacv.study import Study
 from tmvacv.tuning import Search
 
@@ -30,7 +32,10 @@ _QUOTE = "put quotes around a value that starts with ! * & % or holds a colon, a
 
 def load_study(path: str | os.PathLike[str]) -> Study:
     """Read a study file and its events. Paths in it are relative to the file."""
-    given = _mapping(_read(Path(path)))
+    is_from_a_run = Path(path).name == STUDY and Path(path).with_name(CLAIM).exists()
+    given = _mapping(_read(Path(path), is_from_a_run))
+    if is_from_a_run:
+        _refuse_what_needs_the_script(given)
     if values.whole(given.pop("version", 1), "version") != 1:
         raise InputError("this tmvacv reads version 1 only", "version")
     _check_keys(given, Study)
@@ -41,6 +46,19 @@ def load_study(path: str | os.PathLike[str]) -> Study:
     with inside("events"):  # last, as it takes longest
         given["events"] = _events(given["events"], Path(path).parent)
     return Study(**given)
+
+
+def _refuse_what_needs_the_script(given: dict[str, Any]) -> None:
+    """A run's study file has only the name of what was a Python object."""
+    search, events = (_mapping(given.get(key, {})) for key in ("search", "events"))
+    metrics = [*values.listed(search.get("metric")), *values.listed(given.get("metrics"))]
+    samples = [*values.listed(events.get("signal")), *values.listed(events.get("background"))]
+    objects = [f'the metric "{name}"' for name in metrics if not is_builtin(str(name))]
+    objects += [f'the events of "{s.get("name")}"' for s in samples if isinstance(s, dict) and s.get("files") == []]
+    if objects:
+        raise InputError(
+            f"{objects[0]} can only come from the Python script that started this run; run that script again to resume"
+        )
 
 
 def _events(given: Any, folder: Path) -> Events:
@@ -131,21 +149,22 @@ def _refuse_unknown(given: dict[str, Any], known: Collection[str]) -> None:
             raise InputError(f"is not a key here; {suggest(key, known)}", key)
 
 
-def _read(path: Path) -> Any:
+def _read(path: Path, is_from_a_run: bool) -> Any:
+    """A run's own file lists every input file, and so may have any size."""
     try:
         with path.open("rb") as stream:
-            content = stream.read(_MOST_BYTES + 1)
+            content = stream.read(-1 if is_from_a_run else _MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f'cannot read "{path}": {error.strerror}') from None
     with inside(str(path)):
-        if len(content) > _MOST_BYTES:
+        if len(content) > _MOST_BYTES and not is_from_a_run:
             raise InputError(f"is over the limit of {_MOST_BYTES:,} bytes for a study file")
         try:
-            _refuse_misread(content)
+            _refuse_misread(content, is_from_a_run)
             top = yaml.compose(content, yaml.BaseLoader)
             if not isinstance(top, yaml.MappingNode):
                 raise InputError('is not a study; "tmvacv init" writes an example')
-            return _Plain().of(top)
+            return _Plain(max(_MOST_VALUES, len(content) if is_from_a_run else 0)).of(top)
         except yaml.MarkedYAMLError as error:
             line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
             remedy = "indent with spaces, not tabs" if r"'\t'" in str(error.problem) else _QUOTE
@@ -161,7 +180,7 @@ def _read(path: Path) -> Any:
             raise InputError("is nested too deeply") from None
 
 
-def _refuse_misread(content: bytes) -> None:
+def _refuse_misread(content: bytes, is_from_a_run: bool) -> None:
     """What YAML would take without a word, and not as it was meant; and what would take it long."""
     depth = 0
     for token in yaml.scan(content, yaml.BaseLoader):
@@ -169,9 +188,8 @@ def _refuse_misread(content: bytes) -> None:
         if isinstance(token, yaml.TagToken):  # the ! of `cut: ! passed` would be dropped
             raise InputError(f"{line}: a value that starts with ! needs quotes around it")
         is_folded = isinstance(token, yaml.ScalarToken) and token.plain and token.end_mark.line > token.start_mark.line
-        if is_folded and re.search(
-            r"[\r\n]\s*-", token.start_mark.buffer[token.start_mark.pointer : token.end_mark.pointer]
-        ):
+        text = token.start_mark.buffer[token.start_mark.pointer : token.end_mark.pointer] if is_folded else ""
+        if re.search(r"[\r\n]\s*-", text) and not is_from_a_run:  # tmvacv 0.1 folded long expressions
             raise InputError(
                 f"{line}: the next item is indented further, and would be subtracted from this one; "
                 "align the dashes, or put quotes around an expression of several lines"
@@ -185,13 +203,13 @@ def _refuse_misread(content: bytes) -> None:
 class _Plain:
     """YAML nodes as dicts, lists and text. YAML's own typing would read 010 as 8, and 1e-3 as text."""
 
-    def __init__(self) -> None:
-        self._count = 0
+    def __init__(self, most_values: int) -> None:
+        self._count, self._most = 0, most_values
 
     def of(self, node: yaml.Node) -> Any:
         self._count += 1 + len(node.value) // 100  # a long text counts as several
-        if self._count > _MOST_VALUES:
-            raise InputError(f"has more than {_MOST_VALUES:,} values")
+        if self._count > self._most:
+            raise InputError(f"has more than {self._most:,} values")
         if isinstance(node, yaml.ScalarNode):
             return None if node.style is None and node.value in ("", "~", "null", "Null", "NULL") else node.value
         if isinstance(node, yaml.SequenceNode):

@@ -1,32 +1,33 @@
 """The procedure: split, tune, train, average, measure, and write it all down."""
 
 import os
-import traceback
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from tmvacv import values
-from tmvacv.errors import InputError, RunError, inside
+from tmvacv.errors import Error, InputError, RunError, inside
 from tmvacv.events.table import Events
 from tmvacv.execution.choosing import DAY, choose_pool
 from tmvacv.execution.pools import Local
 from tmvacv.execution.progress import Progress
 from tmvacv.execution.runner import Runner, together
-from tmvacv.memory import available_bytes
+from tmvacv.memory import free_bytes
 from tmvacv.methods.method import Method
-from tmvacv.report.writing import write_for_tmvagui, write_report
+from tmvacv.report.writing import draw_all
 from tmvacv.result.result import Result
 from tmvacv.splits.kfold import KFold
 from tmvacv.splits.split import Split
 from tmvacv.stages import outputs, plan, scans
 from tmvacv.stages.leaks import leak_warnings
+from tmvacv.stages.outputs import failure_texts
 from tmvacv.stages.procedure import Finished, Wishes, carry_out, check_options, count_fits
 from tmvacv.stages.trainer import Trainer
 from tmvacv.stages.yardstick import Yardstick
 from tmvacv.stats.metrics import Metric, parse_metric
 from tmvacv.store.changes import make_claim
-from tmvacv.store.directory import RunDirectory
+from tmvacv.store.directory import NeedsNewFits, RunDirectory
+from tmvacv.store.layout import SUMMARY
 from tmvacv.tuning import Search
 
 
@@ -68,6 +69,7 @@ class Study:
         self.search = values.instance(Search() if search is None else search, Search, "search")
         self.seed = values.whole(seed, "seed", at_least=0)
         extra = [parse_metric(metric, f"metrics[{i}]") for i, metric in enumerate(values.listed(metrics))]
+        plan.check_metric_names([self.search.target, *extra])
         self._settings: dict[str, Any] = {
             "metrics": [metric.name for metric in extra],
             "average": values.one_of(average, ("mean", "weighted"), "average"),
@@ -120,7 +122,7 @@ class Study:
         """What bears on how long a run takes, or on whether this machine can do it."""
         hints = [f"{name}: {hint}" for name, space in self._spaces.items() if (hint := space.engine_hint())]
         try:
-            plan.check_memory_of(self._spaces, self.events, self.folds, self._wishes.refit, available_bytes())
+            plan.check_memory_of(self._spaces, self.events, self.folds, self._wishes.refit, free_bytes())
         except InputError as refusal:
             hints.append(f"on this machine, run would refuse {refusal}")
         return hints
@@ -145,6 +147,8 @@ class Study:
         report: draw report/index.html.
         overwrite: replace the results of a different study in that directory.
         quiet: print warnings only, and no progress.
+
+        If a method fails, the results of the others are written before the RunError is raised.
         """
         workers = values.whole(workers, "workers", at_least=1, at_most=1024)
         claim = make_claim(self.describe(), self.events)
@@ -152,39 +156,62 @@ class Study:
         path = Path(directory).absolute()
         pool = choose_pool(self.events, workers, cluster, time_limit, path / "logs", progress)
         progress.workers = pool.size
-        if pool.memory:
+        if pool.memory and not (path / SUMMARY).exists():  # a finished study may need no fit
             plan.check_memory_of(self._spaces, self.events, self.folds, self._wishes.refit, pool.memory)
         with RunDirectory.claim(path, claim, overwrite=overwrite) as store:
             for warning in self.warnings:
                 progress.warn(warning)
-            with progress:
-                runner = Runner(pool, progress, store)
-                finished = runner.drive(lambda: self._carry_out(runner))
-            found = [f"{name}: {warning}" for name, method in finished.items() for warning in method.warnings]
-            found = [warning for warning in found if warning not in self.warnings]
-            for warning in found:
+            summary, failed = self._train_and_publish(store, Runner(pool, progress, store))
+            result = Result(store.path, summary)
+            for warning in [*store.warnings, *draw_all(result, page=report, log=store.log)]:
                 progress.warn(warning)
-            summary = self.outline() | {"warnings": self.warnings + found}
-            summary |= outputs.describe_methods(finished, self.search.target)
-            trees = outputs.score_trees(finished, self.events, self.folds)
-            with store.publishing(summary, outputs.weight_files(finished), trees) as stored:
-                result = Result(store.path, stored)
-                try:
-                    (write_report if report else write_for_tmvagui)(result)
-                except Exception as error:
-                    store.log("report", traceback.format_exc())
-                    raise RunError(
-                        f"the results are saved, but drawing them failed: {error}. See logs/report.log"
-                    ) from error
-            return result
+                result.warnings.append(warning)
+        if failed:
+            raise RunError(
+                f"{'; '.join(failure_texts(failed).values())}. The results of {', '.join(result)} are saved in "
+                f'"{path}"; correct or remove what failed, and run again'
+            ) from next(iter(failed.values()))
+        return result
+
+    def _train_and_publish(self, store: RunDirectory, runner: Runner) -> tuple[Mapping[str, Any], dict[str, Exception]]:
+        """The stored summary, and the error of each method that it lacks."""
+        try:
+            with runner.progress:
+                finished, failed = runner.drive(lambda: self._carry_out(runner))
+        except NeedsNewFits:
+            return store.keep(["it would need fits that are not in the cache"]), {}
+        if failed and store.needs_no_fits:
+            return store.keep(list(failure_texts(failed).values())), {}
+        if not finished or failed.keys() & store.stored.get("methods", {}).keys():  # no earlier result is given up
+            foreign = [error for error in failed.values() if not isinstance(error, Error)]  # as from a user's metric
+            raise foreign[0] if foreign else RunError("; ".join(failure_texts(failed).values()))
+        found = [f"{name}: {warning}" for name, method in finished.items() for warning in method.warnings]
+        found = [warning for warning in found if warning not in self.warnings]
+        for warning in found:
+            runner.progress.warn(warning)
+        found += [f"{name} has no results: {text}" for name, text in failure_texts(failed).items()]
+        summary = self.outline() | {"warnings": self.warnings + found} | outputs.describe_failures(finished, failed)
+        summary |= outputs.describe_methods(finished, self.search.target)
+        trees = outputs.score_trees(finished, self.events, self.folds)
+        return store.publish(summary, outputs.weight_files(finished), trees), failed
 
     async def _check_options(self, runner: Runner) -> None:
         await together(check_options(name, space, self.folds.pool, runner) for name, space in self._spaces.items())
 
-    async def _carry_out(self, runner: Runner) -> dict[str, Finished]:
+    async def _carry_out(self, runner: Runner) -> tuple[dict[str, Finished], dict[str, Exception]]:
+        """The methods that are finished, and the error of each of the others."""
         await self._check_options(runner)
         yardstick = Yardstick(self.events, self.folds)
-        trainers = [
-            Trainer(name, space, self.search, self.seed, yardstick, runner) for name, space in self._spaces.items()
-        ]
-        return dict(zip(self._spaces, await together(carry_out(t, self._wishes) for t in trainers), strict=True))
+
+        async def attempt(name: str) -> Finished | Exception:
+            try:
+                trainer = Trainer(name, self._spaces[name], self.search, self.seed, yardstick, runner)
+                return await carry_out(trainer, self._wishes)
+            except Exception as error:
+                return error
+
+        outcomes = dict(zip(self._spaces, await together(map(attempt, self._spaces)), strict=True))
+        return (
+            {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Finished)},
+            {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Exception)},
+        )

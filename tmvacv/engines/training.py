@@ -10,7 +10,7 @@ import numpy as np
 from tmvacv._root import session
 from tmvacv.errors import InputError
 from tmvacv.events.table import Events
-from tmvacv.memory import available_bytes
+from tmvacv.memory import free_bytes
 from tmvacv.methods.space import Setting
 from tmvacv.models.weightfile import WeightFile
 from tmvacv.values import Array
@@ -69,13 +69,13 @@ def memory_needed(setting: Setting, events: int) -> int:
 
 
 def check_memory(setting: Setting, events: int, limit: int | None = None) -> None:
-    """Refuse a fit that cannot fit into `limit` bytes, by default into this machine."""
+    """Refuse a fit that cannot fit into `limit` bytes, by default into this machine's free memory."""
     needed = memory_needed(setting, events)
-    limit = limit or (available_bytes() if needed else 0)
+    limit = limit or (free_bytes() if needed else 0)
     if needed > limit:
         raise InputError(
             f"TMVA's SVM needs {needed / 1e9:.3g} GB to train on {events:,} events, and a worker has "
-            f"{limit / 1e9:.3g} GB; use engine: fast, which needs far less, or cut the events to about "
+            f"{limit / 1e9:.3g} GB free; use engine: fast, which needs far less, or cut the events to about "
             f"{int(0.9 * events * (limit / needed) ** 0.5):,} in each training"
         )
 

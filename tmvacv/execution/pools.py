@@ -14,7 +14,7 @@ from tmvacv.events.table import Events
 from tmvacv.execution import host
 from tmvacv.execution.slot import Done
 from tmvacv.fitting import Job
-from tmvacv.memory import available_bytes
+from tmvacv.memory import free_bytes
 
 _IDLE_SECONDS = 20
 
@@ -48,7 +48,7 @@ class Local(Pool):
 
     def __init__(self, events: Events, time_limit: float, workers: int) -> None:
         super().__init__(events, time_limit)
-        self.size, self.memory = workers, available_bytes()
+        self.size, self.memory = workers, free_bytes()
         self._threads = ThreadPoolExecutor(workers, "tmvacv")
         self._turn = asyncio.Semaphore(workers)
         self._freed = asyncio.Condition()

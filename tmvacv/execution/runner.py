@@ -13,7 +13,7 @@ from tmvacv.execution.pools import Pool
 from tmvacv.execution.progress import Progress
 from tmvacv.execution.slot import Done
 from tmvacv.fitting import Job, Outcome
-from tmvacv.store.directory import RunDirectory
+from tmvacv.store.directory import NeedsNewFits, RunDirectory
 
 T = TypeVar("T")
 
@@ -71,6 +71,8 @@ class Runner:
 
     async def _compute(self, job: Job, key: bytes, method: str, title: str) -> Done:
         try:
+            if self._directory and self._directory.needs_no_fits:
+                raise NeedsNewFits
             if not self._opened:  # only now, so that a finished study asks a cluster for nothing
                 self._opened = True
                 self._pool.open()

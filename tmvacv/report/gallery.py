@@ -23,6 +23,7 @@ class Picture:
     caption: str
     png: str  # in base 64, so that the page stands alone
     wide: bool
+    failure: str = ""
 
 
 @dataclass(frozen=True)
@@ -74,3 +75,15 @@ class Gallery:
         write(self.folder / f"{name}.png", png.getvalue())
         write(self.folder / f"{name}.pdf", pdf.getvalue())
         return Picture(name, caption, base64.b64encode(png.getvalue()).decode(), size[0] > 1.3 * SIZE[0])
+
+
+class TolerantGallery(Gallery):
+    """A plot that fails becomes a picture with its `failure`."""
+
+    def figure(self, name: str, caption: str, size: tuple[float, float], fill: Callable[[Figure], Any]) -> Picture:
+        try:
+            return super().figure(name, caption, size, fill)
+        except OSError:
+            raise
+        except Exception as error:
+            return Picture(name, caption, "", False, f"the plot {name} could not be drawn: {error}")

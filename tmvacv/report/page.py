@@ -1,7 +1,6 @@
 """report/index.html: the conclusion first, and then the evidence."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import jinja2
 import numpy as np
@@ -9,7 +8,7 @@ import yaml
 
 from tmvacv.files import write
 from tmvacv.report.conclusion import conclusion, snippets
-from tmvacv.report.gallery import Gallery, Picture
+from tmvacv.report.gallery import Gallery, Picture, TolerantGallery
 from tmvacv.report.plots import inputs, overtraining, power, search
 from tmvacv.report.style import SIZE
 from tmvacv.result import overview, tables
@@ -28,8 +27,9 @@ class Section:
     folded: dict[str, Block] = field(default_factory=dict)
 
 
-def write_page(result: Result) -> Path:
-    gallery, summary = Gallery(result.directory / "report"), result.summary
+def write_page(result: Result) -> list[str]:
+    """Returns a warning for each plot that could not be drawn."""
+    gallery, summary = TolerantGallery(result.directory / "report"), result.summary
     sections = {"Comparison" if len(result) > 1 else "Figures": _comparison(result, gallery)}
     sections |= {f"Method {name}": _method(result, name, gallery) for name in result.ranking}
     sections["Events"] = _events(result, gallery)
@@ -51,8 +51,8 @@ def write_page(result: Result) -> Path:
         samples=samples,
         study=yaml.safe_dump(summary["study"], sort_keys=False, allow_unicode=True, default_flow_style=None),
     )
-    write(path := gallery.folder / "index.html", html)
-    return path
+    write(gallery.folder / "index.html", html)
+    return [picture.failure for section in sections.values() for picture in section.pictures if picture.failure]
 
 
 def _comparison(result: Result, gallery: Gallery) -> Section:

@@ -12,7 +12,7 @@ from tmvacv.result import tables
 from tmvacv.result.formats import with_error
 from tmvacv.result.layout import Block, as_html, as_text
 from tmvacv.result.scores import StoredScores
-from tmvacv.store.directory import STUDY, SUMMARY, read_json
+from tmvacv.store.layout import STUDY, SUMMARY, read_json
 from tmvacv.values import Array
 
 
@@ -77,7 +77,7 @@ class Result(Mapping[str, MethodResult]):
     def __init__(self, directory: Path, summary: Mapping[str, Any]) -> None:
         self.directory = directory
         self.summary = summary
-        self.warnings: list[str] = summary["warnings"]
+        self.warnings: list[str] = list(summary["warnings"])
         self.ranking: list[str] = summary["comparison"]["ranking"]
         self.stored = StoredScores(directory, summary)
         self._methods = {name: MethodResult(name, own, directory) for name, own in summary["methods"].items()}

@@ -13,7 +13,7 @@ from tmvacv.events.variable import parse_variables
 from tmvacv.splits.dealing import units
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
-from tmvacv.store.directory import SCORES
+from tmvacv.store.layout import SCORES, read_tree
 from tmvacv.values import Array
 
 
@@ -32,28 +32,18 @@ class StoredScores:
         self._summary = summary
         self.variables = parse_variables(summary["events"]["variables"], "variables")
 
-    def _tree(self, name: str) -> dict[str, Array]:
-        import uproot
-
-        try:
-            # Given a name, uproot would split it at a colon.
-            with self._path.open("rb") as stream, uproot.open(stream) as file:
-                return dict(file[name].arrays(library="np"))
-        except OSError as error:
-            raise InputError(f'cannot read "{self._path}": {error}') from None
-
     @functools.cached_property
     def columns(self) -> dict[str, Array]:
-        return self._tree("scores")
+        return read_tree(self._path, "scores")
 
     @functools.cached_property
     def inputs(self) -> dict[str, Array]:
-        tree = self._tree("inputs")
+        tree = read_tree(self._path, "inputs")
         return {variable.name: tree[f"v{j}"] for j, variable in enumerate(self.variables)}
 
     @functools.cached_property
     def _members(self) -> dict[str, Array]:
-        return self._tree("members")
+        return read_tree(self._path, "members")
 
     @functools.cached_property
     def pool(self) -> Array:

@@ -27,7 +27,7 @@ async def importance(trained: Trained) -> dict[str, Any] | None:
 
     async def losses(setting: Setting, fit: Outcome, part: Part) -> Array:
         seed = derived_seed(trainer.seed, "importance", part.name)
-        shuffled = np.random.default_rng(seed).permutation(part.validation)
+        shuffled = np.random.default_rng(seed).permutation(part.validation[events.weight[part.validation] != 0])
         rows = np.concatenate([shuffled[events.label[shuffled] == label][:_PERMUTED_PER_CLASS] for label in (1, 0)])
         job = Permute(fit.xml, await trainer.transformation(setting), rows, seed)
         return (await trainer.must(job, f"the importance in {part.name}")).values

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tmvacv.errors import Error
 from tmvacv.events.table import CLASSES, Events
 from tmvacv.models.weightfile import internal_name
 from tmvacv.splits.folds import Folds
@@ -54,6 +55,21 @@ def describe_methods(finished: Mapping[str, Finished], metric: AnyMetric) -> dic
         }
         | {name: importlib.metadata.version(name) for name in ["optuna"] + ["lightgbm"] * grows_trees},
     }
+
+
+def failure_texts(failed: Mapping[str, Exception]) -> dict[str, str]:
+    return {
+        name: str(error) if isinstance(error, Error) else f"methods.{name}: {type(error).__name__}: {error}"
+        for name, error in failed.items()
+    }
+
+
+def describe_failures(finished: Mapping[str, Finished], failed: Mapping[str, Exception]) -> dict[str, Any]:
+    """The summary's key `failures`, if a method or an extra has failed."""
+    failures = failure_texts(failed)
+    for name, method in finished.items():
+        failures |= {f"{name}.{extra}": cause for extra, cause in method.failures.items()}
+    return {"failures": failures} if failures else {}
 
 
 def weight_files(finished: Mapping[str, Finished]) -> dict[str, bytes]:

@@ -86,6 +86,13 @@ def check_memory_of(spaces: Mapping[str, Space], events: Events, folds: Folds, r
             check_memory(space.setting(space.centre()), int(count), limit)
 
 
+def check_metric_names(metrics: list[AnyMetric]) -> None:
+    by_name: dict[str, AnyMetric] = {}
+    for metric in metrics:
+        if by_name.setdefault(metric.name, metric) != metric:
+            raise InputError(f'two different metrics are called "{metric.name}"; rename one', "metrics")
+
+
 def reported_metrics(asked: list[AnyMetric], events: Events, folds: Folds) -> tuple[list[AnyMetric], list[str]]:
     """The standard metrics that these events can resolve, and those `asked` for, with a warning if they cannot."""
     sets = [folds.pool] if folds.kind == "LeaveOneOut" else [part.validation for part in folds.parts[: max(folds.k, 5)]]

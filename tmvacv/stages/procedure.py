@@ -1,6 +1,7 @@
 """All that happens to one method."""
 
-from dataclasses import dataclass
+from collections.abc import Awaitable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from tmvacv.stages.shortcuts import Shortcuts
 from tmvacv.stages.trainer import Trainer
 from tmvacv.stages.training import Trained, train
 from tmvacv.stages.validation import Validation
-from tmvacv.stats.metrics import AnyMetric
+from tmvacv.stats.metrics import AnyMetric, Metric
 from tmvacv.tuning import Search, count_trials
 from tmvacv.values import Array
 
@@ -41,6 +42,7 @@ class Finished:
     delivery: Delivery
     summary: dict[str, Any]
     warnings: list[str]
+    failures: dict[str, str]  # of extras, by their key in the summary
 
     def columns(self, name: str) -> dict[str, Array]:
         is_test = self.trained.trainer.yardstick.folds.is_test
@@ -74,11 +76,16 @@ async def check_options(name: str, space: Space, rows: Array, runner: Runner) ->
 
 
 async def carry_out(trainer: Trainer, wishes: Wishes) -> Finished:
-    folds = trainer.yardstick.folds
+    folds, target = trainer.yardstick.folds, trainer.search.target
     trained = await train(trainer, refit=wishes.refit, weighted=wishes.weighted)
     delivery = await deliver(trained)
-    metrics = [metric for metric in wishes.metrics if metric.applies_to(trained.scale)]
-    main = [metric for metric in metrics if metric.name in ("auc", "error_rate", trainer.search.target.name)]
+    failures: dict[str, str] = {}
+    metrics = [
+        _tolerant(metric, failures) if isinstance(metric, Metric) and metric != target else metric
+        for metric in wishes.metrics
+        if metric.applies_to(trained.scale)
+    ]
+    main = [metric for metric in metrics if metric.name in ("auc", "error_rate", target.name)]
     summary = assess(trained, metrics, main) | {
         "overtraining": await overtraining_test(trained),
         "models": delivery.paths,
@@ -88,15 +95,37 @@ async def carry_out(trainer: Trainer, wishes: Wishes) -> Finished:
     nested = await rechecks.nested(trained) if trainer.search.nested else None
     if nested:
         summary["nested"] = Validation(nested).figures(metrics)
+
+    async def add(key: str, extra: Awaitable[Any]) -> None:
+        """An extra is not worth the method's results."""
+        try:
+            summary[key] = await extra
+        except Exception as error:
+            summary[key], failures[key] = None, str(error).removeprefix(f"methods.{trainer.name}: ")
+
     if folds.swap:
-        summary["swap"] = await rechecks.swap_check(trained, metrics)
+        await add("swap", rechecks.swap_check(trained, metrics))
     if folds.kind == "Bootstrap":
-        summary["bootstrap"] = await rechecks.bootstrap_losses(trained, metrics)
+        await add("bootstrap", rechecks.bootstrap_losses(trained, metrics))
     if wishes.divisions.by_k:
-        summary["fold_scan"] = await scans.fold_scan(trained, wishes.divisions, warnings)
+        await add("fold_scan", scans.fold_scan(trained, wishes.divisions, warnings))
     if wishes.divisions.by_fraction:
-        summary["learning_curve"] = await scans.learning_curve(trained, wishes.divisions, main, warnings)
+        await add("learning_curve", scans.learning_curve(trained, wishes.divisions, main, warnings))
     if wishes.importance:
-        summary["importance"] = await inspection.importance(trained)
+        await add("importance", inspection.importance(trained))
     summary["spectators"] = inspection.spectator_ties(trained)
-    return Finished(trained, nested, delivery, summary, warnings)
+    warnings += [f"{key} is left out: {cause}" for key, cause in failures.items()]
+    return Finished(trained, nested, delivery, summary, warnings, failures)
+
+
+def _tolerant(metric: Metric, failures: dict[str, str]) -> Metric:
+    """A user's metric that is only reported: where its function fails, it has no value."""
+
+    def function(label: Array, score: Array, weight: Array) -> float:
+        try:
+            return float(metric.function(label, score, weight))
+        except Exception as error:
+            failures.setdefault(metric.name, f"its function raised {type(error).__name__}: {error}")
+            return np.nan
+
+    return replace(metric, function=function)

@@ -126,7 +126,7 @@ class Metric:
     chooses_cut = False
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"[A-Za-z_]\w*", values.text(self.name, "name")) or self.name.lower() in _NAMES:
+        if not re.fullmatch(r"[A-Za-z_]\w*", values.text(self.name, "name")) or is_builtin(self.name):
             raise InputError(f'expected a plain name that no built-in metric has, got "{self.name}"', "name")
         if not callable(self.function):
             raise InputError(f"expected a function, got {values.shown(self.function)}", "function")
@@ -158,6 +158,10 @@ class Metric:
 AnyMetric = Builtin | Metric
 
 
+def is_builtin(name: str) -> bool:
+    return name.partition("@")[0].strip().lower() in _NAMES
+
+
 def parse_metric(given: object, place: str = "") -> AnyMetric:
     if isinstance(given, Builtin | Metric):
         return given
@@ -168,10 +172,15 @@ def parse_metric(given: object, place: str = "") -> AnyMetric:
     if family in _EFFICIENCIES:
         if not at:
             raise InputError(f"give the other class's efficiency after an @, as in {family}@0.1", place)
-        return Builtin(family, values.number(argument, place, above=0, below=1))
+        return Builtin(family, _as_named(values.number(argument, place, above=0, below=1)))
     if at and family not in _SIGNIFICANCES:
         raise InputError(f'{family} takes no number, got "{given}"', place)
-    return Builtin(family, values.number(argument, place, at_least=0) if at else None)
+    return Builtin(family, _as_named(values.number(argument, place, at_least=0)) if at else None)
+
+
+def _as_named(argument: float) -> float:
+    """With the digits that the metric's name has, so that the name gives the same metric again."""
+    return float(f"{argument:g}")
 
 
 AUC = Builtin("auc")

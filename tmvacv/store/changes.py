@@ -4,18 +4,21 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from tmvacv.events.table import Events
+from tmvacv.version import __version__
 
 Claim = Mapping[str, Any]
 
 # Switching one of these on only adds to the results.
 _EXTRAS = ("refit", "importance", "fold_scan", "learning_curve", "metrics", "search.nested")
 _SAMPLES = ("events.signal", "events.background")  # which may move, as long as they give the same events
+# Times, and words that depend on how the same study was written.
+_NO_RESULT = re.compile(r"timing|versions|warnings|events\.samples\[\d+\]\.dropped|.*\.seconds$")
 _ROOT_STAMP = re.compile(rb'<Info name="ROOT Release" [^>]*>')
 
 
@@ -30,7 +33,26 @@ def make_claim(study: Mapping[str, Any], events: Events) -> Claim:
         rows = np.flatnonzero(events.sample == index)
         checksums = {name: zlib.crc32(column[rows].tobytes()) for name, column in columns.items()}
         samples.append({"name": sample.name, "count": len(rows), "checksums": checksums})
-    return {"study": study, "events": events.fingerprint, "samples": samples}
+    return {"study": study, "events": events.fingerprint, "samples": samples, "tmvacv": __version__}
+
+
+def claim_in(summary: Mapping[str, Any]) -> Claim:
+    """What a summary tells of its claim: all but the checksums."""
+    return {
+        "study": summary["study"],
+        "events": summary["events"]["fingerprint"],
+        "tmvacv": summary["versions"]["tmvacv"],
+    }
+
+
+def comparable(old: Claim, new: Claim, failed: Collection[str]) -> Claim:
+    """The old claim without what may change freely, as no results rest on it."""
+    study = dict(old["study"])
+    study["methods"] = {name: method for name, method in study["methods"].items() if name not in failed}
+    # The first release did not name itself here, and dropped the types of a DataLoader's variables.
+    if old.get("tmvacv", "0.1.0") == "0.1.0" and "integers" in new["study"]["events"]:
+        study["events"] = study["events"] | {"integers": new["study"]["events"]["integers"]}
+    return {**old, "study": study}
 
 
 def differences(old: Claim, new: Claim) -> list[str]:
@@ -52,8 +74,7 @@ def changed_figures(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]
     return [
         f"{key} was {_shown(before)} and is now {_shown(after)}"
         for key, before, after in _changes(old, new, "")
-        if not key.startswith(("timing", "versions"))
-        and not key.endswith(".seconds")
+        if not _NO_RESULT.match(key)
         and not (isinstance(before, float) and isinstance(after, float) and math.isclose(before, after, abs_tol=1e-12))
     ]
 
@@ -61,6 +82,11 @@ def changed_figures(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]
 def is_same_model(old: bytes, new: bytes) -> bool:
     """Whether two weight files are equal but for the version of ROOT that they name."""
     return _ROOT_STAMP.sub(b"", old) == _ROOT_STAMP.sub(b"", new)
+
+
+def some(found: list[str]) -> str:
+    """The first few of these differences, for a message."""
+    return "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
 
 
 def _changed_samples(old: list[Any], new: list[Any]) -> Iterator[str]:

@@ -1,0 +1,92 @@
+"""The files of a run directory, and whether each can be read."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from tmvacv.errors import InputError
+from tmvacv.files import was_closed
+from tmvacv.models.weightfile import WeightFile
+from tmvacv.values import Array
+
+FORMAT = 1
+SUMMARY, SCORES, STUDY, CLAIM = "summary.json", "scores.root", "study.yml", "run.json"
+Trees = Mapping[str, Mapping[str, Array]]
+
+_KEYS = {SUMMARY: ("study", "events", "methods", "comparison", "versions", "warnings"), CLAIM: ("study", "events")}
+
+
+class DamagedFile(InputError):
+    @classmethod
+    def at(cls, path: Path, cause: object) -> "DamagedFile":
+        first_line = str(cause).strip().partition("\n")[0]
+        return cls(f'"{path}" is missing or damaged ({first_line}); run the study again in its directory to mend it')
+
+
+def read_json(path: Path) -> Any:
+    """The summary or the claim."""
+    try:
+        content = json.loads(path.read_bytes())
+        version = content["format"]
+    except PermissionError as error:
+        raise InputError(f'cannot read "{path}": {error.strerror}') from None
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise DamagedFile.at(path, error) from None
+    if version != FORMAT:
+        raise InputError(f'"{path}" has format {version}, and this tmvacv reads format {FORMAT}; update tmvacv')
+    if lacking := [key for key in _KEYS[path.name] if key not in content]:
+        raise DamagedFile.at(path, f"it lacks {lacking[0]}")
+    return content
+
+
+def read_tree(path: Path, name: str) -> dict[str, Array]:
+    import uproot
+
+    try:
+        # Given a name, uproot would split it at a colon.
+        with path.open("rb") as stream, uproot.open(stream) as file:
+            if not was_closed(file, path):
+                raise EOFError("it is cut short")
+            return dict(file[name].arrays(library="np"))
+    except PermissionError as error:
+        raise InputError(f'cannot read "{path}": {error.strerror}') from None
+    except MemoryError:
+        raise
+    except Exception as error:  # each decompressor has errors of its own
+        raise DamagedFile.at(path, error) from None
+
+
+def holds_trees(path: Path, trees: Trees) -> bool:
+    try:
+        for name, columns in trees.items():
+            stored = read_tree(path, name)
+            if not all(np.array_equal(stored.get(key, []), column, equal_nan=True) for key, column in columns.items()):
+                return False
+    except DamagedFile:
+        return False
+    return True
+
+
+def is_readable(path: Path) -> bool:
+    """For the scores or a weight file."""
+    try:
+        if path.name == SCORES:
+            return all(read_tree(path, name) for name in ("scores", "members", "inputs"))
+        return bool(WeightFile.parse(path.read_bytes()))
+    except (InputError, FileNotFoundError):
+        return False
+
+
+def study_text(study: Mapping[str, Any]) -> bytes:
+    return yaml.safe_dump(study, sort_keys=False, allow_unicode=True, width=2**30).encode()  # an expression a line
+
+
+def holds_study(path: Path, study: Mapping[str, Any]) -> bool:
+    try:
+        return path.read_bytes() == study_text(study) or bool(yaml.safe_load(path.read_bytes()) == study)
+    except (FileNotFoundError, yaml.YAMLError):
+        return False
