@@ -96,6 +96,7 @@ class Study:
         if (total := sum(self.fits.values())) > plan.MOST_FITS:
             raise InputError(f"the study needs {total:,} fits, and the limit is {plan.MOST_FITS:,}; use fewer trials")
         self.warnings = [*events.notes, *self.folds.warnings, *plan.input_warnings(events, self._spaces)]
+        self.warnings += [f"{text}, so that member cannot use it" for text in plan.constant_inputs(events, self.folds)]
         self.warnings += [*leak_warnings(events, self.folds), *divisions.warnings, *unresolved]
 
     def describe(self) -> dict[str, Any]:

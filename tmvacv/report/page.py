@@ -15,6 +15,7 @@ from tmvacv.result import overview, tables
 from tmvacv.result.formats import metric_title, with_error
 from tmvacv.result.layout import Block, Table, as_html
 from tmvacv.result.result import Result
+from tmvacv.stats.uncertainty import as_figure
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,8 @@ def _after_cut(result: Result, name: str) -> Table:
         own = (columns["sample"] == index) & np.isfinite(columns[name])
         weight, passes = columns["weight"][own], columns[name][own] >= cut
         scale = sample["sum_of_weights"] / weight.sum() if weight.sum() else 1
-        after = {"value": scale * weight[passes].sum(), "error": abs(scale) * np.sqrt(np.square(weight[passes]).sum())}
+        error = abs(scale) * np.sqrt(np.square(weight[passes]).sum())
+        after = as_figure(scale * weight[passes].sum(), error, freedom=passes.sum() - 1)
         rows.append([sample["name"], f"{sample['sum_of_weights']:,.6g}", with_error(after), f"{passes.sum():,}"])
     note = f"The cut is best for {metric_title(metric.name)}. Each event is scored by a model that did not train on it."
     return Table(["sample", "before", f"score ≥ {cut:.4g}", "events left"], rows, notes=[note])

@@ -13,9 +13,11 @@ def with_error(figure: Mapping[str, Any] | None, sign: str = "") -> str:
         return "-"
     value, error = figure["value"], figure["error"]
     star = "*" if figure.get("optimistic") else ""
-    if error is None:
-        return f"{value:{sign}.4g}{star}"
-    digits = min(max(1 - math.floor(math.log10(error)), 0), 8) if error > 1e-12 else 4
+    if error is None or error <= 1e-14:
+        why = f" (no error: {figure['no_error']})" if "no_error" in figure else ""
+        return f"{value:{sign}.4g}{why}{star}"
+    if (digits := max(1 - math.floor(math.log10(error)), 0)) > 8:
+        return f"{value:{sign}.4g} ± {error:.2g}{star}"
     return f"{value:{sign}.{digits}f} ± {error:.{digits}f}{star}"
 
 

@@ -30,14 +30,17 @@ def compare(finished: Mapping[str, Finished], metric: AnyMetric) -> dict[str, An
         optimistic = metric.chooses_cut or any(
             finished[n].trained.tuned and not finished[n].nested for n in (better, worse)
         )
-        validation = _tested(*validations[better].difference(validations[worse], metric)) | {"optimistic": optimistic}
+        validation = _tested(validations[better].difference(validations[worse], metric)) | {"optimistic": optimistic}
         first, second = on_test[better], on_test[worse]
-        test = _tested((first - second).value, (first - second).error) if first and second else None
+        test = _tested((first - second).figure()) if first and second else None
         pairs.append({"better": better, "worse": worse, "validation": validation, "test": test})
     basis = "nested" if any(method.nested for method in finished.values()) else "validation"
     return {"metric": metric.name, "maximize": metric.maximize, "basis": basis, "ranking": ranking, "pairs": pairs}
 
 
-def _tested(value: float, error: float) -> dict[str, Any]:
-    pvalue = math.erfc(abs(value) / error / math.sqrt(2)) if error != 0 else float(value == 0)
-    return {"value": value, "error": error, "pvalue": pvalue, "significant": pvalue < LEVEL}
+def _tested(difference: dict[str, Any]) -> dict[str, Any]:
+    """A difference that has no error is not significant."""
+    if difference["error"] is None:
+        return difference | {"pvalue": 1.0 if difference["value"] == 0 else None, "significant": False}
+    pvalue = math.erfc(abs(difference["value"]) / difference["error"] / math.sqrt(2))
+    return difference | {"pvalue": pvalue, "significant": pvalue < LEVEL}

@@ -7,7 +7,8 @@ import numpy as np
 
 from tmvacv.events.table import CLASSES
 from tmvacv.methods.ranges import Range
-from tmvacv.result.formats import p_is
+from tmvacv.result.formats import p_is, with_error
+from tmvacv.stages.leaks import NEARLY_PERFECT
 from tmvacv.stages.training import Trained
 from tmvacv.stats.two_sample import FEW_EVENTS
 
@@ -20,6 +21,7 @@ def findings(trained: Trained, summary: Mapping[str, Any]) -> Iterator[str]:
         yield f"{len(failed)} of {len(trained.trials)} trials failed, the first in {failed[0].failure}"
     yield from _on_the_edge(trained)
     yield from _useless(trained, summary["validation"]["auc"])
+    yield from _too_good(summary["validation"]["auc"])
     yield from _overtrained(summary["overtraining"])
 
 
@@ -38,7 +40,7 @@ def _on_the_edge(trained: Trained) -> Iterator[str]:
         yield f"the optimum is on the edge of its range for {', '.join(edges)}; a wider range may do better"
 
 
-def _useless(trained: Trained, auc: Mapping[str, Any]) -> Iterator[str]:
+def _useless(trained: Trained, auc: dict[str, Any]) -> Iterator[str]:
     remedy = "check the inputs"
     if trained.setting.kind in ("MLP", "SVM"):
         remedy = "long-tailed inputs or values such as -999 are the usual cause; try VarTransform=G"
@@ -48,16 +50,23 @@ def _useless(trained: Trained, auc: Mapping[str, Any]) -> Iterator[str]:
     worst = int(np.argmin(auc["folds"]))
     if trained.trainer.yardstick.folds.keeps_parts and auc["folds"][worst] < 0.52 and np.median(auc["folds"]) > 0.7:
         yield f"the training of member {worst} went wrong (AUC {auc['folds'][worst]:.3f}), and it spoils the average"
-    elif auc["value"] < 0.5 + 2 * auc["error"]:
-        yield f"no better than chance, with an AUC of {auc['value']:.3f} ± {auc['error']:.3f}; {remedy}"
+    elif auc["value"] <= 0.5 + 2 * (auc["error"] or 0):
+        yield f"no better than chance, with an AUC of {with_error(auc | {'optimistic': False})}; {remedy}"
+
+
+def _too_good(auc: Mapping[str, Any]) -> Iterator[str]:
+    if auc["value"] > NEARLY_PERFECT:
+        yield (
+            f"separates the classes almost perfectly, with a validation AUC of {auc['value']:.4f}; check that the "
+            "inputs together do not give the label away, as the mass does when the background is from its sidebands"
+        )
 
 
 def _overtrained(test: Mapping[str, Any]) -> Iterator[str]:
     if test["overtrained"]:
-        gap = test["auc_gap"]
         yield (
-            f"overtrained ({p_is(test)}): the AUC is {gap['value']:.4f} ± {gap['error']:.4f} higher on "
-            "training events. Validation and test figures hold; do not use the average on events that it trained on"
+            f"overtrained ({p_is(test)}): the AUC is {with_error(test['auc_gap'])} higher on training events. "
+            "Validation and test figures hold; if any training event is used again, use the routed model throughout"
         )
     sizes = {side: min(test[side]["ks"].get("effective_sizes", [np.inf])) for side in CLASSES}
     side = min(sizes, key=sizes.__getitem__)

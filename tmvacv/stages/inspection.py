@@ -11,7 +11,8 @@ from tmvacv.methods.space import Setting
 from tmvacv.splits.dealing import derived_seed
 from tmvacv.splits.folds import Part
 from tmvacv.stages.training import Trained
-from tmvacv.stats.two_sample import both_tests
+from tmvacv.stats.two_sample import both_tests, effective_size
+from tmvacv.stats.uncertainty import Estimate
 from tmvacv.values import Array
 
 _PERMUTED_PER_CLASS = 1500
@@ -83,4 +84,4 @@ def _correlation(a: Array, b: Array, weight: Array, unit: Array) -> dict[str, An
         a, b = ((v - share @ v) / np.sqrt(share @ np.square(v - share @ v)) for v in (a, b))
     value = share @ (a * b)
     influence = share * (a * b - value * (a * a + b * b) / 2)
-    return {"value": value, "error": np.sqrt(np.square(np.bincount(unit, influence)).sum())}
+    return Estimate(value, np.bincount(unit, influence), effective_size(weight) - 1).figure()

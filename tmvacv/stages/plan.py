@@ -113,6 +113,17 @@ def reported_metrics(asked: list[AnyMetric], events: Events, folds: Folds) -> tu
     return list({metric.name: metric for metric in standard + asked}.values()), list(dict.fromkeys(warnings))
 
 
+def constant_inputs(events: Events, folds: Folds) -> list[str]:
+    """The inputs that have one value in all training events of a member, in words."""
+    found: dict[str, str] = {}
+    for part in folds.members:
+        x = events.x[part.train[events.weight[part.train] != 0]]
+        for j in np.flatnonzero(x.min(axis=0) == x.max(axis=0)):
+            name = events.variables[j].name
+            found.setdefault(name, f'"{name}" is {x[0, j]:g} in all training events of {part.name}')
+    return list(found.values())
+
+
 def input_warnings(events: Events, spaces: Mapping[str, Space]) -> Iterator[str]:
     for sample in events.yields:
         for reason, count in sample.dropped.items():

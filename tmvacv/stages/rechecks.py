@@ -13,6 +13,7 @@ from tmvacv.stats.bootstrap import bootstrap_estimates
 from tmvacv.stats.losses import LOSSES
 from tmvacv.stats.metrics import AnyMetric
 from tmvacv.stats.resampling import cross_validated_error
+from tmvacv.stats.uncertainty import as_figure
 
 
 def inner_parts(folds: Folds, outer: int) -> list[Part]:
@@ -61,6 +62,9 @@ async def bootstrap_losses(trained: Trained, metrics: list[AnyMetric]) -> dict[s
     for name in (metric.name for metric in metrics if metric.name in LOSSES):
         replicas = zip((scoring.values[folds.pool] for scoring in scorings), lacked, strict=True)
         estimates = bootstrap_estimates(whole, replicas, LOSSES[name])
-        errors = {kind: cross_validated_error(estimate) for kind, estimate in estimates.items()}
+        errors = {
+            kind: as_figure(estimate.value, cross_validated_error(estimate), whole.freedom())["error"]
+            for kind, estimate in estimates.items()
+        }
         result[name] = {kind: estimate.value for kind, estimate in estimates.items()} | {"errors": errors}
     return result

@@ -125,7 +125,7 @@ def recommended_k(points: Sequence[Mapping[str, Any]], maximize: bool) -> int:
 
     The loss is taken from a fit of a − b/(k − 1), the shape of a learning curve that goes as 1/events.
     """
-    k, value, error = (np.array([point[key] for point in points]) for key in ("k", "value", "error"))
+    k, value, error = (np.array([point[key] or 0 for point in points]) for key in ("k", "value", "error"))
     slope = np.polyfit(1 / (k - 1), -value if maximize else value, 1)[0]
     return int(min(k[slope / (k - 1) <= error / 2 + 1e-12], default=k.max()))
 

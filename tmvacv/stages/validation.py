@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from tmvacv.stages.training import Trained
-from tmvacv.stats.metrics import AUC, AnyMetric, Builtin, Estimate
+from tmvacv.stats.metrics import AUC, AnyMetric, Builtin
 from tmvacv.stats.resampling import cross_validated_error, instability, mean_estimate, training_variance
 from tmvacv.stats.scored import Scored
+from tmvacv.stats.uncertainty import Estimate, as_figure
 from tmvacv.values import Array
 
 
@@ -79,17 +80,17 @@ class Validation:
     def measure(self, metric: AnyMetric) -> Validated:
         return over_folds(metric, self._validations)
 
-    def error(self, validated: Validated) -> float:
-        return cross_validated_error(validated.estimate, self._own_instability, validated.folds)
+    def _figure(self, validated: Validated, instability: float) -> dict[str, Any]:
+        estimate = validated.estimate
+        freedom = min(estimate.freedom, self._blind.freedom())  # repeats and replicas use the same events again
+        return as_figure(estimate.value, cross_validated_error(estimate, instability, validated.folds), freedom)
 
-    def difference(self, other: "Validation", metric: AnyMetric) -> tuple[float, float]:
-        """This method's figure less the other's on the same folds, and its error."""
-        paired = self.measure(metric) - other.measure(metric)
-        return paired.estimate.value, cross_validated_error(paired.estimate, self._instability(other), paired.folds)
+    def difference(self, other: "Validation", metric: AnyMetric) -> dict[str, Any]:
+        """This method's figure less the other's, on the same folds."""
+        return self._figure(self.measure(metric) - other.measure(metric), self._instability(other))
 
     def figure(self, metric: AnyMetric) -> dict[str, Any]:
-        validated = self.measure(metric)
-        return {"value": validated.estimate.value, "error": self.error(validated)}
+        return self._figure(self.measure(metric), self._own_instability)
 
     @functools.cached_property
     def _blind(self) -> Scored:
@@ -97,7 +98,7 @@ class Validation:
 
     def with_cut(self, metric: AnyMetric) -> AnyMetric:
         """The metric with any cut chosen on the validation events, as the test set must choose nothing."""
-        return metric.with_cut_from(self._blind, len(self._folds.test) / len(self._blind.score) or 1)
+        return metric.with_cut_from(self._blind)
 
     def cut_of(self, metric: AnyMetric) -> dict[str, Any]:
         fixed = self.with_cut(metric)
@@ -117,8 +118,7 @@ class Validation:
         for metric in metrics:
             validated = self.measure(metric)
             result[metric.name] = {
-                "value": validated.estimate.value,
-                "error": self.error(validated),
+                **self._figure(validated, self._own_instability),
                 "folds": validated.folds,
                 "spread": validated.folds.std(ddof=1) if len(validated.folds) > 1 else None,
                 "pooled": metric.value(pooled),

@@ -6,8 +6,8 @@ import numpy as np
 
 from tmvacv.stats.figures import mean_loss
 from tmvacv.stats.losses import Loss
-from tmvacv.stats.metrics import Estimate
 from tmvacv.stats.scored import Scored
+from tmvacv.stats.uncertainty import Estimate
 from tmvacv.values import Array
 
 

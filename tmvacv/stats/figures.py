@@ -81,28 +81,24 @@ def ams(s: Array, b: Array) -> Array:
     return np.sqrt(np.maximum(2 * ((s + b) * np.log1p(s / b) - s), 0))
 
 
-def significance_scan(events: Scored, formula: Formula, share: float = 1) -> Array:
-    """The significance at each cut of the curve; NaN where too little background is left to tell.
-
-    With `share`, enough must be left in a sample of that size relative to these events.
-    """
+def significance_scan(events: Scored, formula: Formula) -> Array:
+    """The significance at each cut of the curve; NaN where too little background is left to tell."""
     curve = events.curve
     signal, background = events.yields or events.sums
     usable = (curve.background > 0) & (curve.signal >= 0)
-    usable &= min(share, 1) * curve.background**2 >= MIN_BACKGROUND * (1 - 1e-9) * curve.squares
+    usable &= curve.background**2 >= MIN_BACKGROUND * (1 - 1e-9) * curve.squares
     usable[-1] = True
     scan = np.full(len(usable), np.nan)
     scan[usable] = formula(signal * curve.signal[usable], background * curve.background[usable])
     return scan
 
 
-def best_cut(events: Scored, formula: Formula, share: float = 1) -> float:
-    return float(events.curve.cut[np.nanargmax(significance_scan(events, formula, share))])
+def best_cut(events: Scored, formula: Formula) -> float:
+    return float(events.curve.cut[np.nanargmax(significance_scan(events, formula))])
 
 
-def significance(events: Scored, formula: Formula, cut: float | None) -> Figure:
-    """The significance of `score >= cut`, by default at the best cut for these events."""
-    passes = events.score >= (best_cut(events, formula) if cut is None else cut)
+def significance(events: Scored, formula: Formula, passes: Array) -> Figure:
+    """The significance of the events that pass a cut."""
     signal, background = events.yields or events.sums
     s, b = np.multiply((signal, background), events.class_means(passes))
     if b <= 0 or s <= 0:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from tmvacv.stats.losses import LOSSES
 from tmvacv.stats.scales import Scale
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.two_sample import effective_size
+from tmvacv.stats.uncertainty import Estimate
 from tmvacv.values import Array
 
 _EFFICIENCIES = ("signal_efficiency", "background_efficiency")
@@ -32,25 +32,6 @@ REPORTED = (
     "background_efficiency@0.9",
     *_SIGNIFICANCES,
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Estimate:
-    """A value, and how much each independent unit of events moves it."""
-
-    value: float
-    influence: Array
-
-    @property
-    def error(self) -> float:
-        return float(np.sqrt(np.square(self.influence).sum()))
-
-    def figure(self) -> dict[str, Any]:
-        return {"value": self.value, "error": self.error}
-
-    def __sub__(self, other: "Estimate") -> "Estimate":
-        """The paired difference: what the two share cancels in its error."""
-        return Estimate(self.value - other.value, self.influence - other.influence)
 
 
 @dataclass(frozen=True)
@@ -85,9 +66,9 @@ class Builtin:
         fixed = weight[label == (self.family == "background_efficiency")]
         return min(self.argument, 1 - self.argument) * effective_size(fixed)
 
-    def with_cut_from(self, events: Scored, share: float) -> "Builtin":
-        """The metric with its cut, if it has one, chosen on `events` for a sample `share` times as large."""
-        return replace(self, cut=figures.best_cut(events, self.formula, share)) if self.chooses_cut else self
+    def with_cut_from(self, events: Scored) -> "Builtin":
+        """The metric with its cut, if it has one, chosen on `events`."""
+        return replace(self, cut=figures.best_cut(events, self.formula)) if self.chooses_cut else self
 
     def formula(self, s: Array, b: Array) -> Array:
         return (figures.ams if self.family == "ams" else figures.s_over_root_b)(s, b + (self.argument or 0))
@@ -97,7 +78,13 @@ class Builtin:
 
     def estimate(self, events: Scored) -> Estimate:
         value, influence = self._figure(events)
-        return Estimate(value, events.per_unit(influence))
+        return Estimate(value, events.per_unit(influence), events.freedom(self._passes(events)))
+
+    def _passes(self, events: Scored) -> Array | bool:
+        """The events that count: for a significance those above its cut, by default the best one for them."""
+        if not self.chooses_cut:
+            return True
+        return events.score >= (figures.best_cut(events, self.formula) if self.cut is None else self.cut)
 
     def _figure(self, events: Scored) -> figures.Figure:
         if self.family in LOSSES:
@@ -106,7 +93,7 @@ class Builtin:
             assert self.argument is not None
             return figures.efficiency(events, self.family == "signal_efficiency", self.argument)
         if self.chooses_cut:
-            return figures.significance(events, self.formula, self.cut)
+            return figures.significance(events, self.formula, np.asarray(self._passes(events)))
         return figures.auc(events) if self.family == "auc" else figures.separation(events)
 
 
@@ -135,7 +122,7 @@ class Metric:
     def applies_to(self, scale: Scale) -> bool:
         return True
 
-    def with_cut_from(self, events: Scored, share: float) -> "Metric":
+    def with_cut_from(self, events: Scored) -> "Metric":
         return self
 
     def value(self, events: Scored) -> float:
@@ -152,7 +139,7 @@ class Metric:
             without[position] = self.function(events.label[keep], events.score[keep], weight)
         influence = np.zeros(_JACKKNIFE_GROUPS)
         influence[used] = (without.mean() - without) * np.sqrt((len(used) - 1) / len(used))
-        return Estimate(self.value(events), influence)
+        return Estimate(self.value(events), influence, events.freedom())
 
 
 AnyMetric = Builtin | Metric

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from tmvacv.stats.metrics import AUC, Estimate
+from tmvacv.stats.metrics import AUC
 from tmvacv.stats.resampling import mean_estimate
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.two_sample import REPLICAS, TwoSampleTest, both_tests
+from tmvacv.stats.uncertainty import Estimate
 
 LEVEL = 0.05
 _SIDES = {"signal": 1, "background": 0}
@@ -55,4 +56,6 @@ def _independent(events: Scored, label: int) -> tuple[Any, Any]:
 
 def _gap(seen: Scored, unseen: Scored) -> Estimate:
     a, b = AUC.estimate(seen), AUC.estimate(unseen)
-    return a - b if seen.unit is not None else Estimate(a.value - b.value, np.append(a.influence, -b.influence))
+    if seen.unit is not None:
+        return a - b
+    return Estimate(a.value - b.value, np.append(a.influence, -b.influence), min(a.freedom, b.freedom))

@@ -5,16 +5,17 @@ from collections.abc import Iterable
 import numpy as np
 import scipy
 
-from tmvacv.stats.metrics import Estimate
+from tmvacv.stats.uncertainty import Estimate
 from tmvacv.values import Array
 
 
 def mean_estimate(estimates: Iterable[Estimate]) -> Estimate:
     """The mean over folds. Its `error` is √V₀, which takes the trained members as given."""
-    count, value, influence = 0, 0.0, np.zeros(1)
+    count, value, influence, freedom = 0, 0.0, np.zeros(1), 0.0
     for estimate in estimates:
         count, value, influence = count + 1, value + estimate.value, influence + estimate.influence
-    return Estimate(value / count, influence / count)
+        freedom += estimate.freedom
+    return Estimate(value / count, influence / count, freedom)
 
 
 def training_variance(influences: Array, trained: Array, k: int) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tmvacv.stats.scales import SCALES, Scale
+from tmvacv.stats.two_sample import effective_size
 from tmvacv.values import Array
 
 
@@ -73,6 +74,14 @@ class Scored:
     def first_rows(self) -> Array:
         """One row of each unit, for the two-sample tests, which take their rows as independent."""
         return np.arange(len(self.score)) if self.unit is None else np.unique(self.unit, return_index=True)[1]
+
+    def freedom(self, among: Array | bool = True) -> float:
+        """The degrees of freedom of an error: the effective events of the smaller class, less one."""
+        sizes = []
+        for in_class in (self.is_signal, ~self.is_signal):
+            weight = self.per_unit(self.weight * (in_class & among))
+            sizes.append(effective_size(weight) if weight.sum() > 0 else 0)
+        return max(min(sizes) - 1, 0)
 
     def reweighted(self, weight: Array) -> "Scored":
         return replace(self, weight=weight)
