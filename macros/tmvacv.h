@@ -71,7 +71,7 @@ inline int Call(std::vector<std::string> arguments, std::string *output = nullpt
 struct Result {
    int status = 1; // 0 done, 1 the run failed, 2 bad input
    std::string directory, method;
-   std::string weightFile; // the average
+   std::string weightFile; // the average; if any training event is used again, take WeightFile(method, "routed")
    double auc = NAN, aucError = NAN, testAuc = NAN, testAucError = NAN;
    double overtrainingPValue = NAN;
    std::map<std::string, std::string> summary; // summary.json, by keys such as "methods.bdt.validation.auc.value"

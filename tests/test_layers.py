@@ -9,6 +9,7 @@ LAYERS = [
     "__init__ __main__",
     "cli",
     "config starter checkerboard applying converting factory_output export",
+    "scorer",
     "plot",
     "study",
     "stages report",

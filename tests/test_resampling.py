@@ -14,10 +14,10 @@ import tmvacv as cv
 from tmvacv.stages.scans import recommended_k
 from tmvacv.stats.bootstrap import bootstrap_estimates
 from tmvacv.stats.losses import zero_one
-from tmvacv.stats.metrics import Estimate
 from tmvacv.stats.resampling import cross_validated_error, instability, training_variance
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
+from tmvacv.stats.uncertainty import Estimate
 
 TOY = cv.toys.Gaussians(2, distance=1.5)
 FISHER = {"fisher": cv.Method("Fisher")}

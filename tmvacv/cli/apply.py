@@ -18,7 +18,7 @@ from tmvacv.cli.options import csv_options
 @click.option(
     "--method", "methods", multiple=True, metavar="NAME", help="Only this method of the run; may be repeated."
 )
-@click.option("--event-id", metavar="EXPRESSION", help="For a routed model; by default the study's.")
+@click.option("--event-id", metavar="EXPRESSION", help="The event id in these files; by default the study's.")
 @click.option("--overwrite", is_flag=True, help="Replace the output if it exists.")
 def apply(model: str, files: tuple[str, ...], output: str, **keywords: Any) -> None:
     """Write a friend tree of scores. MODEL is a run directory or a weight file."""

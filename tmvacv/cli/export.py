@@ -28,6 +28,8 @@ def export(source: Path, output: Path, method: str | None, role: str | None, nam
     else:
         model = Model.load(source)
     namespace = writing.export_header(model, output, namespace=namespace)
+    if source.is_dir() and not role and "routed" in result[str(method)].summary["models"]:
+        click.echo("this is the average; if any training event is used again, take --model routed", err=True)
     call = (
         "score(x)" if model.folds is None else "score(x, event_id)" if model.routes_by_id else "score_in_fold(x, fold)"
     )

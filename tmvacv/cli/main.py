@@ -1,5 +1,6 @@
 """The `tmvacv` command: exit 0 when done, 1 when the run failed, 2 for bad input."""
 
+import itertools
 import signal
 import sys
 from typing import Any
@@ -23,6 +24,18 @@ from tmvacv.version import __version__
 
 
 class _Commands(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        """Of a repeated option the last value counts. With trees, a user would expect all of them to be read."""
+        words = [part for word in args for part in (word.split("=", 1) if word.startswith("--") else [word])]
+        for option in ("--tree", "--signal-tree", "--background-tree"):
+            if len(trees := {value for word, value in itertools.pairwise(words) if word == option}) > 1:
+                raise InputError(
+                    f"is given as {' and as '.join(sorted(trees))}, and only one would be read; "
+                    "give one command for each tree, or a wildcard",
+                    option,
+                )
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

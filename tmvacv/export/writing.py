@@ -42,7 +42,7 @@ def define_score(
     A routed model needs the column with the `event_id`.
     """
     if model.folds is not None and not model.routes_by_id:
-        raise InputError("this routed model's folds did not come from event ids; use the average")
+        raise InputError("this routed model's folds did not come from event ids; add the friend tree of tmvacv apply")
     if (event_id is None) != (model.folds is None):
         raise InputError("is needed for a routed model, and for no other", "event_id")
     known, defined = dataframe.column_names(frame)

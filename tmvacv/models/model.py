@@ -149,7 +149,8 @@ class Model:
             raise InputError(f"expected one value for each of {count:,} events, got the shape {given.shape}", place)
         if event_id is not None:
             if not self.routes_by_id:
-                raise InputError("this study's folds did not come from event ids; pass fold, from scores.root", place)
+                remedy = "pass fold, from scores.root, or let tmvacv apply find it"
+                raise InputError(f"this study's folds did not come from event ids; {remedy}", place)
             check_ids(given := whole_ids(given))
             given = given % self.folds
         if (other := ~np.isin(given, list(self.functions))).any():

@@ -5,16 +5,16 @@ import json
 from tmvacv.result.formats import metric_title, p_is, with_error
 from tmvacv.result.result import Result
 
+_UNSEEN = "only for an analysis that uses no training event again"
+
 
 def conclusion(result: Result) -> dict[str, str]:
     """Answers by their question."""
-    best = result[result.ranking[0]]
     return {
         "Which model": _which(result),
         "How good it is": _how_good(result),
         "Is it overtrained": _overtrained(result),
-        "Which file": f"{best.summary['models']['average']} for data, and for simulation outside this study."
-        + _routed(result),
+        "Which file": _which_file(result),
     }
 
 
@@ -23,7 +23,7 @@ def _which(result: Result) -> str:
     own = result[name].summary
     members = len(own["member_weights"])
     text = f"Use {name}: " + (
-        f"the average of {members} {own['type']} classifiers." if members > 1 else f"one {own['type']} classifier."
+        f"{members} {own['type']} classifiers, routed or averaged." if members > 1 else f"one {own['type']} classifier."
     )
     pairs = [pair for pair in comparison["pairs"] if pair["better"] == name]
     if not pairs:
@@ -69,20 +69,31 @@ def _overtrained(result: Result) -> str:
         return f"The tests do not find it so: {evidence}"
     return (
         f"Yes: {evidence} The figures above still hold, since they come from unseen events. "
-        "But the average must not score the events that it trained on."
+        "But it matters that no model scores the events that it trained on."
     )
 
 
-def _routed(result: Result) -> str:
-    best = result[result.ranking[0]]
-    if "routed" not in best.summary["models"]:
-        return ""
-    return f" {best.summary['models']['routed']} if the events of this study stay in the analysis."
+def _which_file(result: Result) -> str:
+    paths = result[result.ranking[0]].summary["models"]
+    rule = "Samples that you compare must get the same model."
+    if "routed" not in paths:
+        return (
+            f"{paths['average']}, for events that it did not train on. {rule} To use the training events again, "
+            "such as simulation or the sidebands of the data, train with KFold, which gives a routed model."
+        )
+    return (
+        f"{rule} If any training event is used again (simulation, sidebands of the data, a systematic variation), "
+        f"use {paths['routed']} for all samples, data included: it scores each event with a member that did not "
+        f"train on it. Use {paths['average']} only if no training event is used again."
+    )
 
 
 def snippets(result: Result, method: str) -> dict[str, str]:
-    """Code by its language, to run from the run directory."""
-    paths, split = result[method].summary["models"], result.summary["study"]["split"]
+    """Code by its language, to run from the run directory. It applies the routed model where a Reader can route."""
+    paths, study = result[method].summary["models"], result.summary["study"]
+    shell = [f"tmvacv apply . data.root --method {method} -o data_scores.root"]
+    if "routed" in paths:
+        shell.append(f"# The branch {method} has the routed score, and {method}_average the average.")
     # A JSON string is also a C++ and a Python one.
     variables = [json.dumps(text, ensure_ascii=False) for text in result.summary["events"]["variables"]]
     path = json.dumps(paths["average"])
@@ -91,28 +102,15 @@ def snippets(result: Result, method: str) -> dict[str, str]:
         lines = [
             "import tmvacv as cv",
             "",
-            f"model = cv.Model.load({path})",
+            f"model = cv.Model.load({path})  # {_UNSEEN}",
             f"scores = model.predict(x)  # events × ({names})",
         ]
-        return {"Python": "\n".join(lines)}
+        return {"Friend tree": "\n".join(shell), "Python": "\n".join(lines)}
     cpp = [
         'TMVA::Reader reader("Silent");',
         f"float x[{len(variables)}] = {{}};",
         *(f"reader.AddVariable({text}, &x[{index}]);" for index, text in enumerate(variables)),
-        f'reader.BookMVA("{method}", {path});',
-        "",
-        "// For each event, fill x and then:",
-        f'double score = reader.EvaluateMVA("{method}");',
     ]
-    if paths.get("routed", "").endswith(".weights.xml"):
-        by_id = result.summary["study"]["events"]["event_id"] and not split["blocks"]
-        fold = f"event_id % {split['k']}" if by_id else "its fold in scores.root, or -1 for a new event"
-        cpp += [
-            "",
-            "// For the routed model, before booking it:",
-            '//   float fold;  reader.AddSpectator("fold", &fold);',
-            f"// and for each event:  fold = {fold};",
-        ]
     python = [
         "from array import array",
         "import ROOT",
@@ -120,9 +118,19 @@ def snippets(result: Result, method: str) -> dict[str, str]:
         'reader = ROOT.TMVA.Reader("Silent")',
         f'x = [array("f", [0]) for _ in range({len(variables)})]',
         *(f"reader.AddVariable({text}, x[{index}])" for index, text in enumerate(variables)),
-        f'reader.BookMVA("{method}", {path})',
-        "",
-        "# For each event, fill x[0][0], x[1][0], ... and then:",
-        f'score = reader.EvaluateMVA("{method}")',
     ]
-    return {"C++": "\n".join(cpp), "PyROOT": "\n".join(python)}
+    if paths.get("routed", "").endswith(".weights.xml"):
+        path, k = json.dumps(paths["routed"]), study["split"]["k"]
+        fold = f"its fold in scores.root, or entry % {k} if it is not there"
+        if study["events"]["event_id"] and not study["split"]["blocks"]:
+            fold = f"event_id % {k}"
+        cpp += ["float fold = 0;", 'reader.AddSpectator("fold", &fold);']
+        python += ['fold = array("f", [0])', 'reader.AddSpectator("fold", fold)']
+        notes = [f"For each event, fill x and set fold to {fold}.", f"Fold -1 gives the average, {_UNSEEN}."]
+    else:
+        notes = [f"For each event, fill x. This model is {_UNSEEN}."]
+    cpp += [f'reader.BookMVA("{method}", {path});', "", *(f"// {note}" for note in notes)]
+    cpp.append(f'double score = reader.EvaluateMVA("{method}");')
+    python += [f'reader.BookMVA("{method}", {path})', "", *(f"# {note}" for note in notes)]
+    python.append(f'score = reader.EvaluateMVA("{method}")')
+    return {"Friend tree": "\n".join(shell), "C++": "\n".join(cpp), "PyROOT": "\n".join(python)}

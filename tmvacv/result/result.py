@@ -40,7 +40,7 @@ class MethodResult:
 
     @functools.cached_property
     def average(self) -> Model:
-        """The mean of the members' scores. Honest only on events that no member trained on."""
+        """The mean of the members' scores. Only for an analysis that uses no training event again."""
         return self.model("average")
 
     @functools.cached_property
@@ -50,7 +50,7 @@ class MethodResult:
 
     @functools.cached_property
     def routed(self) -> Model:
-        """Scores each event with the member of its own fold, so training events stay usable."""
+        """Scores each event with the member of its own fold. If any training event is used again, use it for all."""
         return self.model("routed")
 
     @functools.cached_property

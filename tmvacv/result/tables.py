@@ -8,6 +8,7 @@ from tmvacv.result.formats import Summary, metric_title, plain_number, pvalue, w
 from tmvacv.result.layout import Block, Table
 from tmvacv.result.overview import headline
 
+_ADVISED = ("routed", "average")
 _STAR = "* optimistic: the options or the cut were chosen on these events"
 
 
@@ -191,6 +192,16 @@ def parameters(name: str, method: Summary) -> list[str]:
     return [f"{title}: {as_string(own) or 'TMVA defaults'}" for title, own in listed.items()]
 
 
+def _model_files(summary: Summary, place: Path) -> list[str]:
+    paths = {name: method["models"] for name, method in ranked(summary).items()}
+    lines = [
+        f"{name} {role}: {place / paths[name][role]}" for name in paths for role in _ADVISED if role in paths[name]
+    ]
+    if any("routed" in models for models in paths.values()):
+        lines.append("if any training event is used again, use the routed model for all samples, data included")
+    return lines
+
+
 def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> list[Block]:
     place = directory.relative_to(Path.cwd()) if directory.is_relative_to(Path.cwd()) else directory
     blocks: list[Block] = [[headline(summary)]]
@@ -202,9 +213,7 @@ def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> l
         blocks += [averaging(summary), criteria(summary), importance(summary)]
         blocks += [every_metric(name, method) for name, method in ranked(summary).items()]
     blocks.append([line for name, method in ranked(summary).items() for line in parameters(name, method)])
-    blocks.append(
-        [f"{name} average: {place / method['models']['average']}" for name, method in ranked(summary).items()]
-    )
+    blocks.append(_model_files(summary, place))
     if (directory / "report" / "index.html").exists():
         blocks.append([f"report: {place / 'report' / 'index.html'}"])
     return blocks
