@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
@@ -137,6 +138,47 @@ def test_overtraining_of_a_factory_output(stock):
 def test_overtraining_does_not_pass_what_it_cannot_test(name, message, stock):
     ran = CliRunner().invoke(tmvacv, ["overtraining", str(stock / name)])
     assert ran.exit_code == 2 and message in ran.stderr
+
+
+def test_classes_may_have_other_names_and_an_unclosed_output_is_named(stock):
+    with uproot.open(stock / "TMVA1.root") as source, uproot.recreate("renamed.root") as file:
+        file.mkdir("Method_Fisher/fisher")
+        for name in ("TrainTree", "TestTree"):
+            tree = source[f"set1/{name}"].arrays(["classID", "weight", "fisher"], library="np")
+            tree["classID"] = 1 - tree["classID"]  # the signal first
+            types = {key: column.dtype for key, column in tree.items()} | {"className": "string"}
+            file.mktree(name, types).extend(tree | {"className": [("top", "qcd")[i] for i in tree["classID"]]})
+    found = cv.overtraining("renamed.root")
+    assert found["methods"]["fisher"] == cv.overtraining(stock / "TMVA1.root")["methods"]["fisher"]
+    assert '"top" counts as the signal' in found["warnings"][0]
+    Path("open.root").write_bytes((stock / "TMVA1.root").read_bytes() + bytes(100))
+    with pytest.raises(cv.InputError, match="never closed"):
+        cv.overtraining("open.root")
+
+
+def test_spaces_may_stand_before_a_weight_file(stock):
+    Path("m.xml").write_bytes(b"\n   " + weight_file(stock, "deep").read_bytes())
+    x = blobs(20)[0]
+    np.testing.assert_allclose(cv.Model.load("m.xml").predict(x), stock_scores("m.xml", VARIABLES, x, None, ["a*b"]))
+
+
+@pytest.mark.parametrize(
+    ("title", "changes", "message"),
+    [
+        ("deep", {"BDT::": "PyTorch::", "(?s)<Weights.*</Weights>": ""}, "a PyTorch file only points to a model"),
+        ("deep", {' res="[^"]*"': "", '(?<="ROOT Release" value=")[^ ]*': "5.18/00"}, "old format, of ROOT 5.18/00"),
+        ("deep", {' res="[^"]*"': ""}, "is damaged: an element lacks the attribute 'res'"),
+        ("deep", {"(?s).*": "#GEN -*-*-*- general info"}, "old text format"),
+        ("boosted", {'NMethods="3"': 'NMethods="4"'}, "TMVA::Reader crashes on the weight file"),
+    ],
+)
+def test_a_weight_file_that_cannot_be_scored_is_refused_with_the_cause(title, changes, message, stock):
+    xml = weight_file(stock, title).read_text()
+    for pattern, replacement in changes.items():
+        xml = re.sub(pattern, replacement, xml)
+    Path("m.xml").write_text(xml)
+    with pytest.raises(cv.InputError, match=message):
+        cv.Model.load("m.xml").predict([[0, 0, 0]])
 
 
 def test_events_from_a_dataloader(stock):

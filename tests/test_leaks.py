@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import PUBLIC_DATA, needs_public_data
+from helpers import PUBLIC_DATA, needs_public_data, write_tree
 
 import tmvacv as cv
 
@@ -87,3 +87,43 @@ def test_higgsml_is_clean():
     names = [name for name in tables[0].dtype.names if name.startswith(("DER", "PRI"))]
     x = np.vstack([np.column_stack([table[name] for name in names]) for table in tables])
     assert not warnings(x, np.repeat([0, 1], 4999))
+
+
+@pytest.mark.parametrize("signal", [60, 300, 5000])
+@pytest.mark.parametrize("peaks", [[1.87], [1.87, 1.97]])
+def test_a_mass_is_named_when_the_background_is_from_its_sidebands(signal, peaks):
+    random = np.random.default_rng(signal)
+    flat = random.uniform(1.7, 2.1, 5000)
+    sidebands = flat[np.abs(flat[:, None] - peaks).min(axis=1) > 0.03]
+
+    def said(background):
+        mass = np.r_[random.normal(random.choice(peaks, signal), 0.01), background]
+        label = np.arange(len(mass)) < signal
+        return warnings(np.column_stack([mass, random.normal(label)]), label, variables=["mass", "other"])
+
+    assert said(sidebands)[0].startswith('the variable "mass" separates')
+    assert not said(flat)
+
+
+def test_inputs_that_give_the_label_away_together_are_pointed_out(tmp_path):
+    x, label = sample(1000, 2)
+    x[:, 1] = x[:, 0] + 0.2 * label + np.random.default_rng(0).normal(0, 0.01, 1000)
+    result = cv.Study(cv.Events.from_arrays(x, label), {"m": cv.Method("Fisher")}).run(tmp_path, report=False)
+    assert any(warning.startswith("m: separates the classes almost perfectly") for warning in result.warnings)
+
+
+@pytest.mark.parametrize("event_id", [None, "Entry$"])
+def test_the_same_events_in_both_classes_are_named_unless_they_have_sweights(event_id):
+    x, label = sample(1500)
+    sweight, generator = np.where(label, 1.2, -0.2) + 0.1 * x[:, 3], np.random.default_rng(0).normal(1, 1, 1500)
+    write_tree("mc_higgs.root", a=x[:, 0], b=x[:, 1], c=x[:, 2], s=sweight, w=generator)
+    write_tree("mc_top.root", a=x[:, 3], b=-x[:, 1], c=x[:, 0], s=sweight, w=generator)
+
+    def said(signal, files="mc_higgs.root", **background):
+        sides = cv.Sample("mc_higgs.root", weight=signal), cv.Sample(files, **background)
+        study = cv.Study(cv.Events.read(*sides, list("abc"), event_id=event_id), {"m": cv.BDT()})
+        return [warning for warning in study.warnings if "both classes" in warning]
+
+    assert said(None, "mc_*.root")[0].startswith('1,500 events are in both classes, in the samples "signal" and')
+    assert said("w", weight="w", scale=0.3) and said(None) and said("w", "mc_*.root")
+    assert not said("s", weight="1-s") and not said("s") and not said(None, "mc_top.root")

@@ -126,6 +126,20 @@ def test_every_verb_takes_a_stored_run(stored):
     assert len(re.findall("Method (bdt|fisher|mlp|svm)</h2>", page)) == 4
 
 
+@pytest.mark.parametrize("study", ["study.yml", "run/study.yml"])
+def test_the_same_command_keeps_a_stored_run_and_trains_nothing(study, stored):
+    def contents():
+        return {path: (stored / "run" / path).read_bytes() for path in kept}
+
+    kept = [path.relative_to(RELEASED / "format1" / "run") for path in (RELEASED / "format1" / "run").rglob("*.*")]
+    text = re.sub(r"- \S*events.csv", f"- {stored / 'events.csv'}", (stored / "run" / "study.yml").read_text())
+    (stored / "run" / "study.yml").write_text(text)
+    before = contents()
+    ran = command("run", study, "-o", "run", "--no-report", cwd=stored)
+    assert ran.returncode == 0 and re.search(r"(\d+) fits done in .*, \1 of them reused", ran.stderr), ran.stderr
+    assert [str(path) for path, content in contents().items() if content != before[path]] in ([], ["study.yml"])
+
+
 def test_a_stored_run_can_be_extended_from_its_cache(stored):
     """Training again would not do: another processor rounds differently."""
     before = cv.Result.load(stored / "run")["fisher"].validation["auc"]["value"]

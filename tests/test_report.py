@@ -90,9 +90,9 @@ def test_page_stands_alone_and_keeps_names_as_text(result):
 
 def test_snippets_run_as_they_are(result, tmp_path):
     directory = shutil.copytree(result.directory, tmp_path / "run")
-    cpp, python = Page(directory / "report" / "index.html").code
+    _, cpp, python = Page(directory / "report" / "index.html").code
     (directory / "apply.C").write_text(f'void apply() {{\n{cpp}\nprintf("%.12f\\n", score);\n}}')
-    expected = result["sound"].average.predict([[0, 0]])[0]
+    expected = result["sound"].routed.predict([[0, 0]], fold=0)[0]
     for arguments in (["root", "-l", "-b", "-q", "apply.C"], [sys.executable, "-c", python + "\nprint(score)"]):
         output = subprocess.check_output(arguments, cwd=directory, text=True)
         assert float(output.split()[-1]) == pytest.approx(expected, abs=1e-6)
