@@ -7,11 +7,15 @@
 // It reads a TTree; "tmvacv convert" makes one of a CSV, Parquet or RNTuple file.
 // An entry that lacks an input or has a NaN in one scores NaN.
 // It returns 0 when done, 1 on failure and 2 for bad input.
+#include <TBranchElement.h>
 #include <TError.h>
 #include <TFile.h>
+#include <TFormLeafInfo.h>
 #include <TLeaf.h>
 #include <TLeafC.h>
 #include <TMVA/Reader.h>
+#include <TStreamerElement.h>
+#include <TStreamerInfo.h>
 #include <TSystem.h>
 #include <TTree.h>
 #include <TTreeFormula.h>
@@ -23,6 +27,7 @@
 #include <deque>
 #include <iostream>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -38,7 +43,9 @@ double apply_model_watch(double x)
 
 namespace apply_model {
 
-// EndOf and Watched are those of tmvacv/_root/trees.h, copied so that this macro stands alone.
+constexpr const char *kWatch = "apply_model_watch";
+
+// All from here to Input is copied from tmvacv/_root/trees.h, so that this macro stands alone.
 
 // Where the name or bracket at `i` ends. A name takes in its indices and members, as in jets[0].p4.Pt().
 inline size_t EndOf(const std::string &text, size_t i)
@@ -61,10 +68,23 @@ inline size_t EndOf(const std::string &text, size_t i)
    return i;
 }
 
-// The formula with each real branch that it names passed through apply_model_watch, except where it asks about NaN.
-inline std::string Watched(TTree &tree, std::string text)
+inline std::string WithoutSpaces(const std::string &text)
 {
-   text.erase(std::remove(text.begin(), text.end(), ' '), text.end());
+   std::string kept;
+   bool isQuoted = false;
+   for (const char c : text) {
+      isQuoted ^= c == '"';
+      if (isQuoted || c != ' ')
+         kept += c;
+   }
+   return kept;
+}
+
+// The formula with each real branch that it names passed through kWatch, except where it asks about NaN.
+// `reals` gets those branches.
+inline std::string Watched(TTree &tree, const std::string &formula, std::vector<std::string> &reals)
+{
+   const std::string text = WithoutSpaces(formula);
    std::string watched;
    for (size_t i = 0, end; i < text.size(); i = end) {
       end = text[i] == '"' ? std::min(text.find('"', i + 1), text.size() - 1) + 1
@@ -77,16 +97,98 @@ inline std::string Watched(TTree &tree, std::string text)
                                              word == text.substr(other, EndOf(text, other) - other))
          end = other + word.Length();
       else if (tree.GetAlias(word) && !tree.FindLeaf(word))
-         replacement = "(" + Watched(tree, tree.GetAlias(word)) + ")";
+         replacement = "(" + Watched(tree, tree.GetAlias(word), reals) + ")";
       else if ((isalpha(word[0]) || word[0] == '_') && text[end] != '(') {
          TTreeFormula operand("operand", word, &tree);
-         if (operand.GetNdim() && !operand.IsString() && !operand.IsInteger(false) && !operand.EvalClass())
-            replacement = "apply_model_watch(" + word + ")";
+         if (operand.GetNdim() && !operand.IsString() && !operand.IsInteger(false) && !operand.EvalClass()) {
+            replacement = kWatch + ("(" + word + ")");
+            reals.emplace_back(word);
+         }
       }
       watched += replacement.empty() ? text.substr(i, end - i) : replacement;
    }
    return watched;
 }
+
+// How a number is stored: its type, and up to where that holds every whole number.
+struct Storage {
+   // `member` leads to the number within an object that is not split.
+   Storage(const TLeaf &leaf, const TFormLeafInfo *member) : type(leaf.GetTypeName())
+   {
+      TString range = leaf.GetTitle();
+      if (auto *branch = dynamic_cast<TBranchElement *>(leaf.GetBranch()); branch && branch->GetID() >= 0)
+         range = branch->GetInfo()->GetElement(branch->GetID())->GetTitle();
+      for (; member; member = member->fNext)
+         if (member->fElement && *member->fElement->GetTypeName()) {
+            type = member->fElement->GetTypeName();
+            range = member->fElement->GetTitle();
+         }
+      const auto is = [&](const TString &name) { return type == name || type.Contains("<" + name + ">"); };
+      if (is("Double_t") || is("double"))
+         exactUpTo = 0x1p53;
+      else if (is("Float_t") || is("float"))
+         exactUpTo = 0x1p24;
+      else if (is("Double32_t") || is("Float16_t")) {
+         const TStreamerElement packing("", range, 0, 0, "Double32_t"); // which reads [min,max,bits]
+         const int bits = packing.GetXmin();                            // of the mantissa, if there is no range
+         if (packing.GetFactor() == 0)
+            exactUpTo = std::ldexp(2, bits ? bits : is("Float16_t") ? 12 : 23);
+         else // even steps, and all that is larger becomes the maximum
+            exactUpTo = packing.GetFactor() < 1 ? 0 : std::min(0x1p24, packing.GetXmax() - 0.5);
+      }
+   }
+   TString type;
+   double exactUpTo = INFINITY;
+};
+
+// A real branch that an event id is made of.
+class IdPart {
+public:
+   IdPart(TTree &tree, const std::string &name)
+      : fName(name), fFormula(std::make_unique<TTreeFormula>("part", name.c_str(), &tree))
+   {
+   }
+   // Why its value in the current entry cannot be trusted, or nothing.
+   std::string Rounding()
+   {
+      if (!fStorage && fFormula->GetLeaf(0))
+         fStorage.emplace(*fFormula->GetLeaf(0), fFormula->GetLeafInfo(0));
+      for (int i = 0, count = fStorage ? fFormula->GetNdata() : 0; i < count; ++i)
+         if (std::abs(fFormula->EvalInstance(i)) > fStorage->exactUpTo)
+            return "\"" + fName + "\" is a " + fStorage->type.Data();
+      return "";
+   }
+
+private:
+   std::string fName;
+   std::unique_ptr<TTreeFormula> fFormula;
+   std::optional<Storage> fStorage;
+};
+
+// While one lives, the branches of a std::bitset without a dictionary are switched off. To compile any function call,
+// TTreeFormula reads every TClonesArray whole, and such a member crashes it.
+class WithoutBitsets {
+public:
+   explicit WithoutBitsets(TTree &tree)
+   {
+      TIter next(tree.GetIteratorOnAllLeaves());
+      while (auto *leaf = static_cast<TLeaf *>(next())) {
+         if (!TString(leaf->GetTypeName()).BeginsWith("bitset<") || leaf->GetBranch()->TestBit(kDoNotProcess))
+            continue;
+         const TClass *type = TClass::GetClass(leaf->GetTypeName(), true, true);
+         if (!type || !type->IsLoaded())
+            fBranches.emplace_back(leaf->GetBranch())->SetBit(kDoNotProcess);
+      }
+   }
+   ~WithoutBitsets()
+   {
+      for (TBranch *branch : fBranches)
+         branch->ResetBit(kDoNotProcess);
+   }
+
+private:
+   std::vector<TBranch *> fBranches;
+};
 
 // A formula, or the branch of exactly that name where a formula would see arithmetic (jet1_b-tag).
 class Input {
@@ -101,12 +203,16 @@ public:
             throw std::invalid_argument("\"" + text + "\" is text in this tree");
          return;
       }
+      WithoutBitsets guard(tree);
       fFormula = std::make_unique<TTreeFormula>("input", text.c_str(), &tree);
       if (!fFormula->GetNdim() || fFormula->IsString())
          throw std::invalid_argument("the tree cannot give \"" + text + "\" as a number");
       const int level = std::exchange(gErrorIgnoreLevel, kFatal); // not every word is a branch
-      const std::string watched = Watched(tree, text);
+      std::vector<std::string> reals;
+      const std::string watched = Watched(tree, text, reals);
       gErrorIgnoreLevel = level;
+      for (const auto &name : reals)
+         fIdParts.emplace_back(tree, name);
       if (!(fWatched = std::make_unique<TTreeFormula>("watched", watched.c_str(), &tree))->GetNdim())
          throw std::invalid_argument("\"" + text + "\" cannot be checked for NaN");
    }
@@ -134,24 +240,20 @@ public:
       const Long64_t id = fLeaf ? fLeaf->GetValueLong64() : fFormula->EvalInstance64();
       if (id < 0 || !(std::abs(Value() - id) <= 1e-15 * id))
          throw std::invalid_argument("the event id \"" + fText + "\" must be a whole number from 0 to 2^63 - 1");
-      for (int i = 0; i < (fLeaf ? 1 : fFormula->GetNcodes()); ++i)
-         if (const TLeaf *leaf = fLeaf ? fLeaf : fFormula->GetLeaf(i); leaf && std::abs(leaf->GetValue()) > Exact(*leaf))
-            throw std::invalid_argument(std::string("the branch \"") + leaf->GetName() + "\" is a " + leaf->GetTypeName() +
-                                        ", which has rounded the event id; use the integer branch");
+      const std::string rounded = ", which has rounded the event id; use the integer branch";
+      if (fLeaf && id > Storage(*fLeaf, nullptr).exactUpTo)
+         throw std::invalid_argument("\"" + fText + "\" is a " + fLeaf->GetTypeName() + rounded);
+      for (auto &part : fIdParts)
+         if (const auto reason = part.Rounding(); !reason.empty())
+            throw std::invalid_argument(reason + rounded);
       return id;
    }
 
 private:
-   // Up to where the leaf holds every whole number.
-   static double Exact(const TLeaf &leaf)
-   {
-      const std::string type = leaf.GetTypeName();
-      return type == "Double_t" ? 0x1p53 : type == "Float_t" || type == "Double32_t" ? 0x1p24 : INFINITY;
-   }
-
    std::string fText;
    TLeaf *fLeaf = nullptr;
    std::unique_ptr<TTreeFormula> fFormula, fWatched;
+   std::vector<IdPart> fIdParts;
 };
 
 struct Needs {

@@ -11,7 +11,7 @@ from tmvacv.events.sample import Sample
 @click.command()
 @click.argument("file")
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The .root file to write.")
-@click.option("--tree", metavar="NAME", help="The RNTuple, if the file has several.")
+@click.option("--tree", metavar="NAME", help="The RNTuple, if the file has several; a wildcard joins them.")
 @csv_options
 @click.option("--overwrite", is_flag=True, help="Replace the output if it exists.")
 def convert(file: str, output: Path, overwrite: bool, **keywords: Any) -> None:

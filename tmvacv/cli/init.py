@@ -18,7 +18,7 @@ from tmvacv.events.sample import Sample
 @click.option(
     "--label", metavar="COLUMN", help="For --samples: the class's column, or an expression that is 1 for signal."
 )
-@click.option("--tree", metavar="NAME", help="The tree, if a file has several.")
+@click.option("--tree", metavar="NAME", help="The tree, if a file has several; a wildcard reads all that match.")
 @click.option("--signal-tree", metavar="NAME", help="The signal's tree, if the two differ.")
 @click.option("--background-tree", metavar="NAME", help="The background's tree, if the two differ.")
 @csv_options
@@ -28,18 +28,21 @@ def init(directory: Path, label: str | None, tree: str | None, **given: Any) -> 
     It is filled from your files, or else runs on a generated checkerboard.
     """
     places = ["samples"] if label else ["signal", "background"]
+    notes: list[str] = []
     if not (label or tree or any(given.values())):
         study = starter.checkerboard(directory)
     elif [place for place in ("signal", "background", "samples") if given[place]] != places:
         raise InputError("give --signal and --background, or --samples and --label, or no option")
     else:
-        csv = {key: given[key] for key in ("separator", "decimal")}
+        csv = {key: given[key] for key in ("separator", "decimal", "format", "columns")}
         samples = {
             place: [Sample(pattern, tree=given.get(f"{place}_tree") or tree, **csv) for pattern in given[place]]
             for place in places
         }
-        study = starter.from_files(directory, samples, label)
+        study, notes = starter.from_files(directory, samples, label)
     quoted, output = shlex.quote(str(study)), shlex.quote(str(directory / "run"))
     click.echo(
         f"wrote {study}. Read it through, and then:\n  tmvacv check {quoted}\n  tmvacv run {quoted} -o {output} -j 2"
     )
+    for note in notes:
+        click.echo(f"warning: {note}", err=True)

@@ -1,18 +1,20 @@
 """Reads one sample into arrays."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tmvacv._root import trees
+from tmvacv._root import tfiles, trees
 from tmvacv.errors import InputError
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable
+from tmvacv.sources.joined import concatenated
 from tmvacv.values import Array
+
+_MOST_NOTES = 5  # of one sample, which may have thousands of files
 
 
 @dataclass(frozen=True)
@@ -58,44 +60,76 @@ def read_sample(sample: Sample, names: Mapping[bool, str], request: Request) -> 
 
     origins = {own: _origin(sample, names[own], selectors[own], request.folder) for own in names}
     parts: dict[bool, list[trees.Columns]] = {is_signal: [] for is_signal in names}
+    notes: list[str] = []
     for opener in sample.sources(request.folder):
         with opener as source:
             for is_signal, selector in selectors.items():
-                own_cuts = [*cuts, (selector, "label")] if selector else cuts
-                parts[is_signal].append(source.read(own_cuts, columns, last_is_id=bool(request.event_id)))
-    return [_block(parts[own], sample, own, origins[own], request) for own in names]
+                class_cuts = [*cuts, (selector, "label")] if selector else cuts
+                read = source.read(class_cuts, columns, last_is_id=bool(request.event_id))
+                if read.shortened:
+                    raise InputError(read.shortened[0])
+                parts[is_signal].append(read)
+            notes += source.notes
+    return [_block(parts[side], sample, side, origins[side], request, first_notes(notes)) for side in names]
+
+
+def first_notes(notes: Iterable[str]) -> list[str]:
+    """The different notes of a sample's files, or the first few of them."""
+    different = list(dict.fromkeys(notes))
+    if len(different) <= _MOST_NOTES:
+        return different
+    return [*different[: _MOST_NOTES - 1], f"there are {len(different) - _MOST_NOTES + 1:,} more notes like these"]
 
 
 def _block(
-    parts: list[trees.Columns], sample: Sample, is_signal: bool, origin: dict[str, Any], request: Request
+    parts: list[trees.Columns],
+    sample: Sample,
+    is_signal: bool,
+    origin: dict[str, Any],
+    request: Request,
+    notes: list[str],
 ) -> Block:
-    table = np.concatenate([part.values for part in parts]) if len(parts) > 1 else parts[0].values
-    ids = np.concatenate([part.ids for part in parts])
-    starts = np.cumsum([0] + [part.total for part in parts])
+    *starts, total = np.cumsum([0] + [part.total for part in parts]).tolist()
+    read = concatenated(parts, starts, total)
+    table = read.values
     first_spectator = len(request.variables)
     weight = first_spectator + len(request.spectators)
+    ids = exact_ids(read.ids, table[:, -1], request.event_id) if request.event_id else None
     return Block(
         name=origin["name"],
         is_signal=is_signal,
         x=single_precision(table[:, :first_spectator]),
         spectators=table[:, first_spectator:weight].copy(),
         weight=(table[:, weight] if sample.weight else np.ones(len(table))) * sample.scale,
-        entry=np.concatenate([part.entries + start for part, start in zip(parts, starts, strict=False)]),
-        event_id=exact_ids(ids, table[:, -1], request.event_id) if request.event_id else None,
-        total=int(starts[-1]),
-        dropped=dict(sum((Counter(part.dropped) for part in parts), Counter())),
+        entry=read.entries,
+        event_id=ids,
+        total=total,
+        dropped=read.dropped,
         source=origin,
+        notes=(*notes, *_signs_of_rounding(read.ids, origin["name"])),
     )
+
+
+def _signs_of_rounding(ids: Array, sample: str) -> Iterator[str]:
+    """Ids that went through a float on their way into the file. No type tells of that, but their last bits are 0."""
+    if len(ids) and ids.max() > 2**26:
+        largest = ids[ids > ids.max() // 2]
+        if not (largest % 4).any() and len(np.unique(largest)) >= 20:
+            yield (
+                f'the largest event ids of sample "{sample}" are all multiples of 4, as if a float had rounded them; '
+                "check that event_id is the exact event number"
+            )
 
 
 def _origin(sample: Sample, name: str, selector: str | None, folder: Path) -> dict[str, Any]:
     """The sample as a study file writes it, with a label turned into the cut for one class."""
-    is_tree = trees.is_tree(sample.files)
+    is_tree = tfiles.is_tree(sample.files)
     friends = [{"files": own.paths, "tree": own.tree, "name": own.alias} for own in sample.friend_files(folder)]
-    optional = {"friends": friends, "separator": sample.separator, "decimal": sample.decimal}
+    optional: dict[str, Any] = {"friends": friends, "separator": sample.separator, "decimal": sample.decimal}
+    optional |= {"format": sample.format, "columns": list(sample.columns)}
     return {
         "name": name,
-        "files": trees.chain_files(sample.files) if is_tree else [] if sample.is_live else sample.paths(folder),
+        "files": tfiles.chain_files(sample.files) if is_tree else [] if sample.is_live else sample.paths(folder),
         "tree": str(sample.files.GetName()) if is_tree else sample.tree,
         "cut": f"({sample.cut}) && {selector}" if sample.cut and selector else sample.cut or selector,
         "weight": sample.weight,

@@ -2,16 +2,17 @@
 
 import glob
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any
 
 from tmvacv import values
-from tmvacv._root import session, trees
+from tmvacv._root import session, tfiles
 from tmvacv.errors import InputError, inside, suggest
 from tmvacv.events.variable import expression
-from tmvacv.sources.opening import kind_of, open_source, open_with_friends
+from tmvacv.sources.opening import FORMATS, kind_of, open_source, open_with_friends
 from tmvacv.sources.source import Source
 
 _ROOT_EXAMPLES = "root-tutorial:"
@@ -23,12 +24,15 @@ class Sample:
 
     files: a path, a glob or a list of them, for ROOT, Parquet or CSV files; or a TTree, TChain, RDataFrame or
         pandas DataFrame.
-    tree: the TTree's or RNTuple's name, as in "dir/tree"; may be left out if the files hold only one.
+    tree: the TTree's or RNTuple's name, as in "dir/tree"; may be left out if the files hold only one. A wildcard,
+        as in "DF_*/tree", reads all that match, sorted by name.
     cut: applied to this sample, on top of the common cut.
     weight, scale: an event's physical weight is the expression `weight` times the number `scale`.
     name: what yield tables call it.
     friends: friend trees, each a path or a Sample with only files, tree and the name that expressions know it by.
     separator, decimal: for CSV, where the file leaves them in doubt.
+    format: "root", "csv" or "parquet", where the file's ending does not tell.
+    columns: the names of all columns, for CSV without a header.
     """
 
     files: Any
@@ -41,6 +45,8 @@ class Sample:
     friends: Any = ()
     separator: str | None = None
     decimal: str | None = None
+    format: str | None = None
+    columns: Any = ()
 
     def __post_init__(self) -> None:
         if not kind_of(self.files):
@@ -55,7 +61,13 @@ class Sample:
             name=values.text(self.name, "name") if self.name else None,
             friends=tuple(own if isinstance(own, Sample) else Sample(own) for own in values.listed(self.friends)),
             separator={"tab": "\t", "\\t": "\t", "space": " "}.get(str(self.separator).lower(), self.separator),
+            format=values.one_of(self.format, FORMATS, "format") if self.format else None,
+            columns=_column_names(self.columns),
         )
+        if self.format and self.is_live:
+            raise InputError("is for files; remove it", "format")
+        if self.columns and self.friends:
+            raise InputError("is for CSV files, which have no friends; remove it", "columns")
         if self.separator is not None and not (len(str(self.separator)) == 1 and str(self.separator).isascii()):
             raise InputError(
                 f'expected one character such as ";", or tab, got {values.shown(self.separator)}', "separator"
@@ -84,16 +96,36 @@ class Sample:
             seen.add(real)
         return found
 
-    def friend_files(self, folder: Path) -> list[trees.Friend]:
+    def friend_files(self, folder: Path) -> list[tfiles.Friend]:
         with inside("friends"):
-            return [trees.Friend(friend.paths(folder), friend.tree, friend.name) for friend in self.friends]
+            return [tfiles.Friend(friend.paths(folder), friend.tree, friend.name) for friend in self.friends]
 
     def sources(self, folder: Path) -> list[AbstractContextManager[Source]]:
         """What to open and read, one after the other."""
         if self.friends:
-            return [open_with_friends(self.paths(folder), self.tree, self.friend_files(folder))]
+            return [open_with_friends(self.paths(folder), self.tree, self.friend_files(folder), self.format)]
         inputs = [self.files] if self.is_live else self.paths(folder)
-        return [open_source(own, self.tree, self.separator, self.decimal) for own in inputs]
+        seen = tfiles.TreeNames()
+        return [self._open(given, seen) for given in inputs]
+
+    @contextmanager
+    def _open(self, given: Any, seen: tfiles.TreeNames) -> Iterator[Source]:
+        with open_source(given, self.tree, self.separator, self.decimal, self.format, self.columns) as source:
+            if not self.tree:
+                source.notes += seen.notes(source.tree, source.title)
+            yield source
+
+
+def _column_names(given: Any) -> tuple[str, ...]:
+    """From a list, or from one text with commas, as on the command line."""
+    if isinstance(given, str):
+        given = given.split(",") if given else ()
+    listed = list(given) if hasattr(given, "tolist") else values.listed(given)  # a frame's columns are no Sequence
+    names = tuple(values.text(name, "columns") for name in listed)
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f'has "{name}" twice; give each column its own name', "columns")
+    return names
 
 
 def _root_example(name: str) -> str:
@@ -112,8 +144,13 @@ def _expand(pattern: str, folder: Path) -> list[str]:
         pattern = os.path.expanduser(os.path.expandvars(pattern))  # noqa: PTH111
     if (folder / pattern).is_file():
         return [str((folder / pattern).absolute())]
-    matches = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
-    if files := [str((folder / match).absolute()) for match in matches if (folder / match).is_file()]:
-        return files
+    # The second start is for a folder with [ ] * or ? in its own name.
+    existing = next(
+        (parent for parent in Path(pattern).parents if (folder / parent).is_dir()), Path(Path(pattern).anchor)
+    )
+    for start, rest in ((folder, pattern), (folder / existing, str(Path(pattern).relative_to(existing)))):
+        matches = sorted(glob.glob(rest, root_dir=start, recursive=True))  # noqa: PTH207
+        if files := [str((start / match).absolute()) for match in matches if (start / match).is_file()]:
+            return files
     remedy = "it is a folder, so add /*.root or the like" if (folder / pattern).is_dir() else "check the path"
     raise InputError(f'no file matches "{(folder / pattern).absolute()}"; {remedy}', "files")

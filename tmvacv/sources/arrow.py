@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
+from tmvacv._root.leaves import Offer, list_offer
 from tmvacv.errors import InputError
-from tmvacv.sources.columnar import Columnar, list_column, text_column, unusable
+from tmvacv.sources.columnar import Columnar, list_column, refuse_rounded, text_column, unusable
 
 
 def refuse_repeated(name: str, names: list[str], title: str) -> None:
@@ -42,7 +43,19 @@ def _paths(name: str, kind: Any) -> Iterator[tuple[str, ...]]:
         yield (name,)
 
 
-def _converted(column: Any, name: str, title: str, members: Sequence[str] = ()) -> Any:
+def _offers(name: str, kind: Any, is_list: bool = False) -> Iterator[Offer]:
+    kind = _plain(kind)
+    if _is_list(kind) and not is_list:
+        yield from _offers(name, kind.value_type, True)
+    elif pa.types.is_struct(kind):
+        for field in kind:
+            yield from _offers(f"{name}.{field.name}", field.type, is_list)
+    elif _is_number(kind):
+        is_integer = pa.types.is_integer(kind) or pa.types.is_boolean(kind)
+        yield list_offer(name.replace(" ", ""), is_integer) if is_list else Offer(name, is_integer)
+
+
+def _converted(column: Any, name: str, title: str, is_id: bool, members: Sequence[str] = ()) -> Any:
     """A column as `Columnar.column` gives it. awkward's own from_arrow works only with some versions of Arrow."""
     column, given, counts = pa.chunked_array(getattr(column, "chunks", [column]), column.type), column.type, None
     members = list(members)
@@ -61,23 +74,24 @@ def _converted(column: Any, name: str, title: str, members: Sequence[str] = ()) 
         return text_column(column.to_pylist())
     if not (_is_number(column.type) or pa.types.is_null(column.type)):
         raise unusable(name, title, given)
+    if pa.types.is_float16(column.type):
+        column = column.cast(pa.float32())
+        if is_id:
+            refuse_rounded(np.asarray(column), 2**11, name, title)
+    elif is_id and column.null_count and pa.types.is_float32(column.type):
+        refuse_rounded(np.asarray(column), 2**24, name, title)
     if column.null_count or pa.types.is_null(column.type) or pa.types.is_decimal(column.type):
         column = column.cast(pa.float64(), safe=False)
     numbers = np.asarray(column)
-    numbers = numbers.astype(np.float32) if numbers.dtype == np.float16 else numbers
     return numbers if counts is None else list_column(numbers, counts)
 
 
 class Frame(Columnar):
-    title = "the DataFrame"
-
     def __init__(self, frame: Any) -> None:
+        super().__init__("the DataFrame")
         if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
             frame = frame.reset_index(named)
         self._frame, self.names, self.entries = frame, [str(name) for name in frame.columns], len(frame)
-
-    def numbers(self) -> list[str]:
-        return [name for name, kind in zip(self.names, self._frame.dtypes, strict=True) if kind.kind in "biuf"]
 
     def column(self, name: str, start: int, stop: int, *, is_id: bool) -> Any:
         refuse_repeated(name, self.names, self.title)
@@ -85,12 +99,12 @@ class Frame(Columnar):
             column = pa.array(self._frame.iloc[start:stop, self.names.index(name)])
         except pa.ArrowException as error:
             raise InputError(f'the column "{name}" of {self.title} mixes types: {error.args[0]}') from None
-        return _converted(column, name, self.title)
+        return _converted(column, name, self.title, is_id)
 
 
 class Parquet(Columnar):
     def __init__(self, path: str) -> None:
-        self.title = f'"{path}"'
+        super().__init__(f'"{path}"')
         try:
             self._file = pyarrow.parquet.ParquetFile(path)
         except (pa.ArrowException, OSError) as error:
@@ -100,8 +114,8 @@ class Parquet(Columnar):
         sizes = [self._file.metadata.row_group(index).num_rows for index in range(self._file.num_row_groups)]
         self._starts = np.cumsum([0, *sizes])
 
-    def numbers(self) -> list[str]:
-        return [field.name for field in self._file.schema_arrow if _is_number(field.type)]
+    def offers(self) -> list[Offer]:
+        return [offer for field in self._file.schema_arrow for offer in _offers(field.name, field.type)]
 
     def column(self, name: str, start: int, stop: int, *, is_id: bool) -> Any:
         refuse_repeated(name, self.names, self.title)
@@ -112,4 +126,4 @@ class Parquet(Columnar):
         except (pa.ArrowException, OSError) as error:
             raise InputError(f"{self.title} cannot be read to its end: {error}") from None
         skipped = int(self._starts[groups[0]]) if len(groups) else 0
-        return _converted(column.slice(start - skipped, stop - start), name, self.title, members)
+        return _converted(column.slice(start - skipped, stop - start), name, self.title, is_id, members)

@@ -15,21 +15,27 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from tmvacv._root import trees
+from tmvacv._root import tfiles, trees
+from tmvacv._root.leaves import Offer
 from tmvacv._root.trees import ALL, Columns, Named
 from tmvacv.errors import InputError, suggest
+from tmvacv.sources.source import noted
 from tmvacv.values import Array
 
 _BASKET = 100_000  # entries
 
 
 class Columnar:
-    title: str
-    tree: str | None = None
     names: list[str]
     entries: int
 
-    def numbers(self) -> list[str]:
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.tree: str | None = None
+        self.notes: list[str] = []
+        self.synonyms: dict[str, str] = {}  # other names that a column answers to
+
+    def offers(self) -> list[Offer]:
         raise NotImplementedError
 
     def column(self, name: str, start: int, stop: int, *, is_id: bool) -> Any:
@@ -43,11 +49,13 @@ class Columnar:
         self, cuts: list[Named], columns: list[Named], *, last_is_id: bool, start: int = 0, stop: int = ALL
     ) -> Columns:
         # A name is also known without its spaces, which is how an expression and a weight file spell it.
-        names = {name.replace(" ", ""): name for name in self.names} | {name: name for name in self.names}
+        names = {name.replace(" ", ""): name for name in self.names} | self.synonyms
+        names |= {name: name for name in self.names}
         stop, texts = min(stop, self.entries), [text for text, _ in cuts + columns]
         for text, role in cuts + columns:
             if text.isidentifier() and text not in names and text not in ("true", "false", "pi"):
-                raise InputError(f'{role} "{text}": {self.title} has no column "{text}"; {suggest(text, self.names)}')
+                remedy = "; ".join([suggest(text, self.names), *self.notes[:1]])  # the header may be a wrong line
+                raise InputError(f'{role} "{text}": {self.title} has no column "{text}"; {remedy}')
         ids = mentioned(texts[-1:], names) if last_is_id else []
         loaded = {name: self.column(names[name], start, stop, is_id=name in ids) for name in mentioned(texts, names)}
         if not cuts and (plain := as_they_are(loaded, texts, self.entries, start, stop, last_is_id)):
@@ -61,11 +69,18 @@ class Columnar:
             content |= {branches[name]: own for name, own in loaded.items()}
             with (path := Path(folder, "columns.root")).open("w+b") as stream:
                 write_tree(stream, "T", content, compression=None)
-            with trees.open_tree(str(path), "T") as tree:
+            with tfiles.open_tree(str(path), "T") as tree:
                 read = trees.read(
-                    tree, self.title, cuts, columns, last_is_id=last_is_id, formulas=formulas, known=self.names
+                    tree,
+                    self.title,
+                    cuts,
+                    columns,
+                    last_is_id=last_is_id,
+                    formulas=formulas,
+                    branches=branches,
+                    known=self.names,
                 )
-        return replace(read, total=self.entries, entries=read.entries + start)
+        return noted(self, replace(read, total=self.entries, entries=read.entries + start))
 
 
 def mentioned(texts: list[str], names: Collection[str]) -> list[str]:
@@ -133,6 +148,15 @@ def text_column(items: list[str | None]) -> Any:
 def list_column(numbers: Array, counts: Array) -> Any:
     is_char = numbers.dtype in (np.int8, np.uint8)  # a formula would take a list of them for text
     return awkward().unflatten(numbers.astype(np.int16) if is_char else numbers, counts)
+
+
+def refuse_rounded(ids: Array, exact_up_to: float, name: str, title: str) -> None:
+    """For ids that were stored with fewer bits than their array has."""
+    if (np.abs(ids) > exact_up_to).any():
+        raise InputError(
+            f'the column "{name}" of {title} is stored with too few bits, which has rounded numbers of this size; '
+            "use the integer column with the event number"
+        )
 
 
 def unusable(name: str, title: str, kind: object) -> InputError:

@@ -1,22 +1,24 @@
-"""Opens a file by its ending, or an object by its type."""
+"""Opens a file by its format or its ending, or an object by its type."""
 
 import importlib.util
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-from tmvacv._root import trees
+from tmvacv._root import tfiles
 from tmvacv.errors import InputError
 from tmvacv.sources import rootfiles
 from tmvacv.sources.source import Source
 
-COMPRESSED = r"\.(?:gz|bz2|zst)"  # Arrow unpacks a file by this ending
+FORMATS = {"root": "ROOT", "csv": "CSV", "parquet": "Parquet"}
+COMPRESSED = r"\.(?:gz|bz2|zst|xz|zip)"
 
 
 def kind_of(given: Any) -> str | None:
     """The type of an object that holds events; None for anything else, such as a path."""
-    if trees.is_tree(given):
+    if tfiles.is_tree(given):
         return "TTree"
     if hasattr(given, "Snapshot") and hasattr(given, "GetColumnNames"):
         return "RDataFrame"
@@ -24,19 +26,32 @@ def kind_of(given: Any) -> str | None:
 
 
 def format_of(path: str) -> str:
-    if re.search(rf"\.(csv|tsv|txt|dat)({COMPRESSED})?$", path, re.IGNORECASE):
+    name = path.lower()
+    if re.search(rf"\.(csv|tsv|txt|dat)({COMPRESSED})?$|\.(data|tab){COMPRESSED}$", name):
         return "CSV"
-    return "Parquet" if path.lower().endswith((".parquet", ".parq", ".pq")) else "ROOT"
+    if re.search(r"\.(parquet|parq|pq|pqt)(\.(gzip|gz|snappy|zstd|zst|lz4|brotli))?$", name):
+        return "Parquet"
+    if name.endswith((".data", ".tab")) and Path(path).is_file():  # ROOT files have such names too
+        with Path(path).open("rb") as stream:
+            return "ROOT" if stream.read(5) == b"root\0" else "CSV"
+    return "ROOT"
 
 
 @contextmanager
 def open_source(
-    given: Any, tree: str | None = None, separator: str | None = None, decimal: str | None = None
+    given: Any,
+    tree: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    format: str | None = None,
+    columns: Sequence[str] = (),
 ) -> Iterator[Source]:
-    kind = kind_of(given) or format_of(given)
-    for key, value, owner in (("tree", tree, "ROOT"), ("separator", separator, "CSV"), ("decimal", decimal, "CSV")):
+    kind = kind_of(given) or (FORMATS[format] if format else format_of(given))
+    keys = (("tree", tree, "ROOT"), ("separator", separator, "CSV"), ("decimal", decimal, "CSV"))
+    for key, value, owner in (*keys, ("columns", columns, "CSV")):
         if value and kind != owner and (key, kind) != ("tree", "TTree"):
-            raise InputError(f"is for {owner} files, and this is {kind}; remove it", key)
+            remedy = "remove it" if kind_of(given) or format else f'remove it, or set format to "{owner.lower()}"'
+            raise InputError(f"is for {owner} files, and this is {kind}; {remedy}", key)
     if kind == "ROOT":
         with rootfiles.open_root_file(given, tree) as source:
             yield source
@@ -45,10 +60,10 @@ def open_source(
     elif kind == "RDataFrame":
         yield rootfiles.DataFrame(given)
     else:
-        yield _open_table(kind, given, separator, decimal)
+        yield _open_table(kind, given, separator, decimal, columns)
 
 
-def _open_table(kind: str, given: Any, separator: str | None, decimal: str | None) -> Source:
+def _open_table(kind: str, given: Any, separator: str | None, decimal: str | None, columns: Sequence[str]) -> Source:
     if not importlib.util.find_spec("pyarrow"):
         raise InputError(f'{kind} input needs Arrow; install "pyarrow" with conda or pip', "files")
     if kind != "DataFrame" and "://" in given:
@@ -56,15 +71,20 @@ def _open_table(kind: str, given: Any, separator: str | None, decimal: str | Non
     from tmvacv.sources import arrow, text
 
     if kind == "CSV":
-        return text.Csv(given, separator, decimal)
+        return text.Csv(given, separator, decimal, columns)
     return arrow.Parquet(given) if kind == "Parquet" else arrow.Frame(given)
 
 
 @contextmanager
-def open_with_friends(paths: list[str], tree: str | None, friends: Sequence[trees.Friend]) -> Iterator[Source]:
-    """The files as one chain, and each friend's files as another."""
-    for path in [*paths, *(path for own in friends for path in own.paths)]:
-        if format_of(path) != "ROOT":
-            raise InputError(f'only TTrees have friends, and "{path}" is {format_of(path)}', "friends")
-    with trees.befriended(paths, tree, friends) as chain:
-        yield rootfiles.Tree(f'"{paths[0]}" with its friends', lambda: chain)
+def open_with_friends(
+    paths: list[str], tree: str | None, friends: Sequence[tfiles.Friend], format: str | None
+) -> Iterator[Source]:
+    """The files as one chain, and each friend's files as another. `format` is that of all of them."""
+    for path in [*paths, *(path for friend in friends for path in friend.paths)]:
+        if (kind := FORMATS[format] if format else format_of(path)) != "ROOT":
+            raise InputError(f'only TTrees have friends, and "{path}" is {kind}', "friends")
+    notes: list[str] = []
+    with tfiles.befriended(paths, tree, friends, notes) as chain:
+        source = rootfiles.Tree(f'"{paths[0]}" with its friends', lambda: chain)
+        source.notes += notes
+        yield source

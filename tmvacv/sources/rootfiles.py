@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import itertools
+import math
 import re
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,13 +12,26 @@ from typing import Any
 
 import numpy as np
 
-from tmvacv._root import dataframe, trees
+from tmvacv._root import dataframe, leaves, tfiles, trees
+from tmvacv._root.leaves import Offer, list_offer
 from tmvacv._root.trees import ALL, Columns, Named
-from tmvacv.errors import InputError, suggest
-from tmvacv.sources.columnar import Columnar, as_they_are, awkward, list_column, mentioned, text_column, unusable
-from tmvacv.sources.source import Source
+from tmvacv.errors import InputError
+from tmvacv.sources.columnar import (
+    Columnar,
+    as_they_are,
+    awkward,
+    list_column,
+    mentioned,
+    refuse_rounded,
+    text_column,
+    unusable,
+)
+from tmvacv.sources.joined import Joined
+from tmvacv.sources.source import Source, noted
 
-_TREES = ("TTree", "TNtuple", "TNtupleD", "ROOT::RNTuple")
+_NTUPLE = "ROOT::RNTuple"
+_COLLECTION = 1  # the role of an RNTuple's field that holds a list
+_TREES = ("TTree", "TNtuple", "TNtupleD", _NTUPLE)
 
 
 class Tree:
@@ -25,13 +40,14 @@ class Tree:
     def __init__(self, title: str, opener: Callable[[], Any], quick: Any = None) -> None:
         self.title, self._tree, self._quick = title, functools.cache(opener), quick
         self.tree: str | None = None
+        self.notes: list[str] = []
 
     @property
     def entries(self) -> int:
         return int(self._tree().GetEntries() if self._quick is None else self._quick.num_entries)
 
-    def numbers(self) -> list[str]:
-        return trees.scalar_branches(self._tree())
+    def offers(self) -> list[Offer]:
+        return list(leaves.offers(self._tree()))
 
     def read(
         self, cuts: list[Named], columns: list[Named], *, last_is_id: bool, start: int = 0, stop: int = ALL
@@ -46,7 +62,8 @@ class Tree:
                 }
             if plain := as_they_are(loaded, texts, self.entries, start, stop, last_is_id):
                 return plain
-        return trees.read(self._tree(), self.title, cuts, columns, last_is_id=last_is_id, start=start, stop=stop)
+        read = trees.read(self._tree(), self.title, cuts, columns, last_is_id=last_is_id, start=start, stop=stop)
+        return noted(self, read)
 
     @functools.cached_property
     def _plain_branches(self) -> dict[str, Any]:
@@ -66,15 +83,22 @@ class Tree:
 
 class NTuple(Columnar):
     def __init__(self, title: str, ntuple: Any) -> None:
-        self.title, self._ntuple = title, ntuple
+        super().__init__(title)
+        self._ntuple = ntuple
         with _damage_reported(title):
             fields, self.entries = ntuple.keys(), ntuple.num_entries
         records = {name.rpartition(".")[0] for name in fields}
         self.names = [name for name in fields if name not in records and not name.startswith("_collection")]
 
-    def numbers(self) -> list[str]:
-        kinds = ("float", "double", "bool", "std::int", "std::uint", dataframe.LENGTH)
-        return [name for name in self.names if "." not in name and self._ntuple[name].typename.startswith(kinds)]
+    def offers(self) -> list[Offer]:
+        found = []
+        for name in self.names:
+            # A member of a record is a list if the record is in one.
+            fields = [self._ntuple[path] for path in itertools.accumulate(name.split("."), "{}.{}".format)]
+            is_list = any(field.record.struct_role == _COLLECTION or field.record.repetition for field in fields)
+            if kind := re.search(r"\b(bool|u?int\d+_t|(float|double))\b", fields[-1].typename):
+                found.append(list_offer(name, not kind[2]) if is_list else Offer(name, not kind[2]))
+        return found
 
     def column(self, name: str, start: int, stop: int, *, is_id: bool) -> Any:
         ak = awkward()
@@ -88,8 +112,28 @@ class NTuple(Columnar):
         if not re.fullmatch(r"\??(bool|u?int\d+|float\d+)", str(array.type.content)):
             raise unusable(name, self.title, given.type.content)
         numbers = ak.to_numpy(array)
+        numbers = numbers.astype(np.float32) if numbers.dtype == np.float16 else numbers
+        if is_id and numbers.dtype.kind == "f":
+            refuse_rounded(numbers, self._exact_up_to(name), name, self.title)
         numbers = numbers.astype(np.float64).filled(np.nan) if np.ma.is_masked(numbers) else np.asarray(numbers)
         return numbers if counts is None else list_column(numbers, counts)
+
+    def _exact_up_to(self, name: str) -> float:
+        """A real field may be stored in a column with fewer bits than its type has."""
+        from uproot.const import rntuple_col_num_to_dtype_dict as storage
+
+        field, records = self._ntuple[name].field_id, self._ntuple.field_records
+        limits = [math.inf]
+        for column in self._ntuple.column_records:
+            if field not in (column.field_id, records[column.field_id].parent_field_id):
+                continue
+            if storage[column.type] == "float16":
+                limits.append(2**11)
+            elif storage[column.type] == "real32trunc":  # the sign and the exponent take 9 bits
+                limits.append(2 ** (column.nbits - 8))
+            elif storage[column.type] == "real32quant" and column.max_value - column.min_value >= 2**column.nbits:
+                limits.append(0)
+        return min(limits)
 
 
 class DataFrame:
@@ -106,14 +150,14 @@ class DataFrame:
                 "files",
             )
         self._frame = frame
+        self.notes: list[str] = []
 
     @property
     def entries(self) -> int:
         return int(self._frame.Count().GetValue())
 
-    def numbers(self) -> list[str]:
-        names = map(str, self._frame.GetColumnNames())
-        return [name for name in names if not re.search("<|string", str(self._frame.GetColumnType(name)))]
+    def offers(self) -> list[Offer]:
+        raise NotImplementedError  # init takes only files
 
     def read(
         self, cuts: list[Named], columns: list[Named], *, last_is_id: bool, start: int = 0, stop: int = ALL
@@ -124,38 +168,44 @@ class DataFrame:
         with tempfile.TemporaryDirectory(prefix="tmvacv-") as folder:
             path = str(Path(folder, "columns.root"))
             dataframe.snapshot(self._frame, needed or names[:1], path)
-            with trees.open_tree(path, "T") as tree:
-                return trees.read(
+            with tfiles.open_tree(path, "T") as tree:
+                read = trees.read(
                     tree, self.title, cuts, columns, last_is_id=last_is_id, start=start, stop=stop, known=names
                 )
+        return noted(self, read)
 
 
 @contextlib.contextmanager
-def open_root_file(path: str, name: str | None) -> Iterator[Source]:
+def open_root_file(path: str, wanted: str | None) -> Iterator[Source]:
+    """The tree `wanted`, all that match it if it is a wildcard, or with no name the file's only tree."""
     with contextlib.ExitStack() as stack:
-        held, source = _contents(path, stack), None
-        wanted = name.strip("/") if name else next(iter(held)) if len(held) == 1 else None
-        if wanted in held and held[wanted][0] == "ROOT::RNTuple":
-            source = NTuple(f'"{path}"', held[wanted][1]())
-        elif wanted not in held and any(kind == "ROOT::RNTuple" for kind, _ in held.values()):
-            problem = (
-                f'has no tree "{name}"; {suggest(name, held)}'
-                if name
-                else f"has several trees; name one of {', '.join(held)}"
-            )
-            raise InputError(f'"{path}" {problem}', "tree")
-        opened: Source = source or Tree(
-            f'"{path}"',
-            lambda: stack.enter_context(trees.open_tree(path, name)),
-            _quietly(held[wanted][1]) if wanted in held else None,
-        )
-        opened.tree = wanted or name
-        yield opened
+        held = _contents(path, stack)
+        file = functools.cache(lambda: stack.enter_context(tfiles.open_file(path)))
+        has_ntuple = any(kind == _NTUPLE for kind, _ in held.values())
+        if held and (has_ntuple or not wanted or wanted.strip("/") in held or tfiles.is_wildcard(wanted)):
+            names = tfiles.choose_trees(path, wanted, held)
+        else:
+            names = tfiles.find_trees(file(), path, wanted)
+
+        def opened(name: str) -> Source:
+            title = f'"{path}"' if len(names) == 1 else f'the tree "{name}" of "{path}"'
+            kind, get = held.get(name, ("TTree", lambda: None))
+            if kind == _NTUPLE:
+                with _damage_reported(title):
+                    ntuple = get()
+                return NTuple(title, ntuple)
+            return Tree(title, lambda: tfiles.get_tree(file(), path, name), _quietly(get))
+
+        source = opened(names[0]) if len(names) == 1 else Joined(f'"{path}"', list(map(opened, names)))
+        source.tree = wanted if wanted and tfiles.is_wildcard(wanted) else names[0]
+        yield source
 
 
 def tree_names(path: str) -> list[str]:
     with contextlib.ExitStack() as stack:
-        return list(_contents(path, stack)) or trees.tree_names(path)
+        return list(_contents(path, stack)) or sorted(
+            set(tfiles.tree_names(stack.enter_context(tfiles.open_file(path))))
+        )
 
 
 def _contents(path: str, stack: contextlib.ExitStack) -> dict[str, tuple[str, Callable[[], Any]]]:

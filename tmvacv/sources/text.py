@@ -4,7 +4,12 @@ import contextlib
 import csv
 import functools
 import io
+import lzma
 import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,11 +17,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from tmvacv._root.leaves import Offer
 from tmvacv.errors import InputError
 from tmvacv.sources.arrow import refuse_repeated
-from tmvacv.sources.columnar import Columnar, text_column
+from tmvacv.sources.columnar import Columnar, list_column, text_column
+from tmvacv.sources.header import SEPARATORS, Header, find_header
 
-_SEPARATORS = ",;\t|"
+_DAMAGE = (pa.ArrowException, OSError, csv.Error, lzma.LZMAError, zipfile.BadZipFile, zlib.error, RuntimeError)
+_WHOLE = r"^[-+]?\d+$"
 _MISSING = r"(?i)^(|na|n/a|#n/a|null|none)$"
 _TOTAL = r"(?i)((grand|sub) ?)?(totals?|sum|mean|average):?"
 _COMMENT = r"^#+ *($|[^A-Z#]|[A-Z][a-z])"  # not a spreadsheet's #N/A or #REF!
@@ -26,56 +34,64 @@ _ROUNDED = "(?i)^(" + "|".join(rf"\d\.\d{{4,{e - 1}}}e\+?0?{e}" for e in range(5
 _GROUPED = r"^[-+]?[1-9]\d{0,2}([.,]\d{3})+$"  # 1,234 may be a thousand and more, or less than two
 
 
+def _unpacked(path: str) -> bytes:
+    if path.lower().endswith(".xz"):
+        return lzma.decompress(Path(path).read_bytes())
+    if path.lower().endswith(".zip"):
+        with zipfile.ZipFile(path) as archive:
+            members = [name for name in archive.namelist() if not re.search("/$|^__MACOSX/", name)]
+            if len(members) != 1:
+                raise InputError(f'"{path}" holds {len(members)} files; unpack it, and name the tables', "files")
+            return archive.read(members[0])
+    with pa.input_stream(path) as stream:  # which knows .gz, .bz2 and .zst
+        return stream.read()
+
+
 class Csv(Columnar):
-    def __init__(self, path: str, separator: str | None, decimal: str | None) -> None:
-        self.title, self._decimal = f'"{path}"', decimal
+    def __init__(self, path: str, separator: str | None, decimal: str | None, names: Sequence[str]) -> None:
+        super().__init__(f'"{path}"')
+        self._decimal = decimal
         try:
-            with pa.input_stream(path) as stream:
-                lines = io.StringIO(stream.read().decode("utf-8-sig"), newline=None)
-            skipped, header = 1, lines.readline()
-            while header and re.fullmatch(rf'[{_SEPARATORS}"\s]*|"?sep=."?\s*', header):  # the latter is Excel's
-                skipped, header = skipped + 1, lines.readline()
-            header, body = header.removeprefix("#").strip(" \n"), lines.read()  # numpy.savetxt starts it with #
-            self._separator = separator or self._find_separator(header)
-            self.names = self._read_names(header)
+            lines = io.StringIO(_unpacked(path).decode("utf-8-sig"), newline=None)
+            header = find_header(lines, self.title, separator, names)
+            self._take(header)
+            lines.seek(0)
+            for _ in range(header.lines):
+                lines.readline()
+            body = lines.read()
+            if header.is_for_root:  # TTree::ReadFile allows comments anywhere
+                body = re.sub(r"(?m)^[ \t]*#.*", "", body)
             if self._separator == " ":  # columns may be aligned by any number of spaces
-                body = re.sub(r"(?m)^ +| +$| +(?= )", "", body)
+                body = re.sub(r"(?m)^ +| +$| +(?= )", "", body.replace("\t", " "))
             self._may_have_commas = ('"' if self._separator == "," else ",") in body
-            self._read_cells(body.encode(), skipped)
+            self._read_cells(body.encode(), header.lines)
             self._refuse_other_rows()
         except UnicodeError:
-            raise InputError(f'{self.title} is not text in UTF-8; save it as "CSV UTF-8"', "files") from None
-        except (pa.ArrowException, OSError, csv.Error) as error:
+            raise InputError(
+                f'{self.title} is not text in UTF-8; save it as "CSV UTF-8", or set format if it is no text', "files"
+            ) from None
+        except _DAMAGE as error:
             raise InputError(f"{self.title} cannot be read as CSV: {error}", "files") from None
 
-    def _find_separator(self, header: str) -> str:
-        bare = "".join(header.split('"')[::2])
-        found = [mark for mark in _SEPARATORS if mark in bare] or [" " if " " in bare.strip() else ","]
-        if len(found) > 1:
-            raise InputError(
-                f"the first line of {self.title} has {' and '.join(map(repr, found))}; say which it is", "separator"
-            )
-        return found[0]
-
-    def _read_names(self, header: str) -> list[str]:
-        if not header:
-            raise InputError(f"{self.title} is empty", "files")
-        cells = next(csv.reader([header], delimiter=self._separator, skipinitialspace=True))
-        names = [" ".join(cell.split()) for cell in cells]
-        if pc.all(pc.match_substring_regex(pa.array(names), r"^[-+]?[\d.,]*([eE][-+]?\d+)?$")).as_py():
-            raise InputError(f"{self.title} starts with numbers; its first line must name the columns", "files")
-        return names
+    def _take(self, header: Header) -> None:
+        self._separator, self._columns = header.separator, header.columns
+        self.names = [column.name for column in header.columns]
+        self.synonyms = {column.written: column.name for column in header.columns}
+        self.notes += header.notes
+        self._starts = np.cumsum([0, *(column.size or 1 for column in header.columns)]).tolist()  # among the cells
 
     def _read_cells(self, body: bytes, skipped: int) -> None:
         ragged = []
 
         def misfit(row: Any) -> str:
-            if row.text.strip(_SEPARATORS + " "):
+            if row.text.strip(SEPARATORS + " "):
                 ragged.append(row)
                 return "error"
             return "skip"
 
-        keys = [str(index) for index in range(len(self.names))]
+        if not body:
+            raise InputError(f"{self.title} has no row below its first line", "files")
+        keys = [str(index) for index in range(self._starts[-1])]
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(body),
@@ -88,15 +104,15 @@ class Csv(Columnar):
                 ),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.large_string())),
             )
-        except pa.ArrowInvalid as error:
-            if "Empty CSV" in str(error):
-                raise InputError(f"{self.title} has no row below its first line", "files") from None
+        except pa.ArrowInvalid:
             if not ragged:
                 raise
+            if ragged[0].text.lstrip().startswith("#"):
+                raise self._comment_among_events(ragged[0].number + skipped) from None
             raise InputError(
-                f"{self.title}: row {ragged[0].number + skipped} has {ragged[0].actual_columns} cells, but the first "
-                f"line names {len(keys)} columns. Is the file cut short, is there a title above the names, or are "
-                "decimal commas used between commas?",
+                f"{self.title}: row {ragged[0].number + skipped} has {ragged[0].actual_columns} cells, but there are "
+                f"names for {len(keys)} columns. Is the file cut short, or are decimal commas used between commas? "
+                "If it has no header, give the names as columns",
                 "files",
             ) from None
         if b'"' in body:
@@ -120,25 +136,17 @@ class Csv(Columnar):
                 )
 
     def _refuse_other_rows(self) -> None:
-        """A title, a total or a comment that has the right number of cells, and so would pass for an event."""
-        for row in range(min(self.entries, 20) if self.names[1:].count("") else 0):
-            own = [cells[row].as_py() for cells in self._cells]
-            if sum(map(bool, own)) > sum(map(bool, self.names)) and not any(
-                re.match(r"[-+.]?\d", cell) for cell in own
-            ):
-                raise InputError(
-                    f"{self.title} has its names in row {self._rows[row]}; remove the title above them", "files"
-                )
+        """A total or a comment that has the right number of cells, and so would pass for an event."""
         for cells in self._cells if self.entries else []:
             last = cells[-1].as_py()
             if re.fullmatch(_TOTAL, last) and pc.sum(pc.equal(cells, last)).as_py() == 1:
                 raise InputError(f'{self.title} ends in a row "{last}", which is no event; remove it', "files")
         commented = np.flatnonzero(pc.match_substring_regex(self._cells[0], _COMMENT))
         if 0 < len(commented) < self.entries:  # in every row, it is how that column is written
-            raise InputError(
-                f"{self.title}: row {self._rows[commented[0]]} starts with #, and CSV has no comments; remove the row",
-                "files",
-            )
+            raise self._comment_among_events(self._rows[commented[0]])
+
+    def _comment_among_events(self, row: int) -> InputError:
+        return InputError(f"{self.title}: row {row} starts with #; move comments above the events", "files")
 
     @functools.cached_property
     def _has_decimal_commas(self) -> bool:
@@ -168,8 +176,18 @@ class Csv(Columnar):
                 break
         return found
 
-    def numbers(self) -> list[str]:
-        return [name for name, cells in zip(self.names, self._cells, strict=True) if name and self._is_numeric(cells)]
+    def offers(self) -> list[Offer]:
+        found = []
+        for column, index in zip(self._columns, self._starts, strict=False):
+            cells = self._cells[index]
+            if column.name and column.type != "C" and self._is_numeric(cells):
+                is_whole = pc.all(pc.match_substring_regex(cells, rf"{_MISSING}|{_WHOLE}|^(true|false)$")).as_py()
+                is_integer = bool(is_whole) and column.type not in ("F", "f", "D", "d")
+                if column.size:
+                    found += [Offer(f"{column.name}[{element}]", is_integer) for element in range(column.size)]
+                else:
+                    found.append(Offer(column.name, is_integer))
+        return found
 
     @staticmethod
     def _is_numeric(cells: Any) -> bool:
@@ -180,11 +198,18 @@ class Csv(Columnar):
 
     def column(self, name: str, start: int, stop: int, *, is_id: bool) -> Any:
         refuse_repeated(name, self.names, self.title)
-        everything = self._cells[self.names.index(name)]
-        cells = everything.slice(start, stop - start)
-        if not self._is_numeric(everything.slice(0, 10_000)):
-            return text_column(cells.to_pylist())
-        if pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$")).as_py():
+        place = self.names.index(name)
+        column, index = self._columns[place], self._starts[place]
+        if column.size:
+            elements = [self._numbers(name, index + element, start, stop, is_id) for element in range(column.size)]
+            return list_column(np.column_stack(elements).ravel(), np.full(stop - start, column.size))
+        if column.type == "C" or not self._is_numeric(self._cells[index].slice(0, 10_000)):
+            return text_column(self._cells[index].slice(start, stop - start).to_pylist())
+        return self._numbers(name, index, start, stop, is_id)
+
+    def _numbers(self, name: str, index: int, start: int, stop: int, is_id: bool) -> Any:
+        cells = self._cells[index].slice(start, stop - start)
+        if pc.all(pc.match_substring_regex(cells, _WHOLE)).as_py():
             with contextlib.suppress(pa.ArrowInvalid):  # too large
                 return np.asarray(pc.utf8_ltrim(cells, "+").cast(pa.int64()))
         plain = pc.replace_substring(cells, "−", "-")
@@ -196,15 +221,17 @@ class Csv(Columnar):
                 plain = pc.if_else(pc.match_substring_regex(plain, pattern), pa.scalar(meaning, plain.type), plain)
             readable = pc.match_substring_regex(plain, _NUMBER)
         mark = "comma" if self._has_decimal_commas else "point"
-        self._refuse(pc.invert(readable), name, start, f"is not a plain number with a decimal {mark}")
+        self._refuse(pc.invert(readable), name, index, start, f"is not a plain number with a decimal {mark}")
         if is_id:
             rounded = pc.match_substring_regex(plain, _ROUNDED)
-            self._refuse(rounded, name, start, "has lost its last digits, as in a spreadsheet; write the ids in full")
+            self._refuse(
+                rounded, name, index, start, "has lost its last digits, as in a spreadsheet; write the ids in full"
+            )
         return np.asarray(plain.cast(pa.float64()))
 
-    def _refuse(self, bad: Any, name: str, start: int, problem: str) -> None:
+    def _refuse(self, bad: Any, name: str, index: int, start: int, problem: str) -> None:
         if len(rows := np.flatnonzero(bad) + start):
-            cell = self._cells[self.names.index(name)][int(rows[0])].as_py()
+            cell = self._cells[index][int(rows[0])].as_py()
             more = f" (and {len(rows) - 1:,} more)" if len(rows) > 1 else ""
             raise InputError(
                 f'{self.title}, row {self._rows[rows[0]]}: "{cell[:60]}" in the column "{name}"{more} {problem}'
