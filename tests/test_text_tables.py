@@ -80,6 +80,8 @@ def test_headers_of_readfile_give_its_values(path, content, variables):
 def test_names_that_only_look_like_types_or_events_stay():
     assert read("S/B,k\n" + rows(","), ["S/B", "k"]).x[:4].tolist() == ROWS
     assert read("x/F,k/I\n" + rows(","), ["x/F", "k/I"]).x[:4].tolist() == ROWS
+    assert read(",x:y,k\n" + "".join(f"0,{x},{k}\n" for x, k in ROWS), ["x:y", "k"]).x[:4].tolist() == ROWS
+    assert read("# x,k [GeV]\n" + rows(","), ["x", "k [GeV]"]).x[:4].tolist() == ROWS
     assert read("0,1,label\n" + rows(",", ",s"), ["0", "1"]).x[:4].tolist() == ROWS
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from tmvacv.errors import InputError
 
@@ -16,7 +17,7 @@ _NUMBER = re.compile(r"(?i)[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|inf|infini
 _MISSING = re.compile(r"(?i)|na|n/a|#n/a|null|none")
 _UNIT = re.compile(r"[\[(].*[\])]|[kMGT]?eV([/^²].*)?|[mcuµμnpf][msb]|m?rad|deg")
 # One leaf in the header of TTree::ReadFile, such as x, x/F or p[3]/D.
-_LEAF = re.compile(r"(?P<name>[^\s:/\[\]]+)(\[(?P<size>[1-9]\d{0,3})\])?(/(?P<type>[CBbSsIiFfDdLlGgO]))?")
+_LEAF = re.compile(r"(?P<name>[^\s,;|:/\[\]]+)(\[(?P<size>[1-9]\d{0,3})\])?(/(?P<type>[CBbSsIiFfDdLlGgO]))?")
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class _Table:
         widths = Counter(len(cells) for cells in cut.values() if any(map(_NUMBER.fullmatch, cells)))
         self.width = max(reversed(widths), key=widths.__getitem__, default=0)
         rows = {line: cells for line, cells in cut.items() if len(cells) == self.width}
-        self._rows = [cells for cells in rows.values() if any(map(_NUMBER.fullmatch, cells))]
+        self._rows = list(dropwhile(lambda cells: not any(map(_NUMBER.fullmatch, cells)), rows.values()))
         self._numeric = [index for index, cells in enumerate(zip(*self._rows, strict=True)) if _are_numbers(cells)]
         self.numeric_share = len(self._numeric) / max(self.width, 1)
         events = {line: self._numbers(cells) for line, cells in rows.items() if not self._are_names(cells)}
@@ -97,8 +98,10 @@ class _Table:
         """
         ranked = []
         for line in (line for line in self.lines if self.first and line.number < self.first.number):
-            spellings = [_plain(line.cells(self.separator))] if self.width > 1 or not _marks(line) else []
-            if loose:
+            if _marks(line) and (self.width == 1 or self.separator == " "):
+                continue
+            spellings = [_plain(line.cells(self.separator))]
+            if loose and not _marks(line) and len(spellings[0]) == 1:
                 spellings += [_leaves(line.cells(":")), _plain(line.cells(" ")) if line.is_comment else []]
             for looseness, columns in enumerate(spellings):
                 cells = [column.name for column in columns for _ in range(column.size or 1)]
