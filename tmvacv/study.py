@@ -78,9 +78,9 @@ class Study:
             "fold_scan": scans.parse_fold_scan(fold_scan),
             "learning_curve": scans.parse_learning_curve(learning_curve),
         }
-        self._spaces = plan.method_spaces(methods, events, self.search)
         with inside("split"):
             self.folds = self.split.realise(events, self.seed)
+        self._spaces = plan.method_spaces(methods, events, self.search, self.folds)
         plan.check_search(self.search, self.folds)
         reported, unresolved = plan.reported_metrics([self.search.target, *extra], events, self.folds)
         wanted = self._settings

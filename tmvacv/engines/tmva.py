@@ -7,14 +7,13 @@ import numpy as np
 from tmvacv._root import factory
 from tmvacv.engines.training import Training
 from tmvacv.errors import RunError
+from tmvacv.methods.mlp_rules import EARLY_STOPPING_SHARE, UNREAD_TEST_EVENTS
 from tmvacv.methods.options import as_string
 from tmvacv.methods.space import Setting
 from tmvacv.methods.transforms import Step
 from tmvacv.models.transformations import pin_reference_classes
 from tmvacv.models.weightfile import WeightFile
 from tmvacv.values import Array
-
-_EARLY_STOPPING_SHARE = 0.2
 
 
 def fit(setting: Setting, training: Training) -> WeightFile:
@@ -31,6 +30,11 @@ def fit(setting: Setting, training: Training) -> WeightFile:
     file = WeightFile.parse(
         _run("train", setting.kind, options, x, label, weight, train, monitor, seed, training.integers)
     )
+    if setting.kind == "BDT" and any(np.isinf(float(tree.attrib["boostWeight"])) for tree in file.weights):
+        raise RunError(
+            "one tree separates the training events perfectly, and AdaBoost gives it an infinite weight; "
+            "check that no input gives the class away, or use BoostType=Grad"
+        )
     if setting.kind in ("LD", "Fisher"):
         _centre_discriminant(file, x[train], label[train], weight[train])
     return file
@@ -84,11 +88,11 @@ def _monitored(label: Array, weight: Array, seed: int, *, own_share: bool = Fals
     rows = np.flatnonzero(weight)
     classes = [rows[label[rows] == value] for value in (1, 0)]
     if not own_share:
-        return rows, np.concatenate([own[weight[own] > 0][:5] for own in classes])
+        return rows, np.concatenate([own[weight[own] > 0][: UNREAD_TEST_EVENTS // 2] for own in classes])
     if min(map(len, classes)) < 2:
         raise RunError("too few events to set some aside for ConvergenceTests")
     random = np.random.default_rng(seed)
-    aside = [random.permutation(own)[: max(1, round(_EARLY_STOPPING_SHARE * len(own)))] for own in classes]
+    aside = [random.permutation(own)[: max(1, round(EARLY_STOPPING_SHARE * len(own)))] for own in classes]
     monitor = np.sort(np.concatenate(aside))
     return np.setdiff1d(rows, monitor), monitor
 

@@ -1,17 +1,18 @@
 """Boosted and bagged decision trees."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from tmvacv import values
-from tmvacv.errors import InputError
+from tmvacv.methods.bdt_rules import DEFAULTS, REPLACED, RULES, gives_purities
 from tmvacv.methods.family import Family, Options
 from tmvacv.methods.options import COMMON, FLAG, Option, number, whole, word
 from tmvacv.methods.ranges import Choice, Range
+from tmvacv.methods.rules import Choices, Rule
 
 
 def _percent(value: Any) -> float:
-    return values.number(value.strip().removesuffix("%") if isinstance(value, str) else value, above=0, below=50)
+    return values.number(value.strip().rstrip("%") if isinstance(value, str) else value, above=0, below=50)
 
 
 _OPTIONS = COMMON | {
@@ -20,11 +21,11 @@ _OPTIONS = COMMON | {
     "MaxDepth": whole(at_least=1),
     "MinNodeSize": Option(_percent, numeric=True),
     "nCuts": whole(at_least=-1),
-    "Shrinkage": number(above=0),
-    "AdaBoostBeta": number(above=0),
+    "Shrinkage": number(at_least=0),
+    "AdaBoostBeta": number(at_least=0),
     "AdaBoostR2Loss": word("Linear", "Quadratic", "Exponential"),
     "UseBaggedBoost": FLAG,
-    "BaggedSampleFraction": number(above=0),
+    "BaggedSampleFraction": number(at_least=0),
     "UseRandomisedTrees": FLAG,
     "UseNvars": whole(at_least=1),
     "UsePoissonNvars": FLAG,
@@ -56,41 +57,28 @@ _OPTIONS = COMMON | {
     # Deprecated in TMVA, and still in many macros.
     "nEventsMin": whole(at_least=0),
     "UseBaggedGrad": FLAG,
-    "GradBaggingFraction": number(above=0),
+    "GradBaggingFraction": number(at_least=0),
     "UseNTrainEvents": whole(at_least=0),
     "NNodesMax": whole(at_least=0),
-}
-# In TMVA each of these, unless it is 0, overrides the option that replaced it.
-_REPLACED = {
-    "nEventsMin": "MinNodeSize",
-    "NNodesMax": "MaxDepth",
-    "GradBaggingFraction": "BaggedSampleFraction",
-    "UseNTrainEvents": "BaggedSampleFraction",
 }
 
 
 class Trees(Family):
     kind = "BDT"
-    switches: ClassVar[Options] = {
-        "BoostType": "AdaBoost",
-        "UseRandomisedTrees": False,
-        "UseBaggedBoost": False,
-        "UseBaggedGrad": False,
+    switches = ("BoostType", "UseRandomisedTrees", "UseBaggedBoost", "UseBaggedGrad")
+    synonyms: ClassVar[Mapping[str, str]] = {
+        "BaggedSampleFraction": "GradBaggingFraction",
+        "GradBaggingFraction": "BaggedSampleFraction",
     }
 
     def declared(self) -> Mapping[str, Option]:
         return _OPTIONS
 
-    def matters(self, name: str, switches: Options) -> bool:
-        boost = switches["BoostType"]
-        bagged = boost == "Bagging" or switches["UseBaggedBoost"] or switches["UseBaggedGrad"]
-        return {
-            "Shrinkage": boost == "Grad",
-            "AdaBoostBeta": boost not in ("Grad", "Bagging"),
-            "UseNvars": switches["UseRandomisedTrees"],
-            "BaggedSampleFraction": bagged,
-            "GradBaggingFraction": bagged,
-        }.get(name, True)
+    def tmva_defaults(self) -> Options:
+        return {**super().tmva_defaults(), **DEFAULTS}
+
+    def rules(self, given: Sequence[str]) -> list[Rule]:
+        return [*super().rules(given), *RULES]
 
     def ranges(self, given: Options, variables: int) -> Options:
         # An option string without BoostType comes from a macro that meant TMVA's default.
@@ -108,20 +96,13 @@ class Trees(Family):
             "AdaBoostBeta": Range(0.05, 1, log=True),
             "BaggedSampleFraction": Range(0.3, 1),
         } | ({"UseNvars": Range(1, variables)} if variables > 1 else {})
-        overridden = [new for old, new in _REPLACED.items() if given.get(old)]
+        overridden = [new for old, new in REPLACED.items() if given.get(old)]
         return {name: span for name, span in ranges.items() if name not in overridden}
-
-    def check(self, given: Options, variables: int) -> None:
-        for old, new in _REPLACED.items():
-            if given.get(old) and new in given:
-                raise InputError(f"is the old form of {new}, and would override it; keep one", old)
 
     def finish(self, chosen: Options, variables: int, balance: bool) -> dict[str, Any]:
         # Left alone, TMVA balances the classes itself.
         keep_priors = not balance and not {"SkipNormalization", "SigToBkgFraction"} & chosen.keys()
         return dict(chosen) | ({"SkipNormalization": True} if keep_priors else {})
 
-    def scale(self, chosen: Options, balance: bool) -> str:
-        boost = chosen.get("BoostType", "AdaBoost")
-        purities = boost in ("RealAdaBoost", "AdaCost") or not chosen.get("UseYesNoLeaf", True)
-        return "probability" if purities and boost != "Grad" else "signed"
+    def scale(self, choices: Choices) -> str:
+        return "probability" if gives_purities(choices) else "signed"

@@ -1,12 +1,13 @@
 """What tmvacv knows about one type of TMVA classifier."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from tmvacv.errors import InputError, suggest
 from tmvacv.methods import options
 from tmvacv.methods.options import Option
+from tmvacv.methods.rules import Choices, Fault, Idle, Rule
 
 Options = Mapping[str, Any]
 
@@ -22,8 +23,10 @@ class Family:
     """The defaults suit a classifier with no special needs."""
 
     kind: str
-    # The options that decide which others matter, with TMVA's defaults for them.
-    switches: ClassVar[Options] = {}
+    # The options that decide most about the others. They come first in a setting.
+    switches: ClassVar[tuple[str, ...]] = ()
+    # Two names for one value in TMVA, each way round.
+    synonyms: ClassVar[Mapping[str, str]] = {}
     # Where we differ from TMVA's defaults.
     defaults: ClassVar[Options] = {}
     negative_weights = "keep"
@@ -47,9 +50,17 @@ class Family:
         """Whether passing our checks means that TMVA will take these options."""
         return chosen.keys() <= self.declared().keys()
 
-    def matters(self, name: str, switches: Options) -> bool:
-        """Whether an option has any effect, given the switches."""
-        return True
+    def tmva_defaults(self) -> Options:
+        """TMVA's own values for the options that the rules name."""
+        return {"CreateMVAPdfs": False}
+
+    def rules(self, given: Sequence[str]) -> list[Rule]:
+        """What the options with these names do to each other."""
+        pdfs = [name for name in given if _PDF_OPTION.fullmatch(name)]
+        return [
+            Idle(" ".join(["V H VerbosityLevel CreateMVAPdfs", *pdfs]), "on the score", silent=True),
+            *(Fault(name, "TMVA takes it only with CreateMVAPdfs", lambda o: not o["CreateMVAPdfs"]) for name in pdfs),
+        ]
 
     def ranges(self, given: Options, variables: int) -> Options:
         """What `tune` searches unless the user gave it."""
@@ -62,10 +73,6 @@ class Family:
         """TMVA's options for one set of values, free of our own keywords."""
         return dict(chosen)
 
-    def scale(self, chosen: Options, balance: bool) -> str:
+    def scale(self, choices: Choices) -> str:
         """The name of the score's Scale."""
         return "rank"
-
-    def caveat(self, chosen: Options) -> str | None:
-        """What the user should be told before training with these options."""
-        return None

@@ -88,10 +88,3 @@ def check_fast(kind: str, options: Options) -> None:
         raise InputError(f"the fast engine cannot honour Pray with AdaBoost; {remedy}", "NegWeightTreatment")
     if options.get("nCuts", 1) < 1:
         raise InputError("the fast engine cannot try every cut; give a number above 0, or use engine: tmva", "nCuts")
-
-
-def fast_caveat(options: Options) -> str | None:
-    """The one default of TMVA's that is not honoured."""
-    if options.get("UseRandomisedTrees") and "UsePoissonNvars" not in options:
-        return "the fast engine offers each node exactly UseNvars inputs; say UsePoissonNvars: false to confirm"
-    return None

@@ -1,6 +1,7 @@
 """The classifiers that a study lists."""
 
 import importlib.util
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
@@ -12,8 +13,8 @@ from tmvacv.methods import others
 from tmvacv.methods.bdt import Trees
 from tmvacv.methods.family import Family
 from tmvacv.methods.mlp import Network
-from tmvacv.methods.options import parse_string
-from tmvacv.methods.ranges import Choice, described
+from tmvacv.methods.pasted import read_string
+from tmvacv.methods.ranges import Choice, Tunable, described
 from tmvacv.methods.svm import SupportVectors
 from tmvacv.stats.scales import SCALES
 
@@ -57,8 +58,10 @@ class Method:
         self.free_parameters = (
             None if free_parameters is None else values.number(free_parameters, "free_parameters", above=0)
         )
-        pasted = parse_string(values.text(str(options), "options"), self.family.declared()) if options else []
-        given = self._checked(pasted) | self._checked(list(keywords.items()))
+        pasted, self.warnings = read_string(values.text(str(options), "options"), self.family) if options else ({}, [])
+        typed = self._checked(list(keywords.items()))
+        given = pasted | typed
+        self._keep_last_synonym(given, [*pasted, *typed])
         self.negative_weights = self._negative_weights(negative_weights, given)
         self.options: Mapping[str, Any] = MappingProxyType(given)
 
@@ -75,6 +78,15 @@ class Method:
                 if checked.setdefault(name, value) != value:
                     raise InputError(f"is given twice, as {checked[name]} and as {value}; keep one")
         return checked
+
+    def _keep_last_synonym(self, options: dict[str, Any], order: list[str]) -> None:
+        for name in reversed(order):
+            if name in options and (other := self.family.synonyms.get(name)) in options:
+                value = options.pop(other)
+                if isinstance(value, Tunable):
+                    raise InputError(f"is the same option as {name}, which would override it; keep one", other)
+                if value != options[name]:
+                    self.warnings.append(f"{name} and {other} are one option: {name} counts, and not {other}={value}")
 
     def _negative_weights(self, given: str | None, options: dict[str, Any]) -> str | None:
         """Takes over TMVA's own ways to drop such events, so that the classes are balanced afterwards."""
@@ -140,8 +152,20 @@ class SVM(Method):
 
 
 def _family(given: str) -> Family:
-    for kind, reason in others.UNSUPPORTED.items():
-        if str(given).lower() == kind.lower():
-            raise InputError(f"TMVA's {kind} cannot be cross-validated: {reason}", "type")
-    kind = values.one_of(given, [*_FAMILIES, *others.KINDS], "type")
-    return _FAMILIES.get(kind) or others.Other(kind)
+    kinds = [*_FAMILIES, *others.KINDS]
+    # A macro writes TMVA::Types::kBDT, and a Python script ROOT.TMVA.Types.kBDT.
+    name = re.sub(r"^(\w+(::|\.))*Types(::|\.)(EMVA(::|\.))?", "", str(given).strip())
+    for kind in [*kinds, *others.UNSUPPORTED]:
+        if name.lower() in (kind.lower(), f"k{kind.lower()}"):
+            if kind in others.UNSUPPORTED:
+                raise InputError(f"TMVA's {kind} is not supported: {others.UNSUPPORTED[kind]}", "type")
+            return _FAMILIES.get(kind) or others.Other(kind)
+    raise InputError(f"{values.shown(given)} is not known; {_nearest_kind(name, kinds)}", "type")
+
+
+def _nearest_kind(name: str, kinds: list[str]) -> str:
+    """The names are so short that only swapped letters, or a title such as BDTG, allow a guess."""
+    for kind in kinds:
+        if sorted(name.lower()) == sorted(kind.lower()) or (len(kind) > 2 and name.lower().startswith(kind.lower())):
+            return f'did you mean "{kind}"?'
+    return "choose from " + ", ".join(kinds)

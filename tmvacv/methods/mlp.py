@@ -1,14 +1,16 @@
 """The multilayer perceptron."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from tmvacv import values
 from tmvacv.errors import InputError
 from tmvacv.methods.family import Family, Options
+from tmvacv.methods.mlp_rules import DEFAULTS, RULES
 from tmvacv.methods.options import COMMON, FLAG, Option, number, whole, word
 from tmvacv.methods.ranges import Range
+from tmvacv.methods.rules import Choices, Rule
 
 
 def _layer(value: Any) -> int | str:
@@ -22,7 +24,7 @@ def _layer(value: Any) -> int | str:
 
 _OPTIONS = COMMON | {
     "NCycles": whole(at_least=1),
-    "HiddenLayers": Option(_layer, numeric=True, listed=True),
+    "HiddenLayers": Option(_layer, numeric=True, listed=True, start=r"[Nn]([+-]\d+)?|\d+"),
     "layers": whole(at_least=1, at_most=100),
     "neurons": Option(_layer, numeric=True),
     "NeuronType": word("linear", "sigmoid", "tanh", "ReLU", "radial"),
@@ -60,14 +62,17 @@ def hidden_layers(options: Options, variables: int) -> list[int]:
 
 class Network(Family):
     kind = "MLP"
-    switches: ClassVar[Options] = {"TrainingMethod": "BP"}
+    switches = ("TrainingMethod",)
     defaults: ClassVar[Options] = {"VarTransform": "N"}
 
     def declared(self) -> Mapping[str, Option]:
         return _OPTIONS
 
-    def matters(self, name: str, switches: Options) -> bool:
-        return name not in ("LearningRate", "DecayRate") or switches["TrainingMethod"] == "BP"
+    def tmva_defaults(self) -> Options:
+        return {**super().tmva_defaults(), **DEFAULTS}
+
+    def rules(self, given: Sequence[str]) -> list[Rule]:
+        return [*super().rules(given), *RULES]
 
     def ranges(self, given: Options, variables: int) -> Options:
         sigmoid = given.get("NeuronType", "sigmoid") == "sigmoid"
@@ -96,10 +101,5 @@ class Network(Family):
                     raise InputError(f"{layer} leaves no neuron with N = {variables} variables", "HiddenLayers")
         return options
 
-    def scale(self, chosen: Options, balance: bool) -> str:
+    def scale(self, choices: Choices) -> str:
         return "probability"
-
-    def caveat(self, chosen: Options) -> str | None:
-        if chosen.get("EstimatorType") == "MSE":
-            return "TMVA ignores EstimatorType=MSE in classification and trains with the cross entropy"
-        return None

@@ -1,4 +1,4 @@
-"""The types of TMVA options, and TMVA's option strings.
+"""The types of TMVA options.
 
 TMVA reads `NTrees=abc` as 0 and stops a value at its first space, all without a word, so every
 value is checked and rewritten here.
@@ -15,12 +15,16 @@ from tmvacv.methods.ranges import Choice, Range
 
 @dataclass(frozen=True)
 class Option:
-    """`convert` checks one value. A `listed` option takes several, each of which may be tuned."""
+    """`convert` checks one value. A `listed` option takes several, each of which may be tuned.
+
+    start: a pattern for the part of a value that TMVA reads, if it ignores what follows.
+    """
 
     convert: Callable[[Any], Any]
     numeric: bool = False
     listed: bool = False
     words: tuple[str, ...] = ()
+    start: str = ""
 
     def check(self, given: Any) -> Any:
         """The value, range or choice with every value in it converted."""
@@ -49,11 +53,13 @@ class Option:
 
 
 def whole(**bounds: float) -> Option:
-    return Option(lambda value: values.whole(value, "", **{"at_most": 2**31 - 1} | bounds), numeric=True)
+    bounds = {"at_most": 2**31 - 1} | bounds
+    return Option(lambda value: values.whole(value, "", **bounds), numeric=True, start=r"[+-]?\d+")
 
 
 def number(**bounds: float) -> Option:
-    return Option(lambda value: values.number(value, "", **bounds), numeric=True)
+    start = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+    return Option(lambda value: values.number(value, "", **bounds), numeric=True, start=start)
 
 
 def word(*words: str) -> Option:
@@ -78,26 +84,6 @@ COMMON = {
     "CreateMVAPdfs": FLAG,
     "IgnoreNegWeightsInTraining": FLAG,
 }
-
-
-def parse_string(string: str, known: Mapping[str, Option]) -> list[tuple[str, Any]]:
-    """The names and values in a string such as "!H:NTrees=850:UseBaggedBoost", in order."""
-    names = {name.lower(): option for name, option in known.items()}
-    pairs: list[tuple[str, Any]] = []
-    # Quotes and a semicolon come along when a string is pasted from several lines of a macro.
-    for item in filter(None, "".join(string.replace('"', "").split()).rstrip(";").split(":")):
-        name, equals, value = item.partition("=")
-        if equals:
-            if value or name.lower() != "gammalist":  # weight files list an empty GammaList
-                pairs.append((name, value))
-        elif (bare := item.removeprefix("!")).lower() in names:
-            if names[bare.lower()] is not FLAG:
-                raise InputError(f'"{item}" needs a value, as in {bare}=...', "options")
-            pairs.append((bare, bare == item))
-        else:  # TMVA lets a predefined value stand alone, as in "AdaBoost"
-            owners = [key for key, option in known.items() if item.lower() in map(str.lower, option.words)]
-            pairs.append((owners[0], item) if owners else (bare, bare == item))
-    return pairs
 
 
 def as_string(options: Mapping[str, Any]) -> str:

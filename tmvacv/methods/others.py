@@ -1,13 +1,15 @@
 """TMVA's other classifiers, whose options are looked up in TMVA itself."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tmvacv._root import factory
 from tmvacv.errors import InputError
 from tmvacv.methods import options
 from tmvacv.methods.family import Family, Options
 from tmvacv.methods.options import Option
+from tmvacv.methods.other_rules import rules_of
+from tmvacv.methods.rules import Choices, Rule
 
 _SCALES = {
     "Fisher": "discriminant",
@@ -24,6 +26,17 @@ UNSUPPORTED = {
     "DT": "TMVA cannot save it; use a BDT with NTrees=1",
     "PDEFoam": "its model does not fit in one weight file",
     **dict.fromkeys(["Boost", "Category", "CrossValidation"], "it wraps other methods; use those directly"),
+    "DNN": "TMVA has replaced it by DL; use type: DL, or MLP",
+    **dict.fromkeys(
+        ["PyKeras", "PyTorch", "PyRandomForest", "PyAdaBoost", "PyGTB"],
+        "its model is a Python file beside the weight file; use a BDT or an MLP",
+    ),
+    **dict.fromkeys(
+        ["RXGB", "RSVM", "RSNNS", "C50"], "its model is an R file beside the weight file; use a BDT, an SVM or an MLP"
+    ),
+    "BayesClassifier": "TMVA has only an empty shell for it; Likelihood is the naive Bayes classifier",
+    "Plugins": "it stands for a method outside TMVA",
+    "Variable": "it stands for an input, and is no classifier",
 }
 
 # Options that a method passes on to its PDFs or its fitter. TMVA checks these when it is booked.
@@ -61,12 +74,21 @@ class Other(Family):
         counts = re.match(r"(Min|Max)?NSmooth|NAvEvtPerBin|Nbins", name, re.IGNORECASE)
         return name, options.whole(at_least=0) if counts else options.TEXT
 
+    def tmva_defaults(self) -> Options:
+        declared = self.declared()
+        return {
+            name: declared[name].convert(text) for name, text in factory.declared_options(self.kind).items() if text
+        }
+
+    def rules(self, given: Sequence[str]) -> list[Rule]:
+        return super().rules(given) + rules_of(self.kind, given)
+
     def checks_all(self, chosen: Options) -> bool:
         return False
 
-    def scale(self, chosen: Options, balance: bool) -> str:
-        if self.kind in ("Likelihood", "PDERS") and not balance:
+    def scale(self, choices: Choices) -> str:
+        if self.kind in ("Likelihood", "PDERS") and not choices.facts.balance:
             return "rank"  # they take the classes as equally likely, whatever the weights
-        if self.kind == "Likelihood" and chosen.get("TransformOutput"):
+        if self.kind == "Likelihood" and choices["TransformOutput"]:
             return "discriminant"
         return _SCALES[self.kind]

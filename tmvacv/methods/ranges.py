@@ -94,6 +94,20 @@ def middle(tunable: Tunable) -> Any:
     return tunable.at(0.5) if isinstance(tunable, Range) else tunable.choices[0]
 
 
+def landmarks(tunable: Tunable) -> list[Any]:
+    """The values that stand for all in a check: every choice, or a range's ends, and 0 and 1 if it holds them."""
+    if isinstance(tunable, Choice):
+        return list(tunable.choices)
+    return sorted({tunable.low, tunable.high, tunable.nearest(0), tunable.nearest(1)})
+
+
+def inner_landmarks(tunable: Tunable) -> list[Any]:
+    """As `landmarks`, but just inside the ends of a continuous range."""
+    if isinstance(tunable, Range) and tunable.size == math.inf:
+        return [tunable.at(0.001), tunable.at(0.999)]
+    return landmarks(tunable)
+
+
 def described(value: Any) -> Any:
     """A value, range or choice as a study file writes it."""
     if isinstance(value, Range):

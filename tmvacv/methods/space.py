@@ -1,23 +1,26 @@
 """A method's options for given events: what there is to search, and what each point of it trains."""
 
 import copy
-import itertools
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 from tmvacv.errors import InputError, inside
 from tmvacv.events.table import Events
-from tmvacv.methods.fast import STAGED, UNTUNABLE, check_fast, check_fast_search, fast_caveat
+from tmvacv.methods.fast import STAGED, UNTUNABLE, check_fast, check_fast_search
 from tmvacv.methods.method import Method
-from tmvacv.methods.options import as_string
-from tmvacv.methods.ranges import Choice, Range, Tunable, described, middle
+from tmvacv.methods.ranges import Choice, Range, Tunable, described, inner_landmarks, landmarks, middle
+from tmvacv.methods.rules import Caveat, Choices, Facts, Fault, Idle, Pick, parts
 from tmvacv.methods.transforms import Step, parse_steps
 from tmvacv.stats.scales import SCALES, Scale
+from tmvacv.values import Array
 
 # A value for each axis that matters. One element of a list is an axis such as "GammaList[2]".
 Point = dict[str, Any]
-Pick = Callable[[str, Tunable], Any]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,47 @@ class Setting:
 
 
 class Space:
-    def __init__(self, method: Method, events: Events) -> None:
+    """rows: the events of one training. Without them no option is refused for needing more events.
+
+    scales: those that the settings declare. native_scales: the same without the user's `score`.
+    """
+
+    def __init__(self, method: Method, events: Events, rows: Array | None = None) -> None:
         self.method = method
         self._family = family = method.family
         self._variables = [variable.name for variable in events.variables]
-        self._balance = events.balance
         self.negative_weights = method.negative_weights or family.negative_weights
-        count = len(self._variables)
+        used = events.weight > 0 if self.negative_weights == "ignore" else events.weight != 0
+        sizes = [sys.maxsize] if rows is None else np.bincount(events.label[rows[used[rows]]]).tolist()
+        self._facts = Facts(
+            variables=len(self._variables),
+            class_sizes=tuple(sizes),
+            balance=events.balance,
+            negative_weights=self.negative_weights == "keep" and bool((events.weight < 0).any()),
+            fast=method.engine == "fast",
+            score=method.score,
+        )
+        self._options = self._filled_in()
+        self._defaults = family.tmva_defaults()
+        rules = family.rules(list(self._options))
+        self._idle: dict[str, list[Idle]] = {}
+        for rule in rules:
+            if isinstance(rule, Idle):
+                for name in rule.names.split():
+                    self._idle.setdefault(name, []).append(rule)
+        self.warnings = list(method.warnings)
+        self.axes: dict[str, Tunable] = {}
+        self._find_axes()
+        for point in self._corners():
+            self.setting(point)
+        for rule in rules:
+            if not isinstance(rule, Idle):
+                self._apply(rule)
+        self.native_scales = {SCALES[name] for _, name in self._cases(family.scale)}
+        self.scales = {self._declared(scale) for scale in self.native_scales}
+
+    def _filled_in(self) -> dict[str, Any]:
+        method, family, count = self.method, self._family, len(self._variables)
         supplied = dict(family.defaults) | dict(family.ranges(method.options, count) if method.tune else {})
         if method.engine == "fast":
             check_fast_search(method.options)
@@ -56,64 +93,113 @@ class Space:
         if isinstance(options.get("GammaList"), Range):
             options["GammaList"] = (options["GammaList"],) * count
         # The order steers the search and enters the fits' keys, so it must not be the user's.
-        # Switches come first, because they decide which of the others are drawn.
         order = [*family.switches, *family.declared(), *sorted(options)]
-        self._options = {name: options[name] for name in order if name in options}
-        self.warnings: list[str] = []
-        self._drop_idle_options()
-        self.axes: dict[str, Tunable] = {
-            axis: value for name in self._options for axis, value in self._parts(name) if isinstance(value, Tunable)
-        }
-        corners = [self.setting(point) for point in self._corners()]
-        self.scales = {setting.scale for setting in corners}
-        caveats = [family.caveat] + [fast_caveat] * (method.engine == "fast")
-        self.warnings += dict.fromkeys(filter(None, (caveat(own.options) for own in corners for caveat in caveats)))
+        return {name: options[name] for name in order if name in options}
 
-    def _parts(self, name: str) -> list[tuple[str, Any]]:
-        value = self._options[name]
-        if isinstance(value, tuple):
-            return [(f"{name}[{index}]", item) for index, item in enumerate(value)]
-        return [(name, value)]
+    def _choices(self, pick: Pick) -> Choices:
+        return Choices(self._options, self._defaults, self._idle, self._facts, pick)
 
-    def _switchings(self) -> Iterator[dict[str, Any]]:
-        settings = [self._options.get(name, default) for name, default in self._family.switches.items()]
-        for combination in itertools.product(*(s.choices if isinstance(s, Choice) else [s] for s in settings)):
-            yield dict(zip(self._family.switches, combination, strict=True))
+    def _cases(
+        self, ask: Callable[[Choices], T], values: Callable[[Tunable], list[Any]] = landmarks
+    ) -> Iterator[tuple[Point, T]]:
+        """The answer for each combination of the tuned options that `ask` reads, with that combination."""
 
-    def _drop_idle_options(self) -> None:
-        switchings = list(self._switchings())
-        for name in [n for n in self._options if not any(self._family.matters(n, s) for s in switchings)]:
-            if name in self.method.options:
-                problem = f"has no effect with {as_string(switchings[0]).replace(':', ', ')}"
-                if any(isinstance(value, Tunable) for _, value in self._parts(name)):
-                    raise InputError(f"{problem}, so it cannot be tuned", name)
-                self.warnings.append(f"{name} {problem}")
-            del self._options[name]
+        def branches(point: Point) -> Iterator[tuple[Point, T]]:
+            unset: dict[str, Tunable] = {}
+
+            def pick(axis: str, tunable: Tunable) -> Any:
+                return point[axis] if axis in point else middle(unset.setdefault(axis, tunable))
+
+            answer = ask(self._choices(pick))
+            if not unset:
+                yield point, answer
+                return
+            axis, tunable = next(iter(unset.items()))
+            for value in values(tunable):
+                yield from branches(point | {axis: value})
+
+        return branches({})
+
+    def _find_axes(self) -> None:
+        """The tuned options that can have an effect become axes. Those that never have one earn a warning."""
+        idle: dict[tuple[str, bool], list[str]] = {}
+        for name, value in list(self._options.items()):
+            tuned = {axis: item for axis, item in parts(name, value) if isinstance(item, Tunable)}
+            cases = list(self._cases(lambda choices, name=name: choices.idle(name)))  # type: ignore[misc]
+            rules = [rule for _, rule in cases if rule]
+            if len(rules) < len(cases):
+                self.axes |= tuned
+                continue
+            why = self._at(cases[0][0]).filled(rules[0].why)
+            if all(rule.left_out for rule in rules):
+                del self._options[name]
+                if name not in self.method.options:
+                    continue
+                if tuned:
+                    raise InputError(f"has no effect {why}, so it cannot be tuned", name)
+            elif not tuned and all(self._goes_without_saying(name, rule) for rule in rules):
+                continue
+            idle.setdefault((why, bool(tuned)), []).append(name)
+        for (why, was_tuned), (*others, last) in idle.items():
+            subject, verb = (f"{', '.join(others)} and {last} have", "they are") if others else (f"{last} has", "it is")
+            self.warnings.append(f"{subject} no effect {why}" + (f", so {verb} not tuned" if was_tuned else ""))
+
+    def _goes_without_saying(self, name: str, rule: Idle) -> bool:
+        return rule.silent or self._options[name] == (self._defaults.get(name) if rule.as_if is None else rule.as_if)
+
+    def _apply(self, rule: Fault | Caveat) -> None:
+        found = next((point for point, holds in self._cases(rule.when) if holds), None)
+        if found is None:
+            return
+        if isinstance(rule, Caveat):
+            self.warnings.append(self._at(found).filled(rule.text))
+            return
+        for point, holds in self._cases(rule.when, inner_landmarks):
+            if holds:
+                raise InputError(self._at(point).filled(rule.problem), rule.name)
+        # Only one exact value of a continuous range fails, and a search will hardly draw it.
+        self.warnings.append(f"{rule.name}: {self._at(found).filled(rule.problem)}; a trial at that value fails")
+
+    def _declared(self, native: Scale) -> Scale:
+        declared = SCALES[self.method.score or native.name]
+        if native.bounded and declared.threshold not in (None, native.threshold):
+            raise InputError(
+                f'is "{declared.name}", but this classifier\'s score is "{native.name}"; remove the key', "score"
+            )
+        return declared
+
+    def _at(self, point: Point) -> Choices:
+        """With the middle of each axis that the point lacks."""
+        return self._choices(lambda axis, tunable: point.get(axis, middle(tunable)))
 
     def _corners(self) -> Iterator[Point]:
-        """Points that between them take every choice and range end, so that a wrong one is refused before training."""
-        choices = [
-            {axis: choice}
-            for axis, tunable in self.axes.items()
-            for choice in (tunable.choices if isinstance(tunable, Choice) else (tunable.low, tunable.high))
-        ]
-        for forced in [*self._switchings(), *choices]:
-            yield self.draw(lambda axis, tunable, forced=forced: forced.get(axis, middle(tunable)))  # type: ignore[misc]
+        """Points that take every choice and range end, with every setting of the switches that gives it an effect."""
+        yield self.centre()
+        for axis, tunable in self.axes.items():
+
+            def deciders(choices: Choices, name: str = self._option_of(axis)) -> object:
+                return [choices[switch] for switch in self._family.switches], choices.idle(name)
+
+            for case, _ in self._cases(deciders):
+                yield from (self._completed(case | {axis: value}) for value in landmarks(tunable))
+
+    def _completed(self, start: Point) -> Point:
+        return self.draw(lambda axis, tunable: start.get(axis, middle(tunable)))
+
+    def _option_of(self, axis: str) -> str:
+        return axis if axis in self._options else axis.rpartition("[")[0]
 
     def draw(self, pick: Pick) -> Point:
-        """Ask `pick` for the value of each axis that matters, given those picked before it."""
+        """Ask `pick` once for the value of each axis that matters, given those picked before it."""
         point: Point = {}
-        self._walk(lambda axis, tunable: point.setdefault(axis, pick(axis, tunable)))
-        return point
 
-    def _walk(self, pick: Pick) -> dict[str, Any]:
-        chosen: dict[str, Any] = {}
-        for name, value in self._options.items():
-            switches = {key: chosen.get(key, default) for key, default in self._family.switches.items()}
-            if self._family.matters(name, switches):
-                parts = tuple(pick(a, item) if isinstance(item, Tunable) else item for a, item in self._parts(name))
-                chosen[name] = parts if isinstance(value, tuple) else parts[0]
-        return chosen
+        def once(axis: str, tunable: Tunable) -> Any:
+            if axis not in point:
+                point[axis] = pick(axis, tunable)
+            return point[axis]
+
+        self._choices(once).for_training()
+        return point
 
     def can_pass(self, axis: str, upper: bool) -> bool:
         """Whether the option allows values beyond one end of its range."""
@@ -121,8 +207,7 @@ class Space:
         assert isinstance(span, Range)
         step = 1 if isinstance(span.low, int) else 1e-9 * (span.high - span.low)
         try:
-            name = axis if axis in self._options else axis.rpartition("[")[0]
-            self._family.option(name)[1].convert(span.high + step if upper else span.low - step)
+            self._family.option(self._option_of(axis))[1].convert(span.high + step if upper else span.low - step)
         except InputError:
             return False
         return not (upper and axis == "UseNvars" and span.high >= len(self._variables))
@@ -147,15 +232,24 @@ class Space:
         return "engine: fast takes these options, and trains many times as fast"
 
     def centre(self) -> Point:
-        return self.draw(lambda _, tunable: middle(tunable))
+        return self._completed({})
+
+    def for_tmva_to_check(self) -> list[Setting]:
+        """Settings that take every choice between them, if they have options that only TMVA can judge."""
+        chosen = [
+            {axis: value} for axis, item in self.axes.items() if isinstance(item, Choice) for value in item.choices[1:]
+        ]
+        settings = (self.setting(self._completed(start)) for start in [{}, *chosen])
+        return [setting for setting in settings if not self._family.checks_all(setting.options)]
 
     def setting(self, point: Point) -> Setting:
-        options = self._family.finish(self._walk(lambda axis, _: point[axis]), len(self._variables), self._balance)
+        choices = self._choices(lambda axis, _: point[axis])
+        options = self._family.finish(choices.for_training(), len(self._variables), self._facts.balance)
         with inside("VarTransform"):
             steps = parse_steps(options.pop("VarTransform", "None"), self._variables)
         if self.method.engine == "fast":
             check_fast(self.method.type, options)
-        scale = SCALES[self.method.score or self._family.scale(options, self._balance)]
+        scale = SCALES[self.method.score or self._family.scale(choices)]
         return Setting(self.method.type, self.method.engine, options, steps, self.negative_weights, scale)
 
     def describe(self) -> dict[str, Any]:

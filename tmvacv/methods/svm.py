@@ -1,7 +1,7 @@
 """The support vector machine and its five kernels."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from tmvacv import values
@@ -9,6 +9,7 @@ from tmvacv.errors import InputError
 from tmvacv.methods.family import Family, Options
 from tmvacv.methods.options import COMMON, TEXT, Option, number, whole, word
 from tmvacv.methods.ranges import Choice, Range
+from tmvacv.methods.rules import Caveat, Choices, Condition, Fault, Idle, Rule
 
 _BASIC = ("RBF", "MultiGauss", "Polynomial")
 _JOINTS = {"Sum": "+", "Prod": "*"}
@@ -33,10 +34,11 @@ class _KernelList(Option):
         return super().check(",".join(map(str, given)) if isinstance(given, list | tuple) else given)
 
 
-def _idle_tune(value: Any) -> str:
-    if str(value).lower() != "all":  # TMVA's default
+def _tmva_tune(value: Any) -> str:
+    """The options for TMVA's own optimiser. A flag here is our `tune` with a capital."""
+    if str(value).lower() in ("true", "false"):
         raise InputError('is for TMVA\'s own optimiser, which is not used; write "tune" in lower case, or give ranges')
-    return "All"
+    return "All" if str(value).lower() == "all" else str(TEXT.convert(value))
 
 
 _OPTIONS = COMMON | {
@@ -50,7 +52,7 @@ _OPTIONS = COMMON | {
     "Tol": number(above=0),
     "MaxIter": whole(at_least=1),
     "Loss": TEXT,
-    "Tune": Option(_idle_tune),
+    "Tune": Option(_tmva_tune),
 }
 
 
@@ -60,20 +62,48 @@ def factors(options: Options) -> list[str]:
     return re.split(r"[+*,]", options.get("KernelList", "None")) if kernel in _JOINTS else [kernel]
 
 
+def _factors(o: Choices) -> list[str]:
+    return factors({name: o[name] for name in SupportVectors.switches})
+
+
+def _lacks(kernel: str) -> Condition:
+    return lambda o: kernel not in _factors(o)
+
+
+def _is_flat(o: Choices) -> bool:
+    gammas = o.given.get("GammaList")
+    lists = gammas.choices if isinstance(gammas, Choice) else [gammas]
+    return _factors(o) == ["MultiGauss"] and (0.0,) * o.facts.variables in lists
+
+
+_DEFAULTS = {"Kernel": "RBF", "KernelList": "None", "Loss": "hinge", "Tune": "All"}
+_WITH_KERNEL = "with Kernel={Kernel}"
+_RULES: list[Rule] = [
+    Idle("KernelList", _WITH_KERNEL, lambda o: o["Kernel"] not in _JOINTS, left_out=True),
+    Idle("Gamma", _WITH_KERNEL + ", which has no RBF part", _lacks("RBF"), left_out=True),
+    Idle("GammaList", _WITH_KERNEL + ", which has no MultiGauss part", _lacks("MultiGauss"), left_out=True),
+    Idle("Order Theta", _WITH_KERNEL + ", which has no Polynomial part", _lacks("Polynomial"), left_out=True),
+    Idle("Loss", "on the training"),
+    Idle("Tune", "without TMVA's own optimiser, which is not used"),
+    Fault("GammaList", "zeros alone give every event the same score", _is_flat),
+    Caveat(MISREAD, lambda o: o["Kernel"] == "Prod" and "Polynomial" in _factors(o)),
+]
+
+
 class SupportVectors(Family):
     kind = "SVM"
-    switches: ClassVar[Options] = {"Kernel": "RBF", "KernelList": "None"}
+    switches = ("Kernel", "KernelList")
     defaults: ClassVar[Options] = {"VarTransform": "N"}
     negative_weights = "ignore"
 
     def declared(self) -> Mapping[str, Option]:
         return _OPTIONS
 
-    def matters(self, name: str, switches: Options) -> bool:
-        if name == "KernelList":
-            return switches["Kernel"] in _JOINTS
-        owner = {"Gamma": "RBF", "GammaList": "MultiGauss", "Order": "Polynomial", "Theta": "Polynomial"}.get(name)
-        return owner is None or owner in factors(switches)
+    def tmva_defaults(self) -> Options:
+        return {**super().tmva_defaults(), **_DEFAULTS}
+
+    def rules(self, given: Sequence[str]) -> list[Rule]:
+        return [*super().rules(given), *_RULES]
 
     def ranges(self, given: Options, variables: int) -> Options:
         # Squared distances between normalised events grow with the number of variables.
@@ -113,8 +143,5 @@ class SupportVectors(Family):
             del options["KernelList"]
         return options
 
-    def scale(self, chosen: Options, balance: bool) -> str:
+    def scale(self, choices: Choices) -> str:
         return "probability"  # the logistic function of the decision value
-
-    def caveat(self, chosen: Options) -> str | None:
-        return MISREAD if chosen.get("Kernel") == "Prod" else None

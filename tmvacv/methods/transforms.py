@@ -29,7 +29,7 @@ def parse_steps(chain: str, variables: list[str]) -> tuple[Step, ...]:
     if chain.lower() == "none":
         return ()
     steps = []
-    for item in re.split(r"[,+](?![^()]*\))", chain):
+    for item in filter(None, re.split(r"[,+](?![^()]*\))", chain)):
         parts = re.fullmatch(r"([A-Za-z]+)(?:_([A-Za-z]+))?(?:\(([^()]*)\))?(?:_([A-Za-z]+))?", item)
         if not parts:
             raise InputError(f'cannot read "{item}"; write steps such as N, D_Signal or G(pt,eta), with commas between')

@@ -22,7 +22,7 @@ MOST_FITS = 1_000_000
 _FEW_AT_WORKING_POINT = 10
 
 
-def method_spaces(methods: Mapping[str, Method], events: Events, search: Search) -> dict[str, Space]:
+def method_spaces(methods: Mapping[str, Method], events: Events, search: Search, folds: Folds) -> dict[str, Space]:
     if not isinstance(methods, Mapping) or not methods:
         raise InputError(f"expected names with a method each, got {values.shown(methods)}", "methods")
     taken = dict.fromkeys([*COLUMNS, "classID", "className"], "a column of its own")
@@ -30,6 +30,8 @@ def method_spaces(methods: Mapping[str, Method], events: Events, search: Search)
         if (column := internal_name(spectator)) in taken:
             raise InputError(f'"{spectator}" would be the second "{column}" in scores.root; rename it', "spectators")
         taken[column] = "a spectator"
+    # An option that needs more events than these fails in every fold.
+    largest_training = np.unique(max((part.train for part in folds.parts), key=len))
     spaces: dict[str, Space] = {}
     for name, method in methods.items():
         with inside(f"methods.{name}"):
@@ -45,7 +47,7 @@ def method_spaces(methods: Mapping[str, Method], events: Events, search: Search)
                 raise InputError("differs from another name only in letter case, which some file systems ignore")
             if not isinstance(method, Method):
                 raise InputError(f"expected a method such as BDT(), got {values.shown(method)}")
-            spaces[name] = Space(method, events)
+            spaces[name] = Space(method, events, largest_training)
             _check_search(spaces[name], search)
     return spaces
 
@@ -59,9 +61,9 @@ def _check_search(space: Space, search: Search) -> None:
             )
         if space.method.free_parameters and not scale.has_margin:
             raise InputError(f"AIC and BIC need a probability, and this score is a {scale.name}", "free_parameters")
-    if search.nested and len(space.scales) > 1:
+    if search.nested and len(space.native_scales) > 1:
         raise InputError("these choices give scores of different ranges, which a nested search cannot mix")
-    if search.select == "per_fold" and ("VarTransform" in space.axes or len(space.scales) > 1):
+    if search.select == "per_fold" and ("VarTransform" in space.axes or len(space.native_scales) > 1):
         raise InputError(
             "the members of an average must share their VarTransform and their score's range, "
             "so these cannot be tuned with select: per_fold"

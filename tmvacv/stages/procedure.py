@@ -68,8 +68,7 @@ def count_fits(space: Space, search: Search, folds: Folds, wishes: Wishes) -> in
 
 async def check_options(name: str, space: Space, rows: Array, runner: Runner) -> None:
     """Have TMVA read the options that we cannot check ourselves."""
-    setting = space.setting(space.centre())
-    if not space.method.family.checks_all(setting.options):
+    for setting in space.for_tmva_to_check():
         outcome = await runner.do(CheckBooking(setting, rows), name, "booking")
         if outcome.failure:
             raise InputError(f"TMVA refuses the options: {outcome.failure}", f"methods.{name}")
