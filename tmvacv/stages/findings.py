@@ -9,7 +9,7 @@ from tmvacv.events.table import CLASSES
 from tmvacv.methods.ranges import Range
 from tmvacv.result.formats import p_is, with_error
 from tmvacv.stages.leaks import NEARLY_PERFECT
-from tmvacv.stages.training import Trained
+from tmvacv.stages.training import Trained, off_scale
 from tmvacv.stats.two_sample import FEW_EVENTS
 
 _EDGE = 0.03  # of a range
@@ -19,6 +19,9 @@ _NEARLY_CONSTANT = 1e-3  # the spread of a bounded score
 def findings(trained: Trained, summary: Mapping[str, Any]) -> Iterator[str]:
     if failed := [trial for trial in trained.trials if trial.failure]:
         yield f"{len(failed)} of {len(trained.trials)} trials failed, the first in {failed[0].failure}"
+    if trained.scale != trained.members[0].setting.scale:
+        members = [*trained.members, trained.refit] if trained.refit else trained.members
+        yield f"{off_scale(members)}; they count as ranks, with no error rate or loss"
     yield from _on_the_edge(trained)
     yield from _useless(trained, summary["validation"]["auc"])
     yield from _too_good(summary["validation"]["auc"])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tmvacv.errors import RunError
 from tmvacv.execution.runner import together
 from tmvacv.fitting import Outcome
 from tmvacv.methods.space import Point, Setting
@@ -13,7 +14,7 @@ from tmvacv.stages.shortcuts import Shortcuts
 from tmvacv.stages.trainer import Trainer
 from tmvacv.stages.trials import tune
 from tmvacv.stats.metrics import AUC
-from tmvacv.stats.scales import Scale
+from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.scored import Scored
 from tmvacv.tuning import Trial, averaged_point, best_trial
 from tmvacv.values import Array
@@ -41,6 +42,7 @@ class Trained:
     """point: the values chosen for the method as a whole. optima: each fold's best trial.
 
     fits: the final fit of each of the split's parts. weighted: whether the average uses `merits`.
+    scale: the one that the members declare, or `rank` if their scores leave it.
     """
 
     trainer: Trainer
@@ -51,19 +53,18 @@ class Trained:
     members: list[Member]
     refit: Member | None
     weighted: bool
+    scale: Scale
 
     @classmethod
     def of(cls, trainer: Trainer, members: list[Member]) -> "Trained":
         """Members that no search of their own validation events has chosen."""
-        return cls(trainer, [], [], {}, [member.fit for member in members], members, None, False)
+        return cls(
+            trainer, [], [], {}, [member.fit for member in members], members, None, False, members[0].setting.scale
+        )
 
     @property
     def setting(self) -> Setting:
         return self.trainer.space.setting(self.point)
-
-    @functools.cached_property
-    def scale(self) -> Scale:
-        return self.members[0].setting.scale
 
     @property
     def tuned(self) -> bool:
@@ -140,4 +141,26 @@ async def train(trainer: Trainer, *, refit: bool, weighted: bool) -> Trained:
     else:
         members = await together(Member.train(trainer, *each, planned=anew) for each in parts)
         fits = [member.fit for member in members]
-    return Trained(trainer, trials, optima, point, fits, members, whole if refit else None, weighted)
+    scale = _shared_scale(trainer, [*members, whole] if whole else members)
+    return Trained(trainer, trials, optima, point, fits, members, whole if refit else None, weighted, scale)
+
+
+def _shared_scale(trainer: Trainer, members: list[Member]) -> Scale:
+    """Scores outside their scale still order the events, but an error rate or a loss of theirs would be wrong."""
+    declared, rank = members[0].setting.scale, SCALES["rank"]
+    if all(declared.holds(member.scores) for member in members):
+        return declared
+    problem = f"methods.{trainer.name}: {off_scale(members)}"
+    if not trainer.search.target.applies_to(rank):
+        raise RunError(f"{problem}, so they have no {trainer.search.target.name}; choose another search.metric")
+    if trainer.space.method.free_parameters:
+        raise RunError(f"{problem}, so they have no AIC or BIC; remove free_parameters")
+    return rank
+
+
+def off_scale(members: list[Member]) -> str:
+    low, high = min(member.scores.min() for member in members), max(member.scores.max() for member in members)
+    return (
+        f'its scores run from {low:.4g} to {high:.4g}, which is outside the scale "{members[0].setting.scale.name}" '
+        "(negative weights or a wrong `score` can do that)"
+    )

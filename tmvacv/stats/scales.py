@@ -21,6 +21,10 @@ class Scale:
     def has_margin(self) -> bool:
         return self.bounded or self.name == "logit"
 
+    def holds(self, score: Array) -> bool:
+        """Whether the scores lie within the scale's range, but for rounding."""
+        return not self.bounded or bool(np.abs(self.signed(score)).max() <= 1 + 1e-5)
+
     def signed(self, score: Array) -> Array:
         """The score as 2p − 1."""
         if self.name == "logit":
