@@ -71,9 +71,9 @@ def test_terminal_gets_a_bar_with_the_time_left(example):
 
 
 def test_failed_run_exits_1_with_the_reason(example):
-    text = STUDY.replace("NTrees: 010", "PruneMethod: ExpectedError, PruneStrength: -1")
+    text = STUDY.replace("NTrees: 010", "UseBaggedBoost: true, UseNTrainEvents: 2")  # a bag is soon empty
     ran = command("run", study_file(example, text), "-o", "run")
-    assert ran.returncode == 1 and "automatic pruning" in ran.stderr and "Traceback" not in ran.stderr
+    assert ran.returncode == 1 and "eventsample Size == 0" in ran.stderr and "Traceback" not in ran.stderr
 
 
 def test_init_fills_the_study_from_files():

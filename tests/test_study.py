@@ -160,17 +160,15 @@ def test_overtrained_bdt_is_flagged_and_a_sound_one_is_not(test, tmp_path):
 
 
 def test_tmva_failure_surfaces_with_its_reason_and_a_failed_trial_does_not_stop_the_search(tmp_path):
-    broken = {"NTrees": 3, "PruneMethod": "ExpectedError"}
-    with pytest.raises(
-        cv.RunError, match=r"methods.bdt: .*automatic pruning strength determination is not implemented"
-    ):
-        cv.Study(blob_events(), {"bdt": cv.BDT(PruneStrength=-1, **broken)}).run(tmp_path, report=False)
+    broken = {"NTrees": 50, "BoostType": "Bagging"}  # a bag of two events on average is sometimes empty
+    with pytest.raises(cv.RunError, match=r"methods.bdt: .*eventsample Size == 0"):
+        cv.Study(blob_events(), {"bdt": cv.BDT(UseNTrainEvents=2, **broken)}).run(tmp_path, report=False)
     with pytest.raises(cv.InputError, match="has not finished"):
         cv.Result.load(tmp_path)
-    result = cv.Study(blob_events(), {"bdt": cv.BDT(PruneStrength=cv.Choice(-1, 1), **broken)}).run(
+    result = cv.Study(blob_events(), {"bdt": cv.BDT(UseNTrainEvents=cv.Choice(2, 200), **broken)}).run(
         tmp_path, report=False, overwrite=True
     )
-    assert result["bdt"].parameters["PruneStrength"] == 1
+    assert result["bdt"].parameters["UseNTrainEvents"] == 200
     assert "1 of 2 trials failed" in result.warnings[0]
 
 
