@@ -24,7 +24,7 @@ LAYERS = [
     "_root",
     "files",
     "values",
-    "errors memory version _libstdcxx",
+    "errors jit memory version _libstdcxx",
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
 
@@ -43,6 +43,11 @@ def test_imports_point_down():
         if package == "tmvacv" and rest[0] != owner:
             assert DEPTH[rest[0]] > DEPTH[owner], f"{path} imports {rest[0]}"
         assert package != "ROOT" or owner == "_root", path
+
+
+def test_no_function_uses_numbas_own_cache():
+    for path in (PROJECT / "tmvacv").rglob("*.py"):
+        assert "cache=True" not in path.read_text(encoding="utf-8"), f"{path} should use tmvacv.jit.njit"
 
 
 def test_importing_the_package_loads_nothing_heavy():

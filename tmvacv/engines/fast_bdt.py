@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numba
 import numpy as np
 
+from tmvacv import jit
 from tmvacv.engines.magnitudes import Ranks
 from tmvacv.engines.training import Training
 from tmvacv.events.weights import training_weights
@@ -205,7 +205,7 @@ def _purity(leaves: Array) -> Array:
     return np.clip((leaves + 1) / 2, 0, 1)
 
 
-@numba.njit(cache=True, fastmath=FAST, error_model="numpy")
+@jit.njit(fastmath=FAST, error_model="numpy")
 def _binomial(sums: Array, sign: Array, weight: Array, counts: Array, floor: np.float32) -> tuple[Array, Array]:
     """The loss's gradient and curvature.
 
@@ -222,7 +222,7 @@ def _binomial(sums: Array, sign: Array, weight: Array, counts: Array, floor: np.
     return gradient, hessian
 
 
-@numba.njit(cache=True, fastmath=FAST)
+@jit.njit(fastmath=FAST)
 def _gini(sign: Array, weight: Array, counts: Array, mean: float) -> tuple[Array, Array]:
     """The gradient and the hessian, scaled so that the latter has this mean."""
     hessian, total = np.empty(len(weight), np.float32), 0.0
@@ -234,7 +234,7 @@ def _gini(sign: Array, weight: Array, counts: Array, mean: float) -> tuple[Array
     return -sign * hessian, hessian
 
 
-@numba.njit(cache=True, fastmath=FAST, error_model="numpy")
+@jit.njit(fastmath=FAST, error_model="numpy")
 def _reweight(
     weight: Array, counts: Array, sign: Array, leaves: Array, beta: float, votes: bool, inverse: bool
 ) -> float:

@@ -8,9 +8,9 @@ the same noise, and makes a short training the start of a long one.
 import itertools
 from collections.abc import Iterator, Sequence
 
-import numba
 import numpy as np
 
+from tmvacv import jit
 from tmvacv.engines.training import Training
 from tmvacv.methods.mlp import hidden_layers
 from tmvacv.methods.space import Setting
@@ -62,12 +62,12 @@ def _train(setting: Setting, training: Training, cycles: Sequence[int]) -> Itera
             yield [layer.astype(np.float64) for layer in layers(mean)]
 
 
-@numba.njit(cache=True, inline="always")
+@jit.njit(inline="always")
 def _padded(count: int) -> int:
     return (count + _LANES - 1) // _LANES * _LANES
 
 
-@numba.njit(cache=True, nogil=True, fastmath=FAST, error_model="numpy")
+@jit.njit(nogil=True, fastmath=FAST, error_model="numpy")
 def _cycle(
     x: Array,
     label: Array,
@@ -118,7 +118,7 @@ def _cycle(
     return steps
 
 
-@numba.njit(cache=True, fastmath=FAST, inline="always")
+@jit.njit(fastmath=FAST, inline="always")
 def _forward(inputs: Array, count: int, weights: Array, sums: Array, width: int) -> None:
     for b in range(_BATCH):
         own = sums[b]
@@ -131,7 +131,7 @@ def _forward(inputs: Array, count: int, weights: Array, sums: Array, width: int)
                 own[j] += a0 * w0[j] + a1 * w1[j] + a2 * w2[j] + a3 * w3[j]
 
 
-@numba.njit(cache=True, fastmath={"contract"}, error_model="numpy")
+@jit.njit(fastmath={"contract"}, error_model="numpy")
 def _activate(values: Array, slopes: Array, width: int, neuron: int) -> None:
     one, zero = np.float32(1), np.float32(0)
     for b in range(_BATCH):
@@ -159,7 +159,7 @@ def _activate(values: Array, slopes: Array, width: int, neuron: int) -> None:
             own[j], slope[j] = one if j == width else zero, zero
 
 
-@numba.njit(cache=True, fastmath=FAST, inline="always")
+@jit.njit(fastmath=FAST, inline="always")
 def _backward(later: Array, width: int, weights: Array, slopes: Array, steps: Array, count: int) -> None:
     s0, s1, s2, s3 = later[0], later[1], later[2], later[3]
     for i in range(count):
@@ -170,7 +170,7 @@ def _backward(later: Array, width: int, weights: Array, slopes: Array, steps: Ar
             steps[b, i] = total * slopes[b, i]
 
 
-@numba.njit(cache=True, fastmath=FAST, inline="always")
+@jit.njit(fastmath=FAST, inline="always")
 def _update(inputs: Array, count: int, steps: Array, width: int, weights: Array) -> None:
     s0, s1, s2, s3 = steps[0], steps[1], steps[2], steps[3]
     for i in range(count + 1):
@@ -179,7 +179,7 @@ def _update(inputs: Array, count: int, steps: Array, width: int, weights: Array)
             own[j] += a0 * s0[j] + a1 * s1[j] + a2 * s2[j] + a3 * s3[j]
 
 
-@numba.njit(cache=True, fastmath=FAST)
+@jit.njit(fastmath=FAST)
 def _approach(mean: Array, values: Array, share: np.float32) -> None:
     for j in range(len(mean)):
         mean[j] += share * (values[j] - mean[j])

@@ -7,9 +7,9 @@ their second-order gain (Fan, Chen and Lin, JMLR 6, 2005).
 
 from collections.abc import Iterator, Sequence
 
-import numba
 import numpy as np
 
+from tmvacv import jit
 from tmvacv.engines.kernels import Kernel
 from tmvacv.engines.training import Training
 from tmvacv.errors import RunError
@@ -121,7 +121,7 @@ def _smallest(values: Array, count: int) -> Array:
     return np.concatenate([below, np.flatnonzero(values == edge)[: count - len(below)]])
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@jit.njit(nogil=True, error_model="numpy")
 def _smo(matrix: Array, beta: Array, gradient: Array, low: Array, high: Array, tolerance: float, most: int) -> int:
     """Improves `beta` pair by pair. Returns the number of steps, at least one."""
     count = len(beta)

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import numba
 import numpy as np
 
+from tmvacv import jit
 from tmvacv.methods.svm import factors
 from tmvacv.models.arithmetic import decay
 from tmvacv.values import Array
@@ -57,7 +57,7 @@ class Kernel:
             return np.concatenate(list(pool.map(part, np.array_split(tiles, threads))))[:count]
 
 
-@numba.njit(cache=True, nogil=True)
+@jit.njit(nogil=True)
 def _matrix(sources: Array, tiles: Array, gaussian: Array, order: int, theta: np.float32, product: bool) -> Array:
     result, spare = np.empty((len(sources), len(tiles), _TILE), np.float32), np.empty((2, _TILE), np.float32)
     for t in range(len(tiles)):
@@ -66,7 +66,7 @@ def _matrix(sources: Array, tiles: Array, gaussian: Array, order: int, theta: np
     return result
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"contract"})
+@jit.njit(nogil=True, fastmath={"contract"})
 def _sums(
     sources: Array, coefficients: Array, tiles: Array, gaussian: Array, order: int, theta: np.float32, product: bool
 ) -> Array:
@@ -81,7 +81,7 @@ def _sums(
     return total
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"contract"})
+@jit.njit(nogil=True, fastmath={"contract"})
 def _row(
     x: Array, z: Array, gaussian: Array, order: int, theta: np.float32, product: bool, out: Array, spare: Array
 ) -> None:

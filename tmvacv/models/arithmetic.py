@@ -1,13 +1,14 @@
 """Functions for compiled loops, written so that those loops vectorise."""
 
-import numba
 import numpy as np
+
+from tmvacv import jit
 
 # Not "nnan" or "ninf": a training that diverges must show it.
 FAST = {"contract", "reassoc", "nsz", "arcp"}
 
 
-@numba.njit(inline="always")
+@jit.njit(inline="always")
 def decay(t: np.float32) -> np.float32:
     """exp(−t) for t ≥ 0 to 3e-7, as exp(−t/32)³². The first squarings keep the leading 1 apart, for precision."""
     one = np.float32(1)
@@ -20,6 +21,6 @@ def decay(t: np.float32) -> np.float32:
     return e * e
 
 
-@numba.njit(cache=True)
+@jit.njit()
 def start_numba() -> None:
     """A process's first compiled call takes half a second."""

@@ -4,9 +4,9 @@ import functools
 import xml.etree.ElementTree as ET
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
+from tmvacv import jit
 from tmvacv.models.transformations import NotImplementedHere
 from tmvacv.models.weightfile import WeightFile
 from tmvacv.values import Array
@@ -93,7 +93,7 @@ def read_forest(file: WeightFile) -> Forest:
     )
 
 
-@numba.njit(cache=True, nogil=True)
+@jit.njit(nogil=True)
 def _sum_trees(
     x: Array,
     firsts: Array,
@@ -158,7 +158,7 @@ def _sum_trees(
     return total
 
 
-@numba.njit(cache=True, nogil=True)
+@jit.njit(nogil=True)
 def _aligned(rows: int) -> Array:
     """Rows of a block that start on a cache line, so that no vector load straddles two."""
     memory = np.zeros(rows * _BLOCK + 16, np.float32)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 
+from tmvacv import jit
 from tmvacv.models.arithmetic import FAST, decay
 from tmvacv.models.network import logistic
 from tmvacv.models.scoring import Mean
@@ -39,7 +39,7 @@ def _gaussian_scores(machine: Machine, kernel: Gaussian, x: Array, others: Array
     return logistic(machine.offset - _sums(*events, tiles, coefficients, kernel.gammas * kernel.gamma).T)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=FAST)
+@jit.njit(nogil=True, fastmath=FAST)
 def _sums(x: Array, others: Array, tiles: Array, coefficients: Array, gammas: Array) -> Array:
     """The terms before and after the replaced one are summed apart: subtracting an outlier's would leave noise."""
     width = x.shape[1]

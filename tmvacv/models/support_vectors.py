@@ -5,9 +5,9 @@ import math
 import re
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
+from tmvacv import jit
 from tmvacv.errors import InputError
 from tmvacv.models.network import logistic
 from tmvacv.models.weightfile import WeightFile, numbers
@@ -91,7 +91,7 @@ def read_machine(file: WeightFile) -> Machine:
     )
 
 
-@numba.njit(cache=True, nogil=True)
+@jit.njit(nogil=True)
 def _decide(
     x: Array, tiles: Array, coefficients: Array, gammas: Array, scalars: Array, orders: Array, product: bool
 ) -> Array:
@@ -113,7 +113,7 @@ def _decide(
     return total
 
 
-@numba.njit(cache=True, nogil=True)
+@jit.njit(nogil=True)
 def _gaussian(x: Array, z: Array, gammas: Array, gamma: np.float32, out: Array) -> None:
     out[:] = 0
     for j in range(0, len(x), 4):
@@ -135,7 +135,7 @@ def _gaussian(x: Array, z: Array, gammas: Array, gamma: np.float32, out: Array) 
     _exponentiate(out)
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"contract"})
+@jit.njit(nogil=True, fastmath={"contract"})
 def _exponentiate(values: Array) -> None:
     """exp(x) for −80 ≤ x ≤ 0 to 1e-12, as exp(x/256)²⁵⁶ by its series: the library's exp does not vectorise."""
     for v in range(_TILE):
@@ -147,7 +147,7 @@ def _exponentiate(values: Array) -> None:
         values[v] = result
 
 
-@numba.njit(cache=True, nogil=True)
+@jit.njit(nogil=True)
 def _polynomial(x: Array, z: Array, theta: np.float32, order: int, out: Array, power: Array) -> None:
     out[:] = theta
     for j in range(0, len(x), 4):
@@ -162,7 +162,7 @@ def _polynomial(x: Array, z: Array, theta: np.float32, order: int, out: Array, p
         out[v] = power[v]
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc"})
+@jit.njit(nogil=True, fastmath={"reassoc"})
 def _weighted_sum(values: Array, coefficient: Array) -> float:
     total = 0.0
     for v in range(_TILE):
