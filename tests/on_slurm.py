@@ -1,12 +1,16 @@
 """Studies on a real Slurm with two cores. "make test-cluster" starts one, and runs these."""
 
+import json
 import os
 import signal
 import subprocess
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
 import yaml
+from ports import assert_only_the_key_lets_in, secret_in
 from runs import (
     ENDLESS,
     WITH_TMVA,
@@ -42,7 +46,7 @@ def queue(states="PENDING,RUNNING"):
 
 
 def processes(word):
-    return [own for own in psutil.process_iter(["cmdline"]) if word in " ".join(own.info["cmdline"] or [])]
+    return [found for found in psutil.process_iter(["cmdline"]) if word in " ".join(found.info["cmdline"] or [])]
 
 
 def nothing_is_left():
@@ -73,7 +77,35 @@ def test_a_stopped_run_leaves_no_job(stop, tmp_path):
         assert "Traceback" not in last_words(process)
     if stop == signal.SIGINT:  # after kill -9 the jobs must find out by themselves
         assert process.returncode == 130 and not queue()
+    until(lambda: nothing_is_left() and not list(tmp_path.glob(".tmvacv-keys-*")), pause=0.2)
+
+
+def test_a_client_without_the_key_is_refused_and_other_users_cannot_find_it(configure, tmp_path):
+    """The job has a /tmp of its own, as on another machine, and logs each command and its environment."""
+    logs = tmp_path / "job-logs"
+    empty_tmp = f'unshare --mount sh -c \'mount -t tmpfs tmpfs "$TMPDIR" && exec "$@"\' sh {sys.executable}'
+    configure(**{"log-directory": str(logs), "job-script-prologue": ["set -x", "env"], "python": empty_tmp})
+    with running(write_study(tmp_path, ENDLESS), tmp_path / "run", "--cluster", "slurm") as process:
+        until(lambda: processes("execution.worker"), process, pause=0.2)
+        (job,) = queue()
+        script = subprocess.check_output(["scontrol", "write", "batch_script", job, "-"], text=True)
+        variables = json.loads(script.splitlines()[-2])
+        assert_only_the_key_lets_in([psutil.Process(process.pid), *processes("dask_worker")], variables, tmp_path)
+        shown = subprocess.check_output(["scontrol", "--details", "show", "job", job], text=True)
+        shown += str([other.info["cmdline"] for other in processes("")])
+        assert "dask_worker" in shown and secret_in(variables) not in shown
+        folders = [tmp_path, Path(os.environ["SLURM_CONF"]).parent]
+        holders = subprocess.check_output(["grep", "-rlF", "-e", secret_in(variables), *folders], text=True).split()
+        assert not any(Path(path).stat().st_mode & 0o077 or "logs" in path for path in holders), holders
+        as_nobody = {"user": "nobody", "cwd": "/"}
+        assert job in finished(["squeue"], **as_nobody).stdout
+        assert secret_in(variables) not in finished(["scontrol", "write", "batch_script", job, "-"], **as_nobody).stdout
+        process.send_signal(signal.SIGINT)
+        said = last_words(process)
+    assert "Traceback" not in said and "SSL" not in said, said
     until(nothing_is_left, pause=0.2)
+    assert "+ unshare" in next(logs.glob("*.err")).read_text()
+    assert finished(["grep", "-rlF", "-e", secret_in(variables), tmp_path]).stdout == ""
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,13 @@
 import shutil
 import signal
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from tmvacv import values
 from tmvacv.errors import InputError, MachineError, inside
+from tmvacv.execution import htcondor, tls
 
 # dask-jobqueue's class, and our defaults for what it has none.
 SYSTEMS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -18,6 +19,8 @@ SYSTEMS: dict[str, tuple[str, dict[str, Any]]] = {
 # What finds Python's packages, ROOT and its compiler in a conda environment or an LCG view. Unlike Slurm, HTCondor
 # passes nothing on by itself, and a pool may forbid "getenv = true".
 _PASSED_ON = "PATH, LD_LIBRARY_PATH, PYTHON*, ROOT*, CONDA_*, *_INCLUDE_PATH"
+# Dask's web servers ask for no key, and cannot be switched off.
+_NO_DASHBOARD: dict[str, Any] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
 
 
 class BatchJobs:
@@ -43,6 +46,7 @@ class BatchJobs:
                 "processes": 1,
                 "scheduler_options": self._scheduler_options(),
                 "job_extra_directives": self._directives(),
+                "worker_extra_args": self._worker_arguments(),
             }
             self.cores = self._options["cores"] = values.whole(self._options["cores"], "cores", at_least=1)
             try:
@@ -50,13 +54,27 @@ class BatchJobs:
             except ValueError as error:
                 raise InputError(f'{error}; write it as in "4GiB"', "memory") from None
         self.refusal = ""
-        self.hint = f"set jobqueue.{system}.log-directory in Dask's configuration to get the jobs' logs"
+        self.hint = self._where_logs_are()
+
+    def _where_logs_are(self) -> str:
+        directives = self._options["job_extra_directives"]
+        if self._system == "htcondor" and (place := htcondor.where_logs_are(self._given, directives)):
+            return place
         if logs := self._given.get("log_directory"):
-            self.hint = f"the jobs' logs are in {logs}"
+            return f"the jobs' logs are in {logs}"
+        return f"set jobqueue.{self._system}.log-directory in Dask's configuration to get the jobs' logs"
 
     def _scheduler_options(self) -> dict[str, Any]:
         given = {key.replace("-", "_"): value for key, value in (self._given.get("scheduler_options") or {}).items()}
-        return {"dashboard": False, "dashboard_address": "127.0.0.1:0"} | given  # it would be open to the network
+        return _NO_DASHBOARD | given
+
+    def _worker_arguments(self) -> list[str]:
+        given = [
+            str(word) for word in values.listed(self._given.get("worker_extra_args") or self._given.get("extra") or [])
+        ]
+        if self._given.get("worker_command") != "distributed.cli.dask_worker" or "--dashboard" in " ".join(given):
+            return given
+        return ["--no-dashboard", "--dashboard-address", _NO_DASHBOARD["dashboard_address"], *given]
 
     def _directives(self) -> list[str] | dict[str, Any]:
         """Ours, and then the user's, which win."""
@@ -68,17 +86,32 @@ class BatchJobs:
         return {"getenv": _PASSED_ON} | (given or {})
 
     @contextmanager
-    def running(self) -> Iterator[Any]:
+    def running(self, warn: Callable[[str], None]) -> Iterator[Any]:
         """The cluster, with its jobs submitted. They are cancelled afterwards."""
-        try:
-            self._cluster = self._kind(**self._options)
-        except (ValueError, TypeError, KeyError, RuntimeError) as error:
-            raise InputError(f"Dask cannot start: {error}", f"jobqueue.{self._system}") from None
-        try:
+        with ExitStack() as stack:
+            options = self._options
+            if not tls.is_left_to_the_user(options["scheduler_options"], options["worker_extra_args"]):
+                options = stack.enter_context(tls.secured(self._system, options, self._given))
+            self._cluster = self._start(options)
+            stack.callback(self._cluster.close)
+            if (protocol := self._cluster.scheduler_address.partition("://")[0]) not in tls.ENCRYPTED:
+                warn(
+                    f"Dask's configuration chooses {protocol}, without TLS: whoever can reach the cluster's ports "
+                    "can run code as you"
+                )
             self._submit()
             yield self._cluster
-        finally:
-            self._cluster.close()
+
+    def _start(self, options: dict[str, Any]) -> Any:
+        import dask.config
+
+        # The scheduler's pages show its logs and are a proxy, also to the other users of this machine.
+        has_dashboard = any(options["scheduler_options"][key] != value for key, value in _NO_DASHBOARD.items())
+        try:
+            with dask.config.set({} if has_dashboard else {"distributed.scheduler.http.routes": []}):
+                return self._kind(**options)
+        except (ValueError, TypeError, KeyError, RuntimeError) as error:
+            raise InputError(f"Dask cannot start: {error}", f"jobqueue.{self._system}") from None
 
     def keep_up(self, seconds_without_worker: float) -> None:
         """Replace the jobs that have ended. Raises only if there is no worker, and none can come."""

@@ -19,7 +19,7 @@ from distributed.scheduler import KilledWorker
 
 from tmvacv.errors import MachineError, RunError
 from tmvacv.events.table import Events
-from tmvacv.execution import host
+from tmvacv.execution import connections, host
 from tmvacv.execution.batch import SYSTEMS, BatchJobs
 from tmvacv.execution.plugins import Sweeper, carrier
 from tmvacv.execution.pools import Pool
@@ -65,12 +65,15 @@ class OnDask(Pool):
         self._turn = asyncio.Semaphore(self._room)
 
     def open(self) -> None:
+        connections.isolate_failures()
         self._client = self._target
         # A job's rows pass Dask's 10 MB at about a million events.
         self._opened.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}))
         if isinstance(self._target, str):
             self._opened.enter_context(_logging_to(self._logs / "dask.log"))
-            where = self._opened.enter_context(self._batch.running()) if self._batch else self._target
+            where = self._target
+            if self._batch:
+                where = self._opened.enter_context(self._batch.running(self._progress.warn))
             try:
                 self._client = distributed.Client(where, set_as_default=False)
             except (OSError, ValueError, TypeError) as error:

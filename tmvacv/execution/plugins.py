@@ -26,8 +26,9 @@ def carrier(run: str, events: Events) -> Any:
         async def setup(self, worker: Any) -> None:
             packed, self._packed = self._packed, b""
             try:
-                from tmvacv.execution import host
+                from tmvacv.execution import connections, host
 
+                connections.isolate_failures()
                 host.admit(f"{run} {worker.id}", pickle.loads(packed))
                 self._admitted = True
             except Exception as error:
