@@ -122,12 +122,16 @@ def test_the_job_gives_the_local_result_with_only_what_it_asks_for(settings, cop
     assert not key.parent.exists() and finished(["grep", "-rlF", "-e", secret, "."]).stdout == ""
 
 
-def test_a_killed_run_leaves_no_key_in_the_working_directory(study):
+def test_a_killed_run_leaves_no_key_and_no_job_that_waits_for_it(study):
     with queued(study, {}) as process:
         key = Path(attribute("TransferInput"))
         assert key.is_file()
         os.killpg(process.pid, signal.SIGKILL)
     until(lambda: not key.parent.exists())
+    assert attribute("PeriodicRemove") == "false"
+    held = "JobStatus = 5\nHoldReasonCode = 13\nEnteredCurrentStatus = 1\n"  # long ago, for a missing input file
+    Path("job.ad").write_text(Path("job.ad").read_text().rstrip() + "\n" + held)
+    assert attribute("PeriodicRemove") == "true"
 
 
 def test_the_key_does_not_narrow_the_choice_of_nodes(study):

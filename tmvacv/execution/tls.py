@@ -28,6 +28,9 @@ _LAUNCHER = (
     "os.execve(sys.executable, python + sys.argv[1:], os.environ | json.load(sys.stdin))"
 )
 
+# After kill -9 a queued job finds no key, and would be held for ever. The hour lets the user see why one is held.
+_HELD_FOR_LACK_OF_INPUT = "JobStatus == 5 && HoldReasonCode == 13 && time() - EnteredCurrentStatus > 3600"
+
 
 def is_left_to_the_user(scheduler_options: Mapping[str, Any], worker_arguments: list[str]) -> bool:
     """Whether Dask's configuration names a protocol, other than TLS without a certificate to use for it."""
@@ -132,5 +135,7 @@ def _with_key_as_input_file(job_class: Any, file: Path) -> Any:
                 others = htcondor.value(commands, "transfer_input_files")
                 commands.pop("transfer_input_files", None)  # the last one counts, whatever its spelling
                 commands["transfer_input_files"] = f"{others}, {file}" if others else str(file)
+                if not htcondor.value(commands, "periodic_remove"):
+                    commands["periodic_remove"] = _HELD_FOR_LACK_OF_INPUT
 
     return HTCondorJob
