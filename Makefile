@@ -60,6 +60,22 @@ $(ENVS)/root-%/ready: environment.yml
 	"$(CONDA)" env create --yes --quiet --prefix "$(@D)" --file "$(@D).yml"
 	touch $@
 
+# The oldest Python, and the oldest version of each dependency that pyproject.toml allows. The tools of the tests, and
+# what the dependencies need themselves, are the newest that go with those.
+.PHONY: test-lowest
+test-lowest: $(ENVS)/lowest/ready
+	$(call within,$(<D)) python -m pytest -n $(JOBS) --dist loadfile --max-worker-restart 0 $(TESTS)
+
+OLDEST_PYTHON := $(shell sed -n 's/^requires-python = ">=\(.*\)"/\1/p' pyproject.toml)
+$(ENVS)/lowest/ready: pyproject.toml
+	rm -rf "$(@D)"
+	"$(CONDA)" create --yes --quiet --prefix "$(@D)" --override-channels --channel conda-forge \
+		root_base=6.38 cxx-compiler python=$(OLDEST_PYTHON) uv
+	$(call within,$(@D)) uv pip compile --quiet --python "$(@D)" --all-extras --resolution lowest-direct pyproject.toml \
+		--output-file "$(@D)/lowest.txt"
+	$(call within,$(@D)) uv pip install --quiet --python "$(@D)" --requirements "$(@D)/lowest.txt" --group test --editable .
+	touch $@
+
 # The last commit, from a wheel and from a git URL, by pip on top of an environment that holds only ROOT.
 test-install: env $(ENVS)/bare/ready
 	$(RUN) TMVACV_BARE_ROOT="$(ENVS)/bare" python -m pytest tests/installation.py

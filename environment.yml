@@ -6,22 +6,23 @@ dependencies:
   - python=3.12
   - root_base=6.38
   - cxx-compiler  # ROOT's interpreter needs the C++ headers
-  - click
-  - dask-jobqueue
-  - filelock
-  - jinja2
-  - lightgbm=*=cpu*
+  - click>=8.2
+  - dask-jobqueue>=0.9
+  - distributed>=2025.4
+  - filelock>=3.12
+  - jinja2>=3.1
+  - lightgbm >=4 cpu*
   - matplotlib-base>=3.8
-  - mplhep
-  - numba
-  - numpy
+  - mplhep>=0.3.35
+  - numba>=0.59
+  - numpy>=1.26
   - optuna>=4
   - pandas
-  - pyarrow
-  - pyyaml
-  - rich
-  - scipy
-  - uproot>=5
+  - pyarrow>=14.0.1
+  - pyyaml>=6
+  - rich>=13
+  - scipy>=1.11.1
+  - uproot>=5.7.2
   # to build, test, lint and benchmark
   - hypothesis
   - pip

@@ -1,7 +1,10 @@
 import ast
+import re
 import subprocess
 import sys
+import tomllib
 
+import yaml
 from helpers import PROJECT
 
 # A module may import from its own package and from the layers below.
@@ -48,6 +51,18 @@ def test_imports_point_down():
 def test_no_function_uses_numbas_own_cache():
     for path in (PROJECT / "tmvacv").rglob("*.py"):
         assert "cache=True" not in path.read_text(encoding="utf-8"), f"{path} should use tmvacv.jit.njit"
+
+
+def test_each_dependency_has_a_lower_bound_and_conda_has_the_same():
+    def bounds(requirements):
+        return dict(re.match(r"([\w-]+) ?(?:>=([\d.]+))?", requirement).groups() for requirement in requirements)
+
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = [item for name, extra in project["optional-dependencies"].items() if name != "all" for item in extra]
+    for_pip = bounds(project["dependencies"] + extras)
+    for_conda = bounds(yaml.safe_load((PROJECT / "environment.yml").read_text(encoding="utf-8"))["dependencies"])
+    for_conda |= {"matplotlib": for_conda["matplotlib-base"], "awkward": for_pip["awkward"]}  # it comes with uproot
+    assert all(for_pip.values()) and for_pip.items() <= for_conda.items()
 
 
 def test_importing_the_package_loads_nothing_heavy():
