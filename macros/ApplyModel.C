@@ -257,9 +257,21 @@ private:
 };
 
 struct Needs {
-   std::vector<std::string> variables, spectators;
+   std::vector<std::string> variables, spectators; // as the Reader wants them
+   std::vector<std::string> formulas;              // which give the variables' values
    int folds = 0; // for a routed model
 };
+
+inline std::string FormulaOf(TXMLEngine &xml, XMLNodePointer_t variable)
+{
+   if (xml.HasAttr(variable, "Formula")) // tmvacv's: it keeps the space in region=="high pt"
+      return xml.GetAttr(variable, "Formula");
+   // AddVariablesArray gives every element the array's expression.
+   const std::string expression = xml.GetAttr(variable, "Expression");
+   const std::string internal = xml.HasAttr(variable, "Internal") ? xml.GetAttr(variable, "Internal") : "";
+   const size_t index = internal.rfind('[');
+   return index != std::string::npos && internal.back() == ']' ? expression + internal.substr(index) : expression;
+}
 
 inline Needs ReadNeeds(const char *weightFile)
 {
@@ -272,8 +284,10 @@ inline Needs ReadNeeds(const char *weightFile)
    for (auto section = xml.GetChild(xml.DocGetRootElement(document)); section; section = xml.GetNext(section))
       for (auto item = xml.GetChild(section); item; item = xml.GetNext(item)) {
          const std::string tag = xml.GetNodeName(item);
-         if (tag == "Variable")
+         if (tag == "Variable") {
             needs.variables.push_back(xml.GetAttr(item, "Expression"));
+            needs.formulas.push_back(FormulaOf(xml, item));
+         }
          if (tag == "Spectator" && std::string(xml.GetAttr(item, "Type")) != "C") {
             needs.spectators.push_back(xml.GetAttr(item, "Expression"));
             routing = xml.GetAttr(item, "Title");
@@ -296,10 +310,10 @@ inline void Apply(const char *weightFile, TTree &tree, TTree &scores, const std:
    std::deque<float> values;
    std::vector<Input> inputs;
    float fold = 0;
-   for (const auto &text : needs.variables) {
+   for (const auto &text : needs.formulas)
       inputs.emplace_back(tree, text);
+   for (const auto &text : needs.variables)
       reader.AddVariable(text.c_str(), &values.emplace_back());
-   }
    for (const auto &text : needs.spectators)
       reader.AddSpectator(text.c_str(), &fold); // only a routed model reads its spectator
    try {

@@ -15,7 +15,7 @@ from tmvacv.memory import free_bytes
 from tmvacv.store.cache import Cache
 
 QUICK = cv.BDT(engine="fast", BoostType="Grad", NTrees=5)
-BROKEN = cv.Method("PDERS", NEventsMin=10_000)
+BROKEN = cv.BDT(NTrees=50, BoostType="Bagging", UseNTrainEvents=2)  # a bag is soon empty
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,9 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-@pytest.mark.parametrize("name", ["summary.json", "run.json", "study.yml", "scores.root", "models/mlp/best.weights.xml"])
+@pytest.mark.parametrize(
+    "name", ["summary.json", "run.json", "study.yml", "scores.root", "models/mlp/best.weights.xml"]
+)
 def test_the_same_command_mends_any_damaged_file(name, damage, study, calm, copy):
     (copy / name).write_bytes(DAMAGE[damage]((copy / name).read_bytes()))
     assert results(run(study, copy, quiet=True)) == results(calm) and cached_bytes(copy) == cached_bytes(calm)
@@ -111,7 +113,7 @@ def test_a_failed_method_leaves_the_results_of_the_others(tmp_path):
         return cv.Study(blob_events(), methods, split=cv.KFold(2)).run(tmp_path, report=False, quiet=True)
 
     for _ in range(2):
-        with pytest.raises(cv.RunError, match=r"methods.bad: .*NEventsMin.* The results of good are saved"):
+        with pytest.raises(cv.RunError, match=r"methods.bad: .*eventsample.* The results of good are saved"):
             attempt(bad=BROKEN, good=QUICK)
     saved = cv.Result.load(tmp_path)
     assert list(saved) == ["good"] and list(saved.summary["failures"]) == ["bad"] and "bad" not in saved.scores

@@ -193,8 +193,8 @@ def test_all_flags_can_be_tuned_at_once(kind):
 @pytest.mark.parametrize(
     ("method", "name"),
     [
-        (cv.BDT(BoostType=cv.Choice("Grad", "AdaBoostR2")), "BoostType"),
-        (cv.BDT("RegressionVariance", BoostType=cv.Choice("Grad", "Bagging")), "SeparationType"),
+        (cv.BDT("AdaBoostR2"), "BoostType"),
+        (cv.BDT("RegressionVariance", BoostType=cv.Choice("AdaBoost", "Bagging")), "SeparationType"),
         (
             cv.BDT(
                 UseRandomisedTrees=cv.Choice(False, True),
@@ -204,23 +204,23 @@ def test_all_flags_can_be_tuned_at_once(kind):
             "UseNvars",
         ),
         (cv.BDT("CostComplexity"), "PruneStrength"),
-        (cv.BDT("CostComplexity", PruneStrength=cv.Range(1, 500)), "PruneStrength"),
-        (cv.BDT(PruneMethod=cv.Choice("NoPruning", "ExpectedError"), PruneStrength=cv.Range(-1, 9)), "PruneStrength"),
+        (cv.BDT("CostComplexity", PruneStrength=cv.Choice(0, 500)), "PruneStrength"),  # each for its own reason
+        (cv.BDT("ExpectedError:PruneStrength=-1"), "PruneStrength"),
         (cv.BDT(PRUNING + "-1:PruningValFraction=0.7"), "PruningValFraction"),
-        (cv.BDT(NNodesMax=cv.Range(0, 20)), "NNodesMax"),
+        (cv.BDT(NNodesMax=1), "NNodesMax"),
         (cv.BDT(nEventsMin=100), "nEventsMin"),  # enough for all events, but not for a fold
         (cv.BDT("Grad:Shrinkage=0"), "Shrinkage"),
         (cv.BDT("Bagging:BaggedSampleFraction=0.001"), "BaggedSampleFraction"),
         (cv.BDT(NbinsMVAPdf=20), "NbinsMVAPdf"),
         (cv.BDT("Pray", engine="fast", BoostType=cv.Choice("Grad", "AdaBoost")), "NegWeightTreatment"),
-        (cv.BDT(DoPreselection=cv.Choice(False, True), UseYesNoLeaf=cv.Choice(True, False)), "DoPreselection"),
+        (cv.BDT("DoPreselection:!UseYesNoLeaf"), "DoPreselection"),
         (cv.MLP("GA"), "TrainingMethod"),
-        (cv.MLP(TrainingMethod=cv.Choice("BP", "BFGS"), Tau=cv.Choice(3, 1)), "Tau"),
+        (cv.MLP("BFGS:Tau=1"), "Tau"),
         (cv.MLP("Sampling=0.05:SamplingTesting"), "Sampling"),
         (cv.MLP(score="signed"), "score"),
         (cv.SVM("MultiGauss:GammaList=0,0,0"), "GammaList"),
         (cv.Method("KNN", "UseLDA"), "UseLDA"),
-        (cv.Method("KNN", nkNN=cv.Range(5, 250)), "nkNN"),
+        (cv.Method("KNN", nkNN=250), "nkNN"),
         (cv.Method("PDERS", DeltaFrac=0), "DeltaFrac"),
         (cv.Method("Likelihood", NAvEvtPerBin=0), "NAvEvtPerBin"),
     ],
@@ -232,9 +232,33 @@ def test_a_combination_that_cannot_train_is_refused(method, name):
     assert refusal.value.place == f"methods.m.{name}"
 
 
+@pytest.mark.parametrize(
+    ("method", "name"),
+    [
+        (cv.BDT(BoostType=cv.Choice("Grad", "AdaBoostR2")), "BoostType"),
+        (cv.BDT("CostComplexity", PruneStrength=cv.Range(0, 50)), "PruneStrength"),
+        (cv.BDT("CostComplexity", PruneStrength=cv.Range(1, 500)), "PruneStrength"),
+        (cv.BDT(PruneMethod=cv.Choice("NoPruning", "ExpectedError"), PruneStrength=cv.Range(-1, 9)), "PruneStrength"),
+        (cv.BDT(NNodesMax=cv.Range(0, 20)), "NNodesMax"),
+        (cv.BDT(DoPreselection=cv.Choice(False, True), UseYesNoLeaf=cv.Choice(True, False)), "DoPreselection"),
+        (cv.MLP(TrainingMethod=cv.Choice("BP", "BFGS"), Tau=cv.Choice(3, 1)), "Tau"),
+        (cv.Method("KNN", nkNN=cv.Range(5, 250)), "nkNN"),
+    ],
+    ids=repr,
+)
+def test_a_fault_that_only_some_trials_meet_is_a_warning(method, name):
+    said = cv.Study(EVENTS, {"m": method}).warnings
+    assert any(warning.startswith(f"m: some trials may fail on {name}") for warning in said)
+
+
+def test_a_trial_that_cannot_train_fails_before_it_reaches_tmva(tmp_path):
+    result = run(tmp_path, EVENTS, {"m": cv.Method("KNN", UseLDA=cv.Choice(True, False))})
+    assert result["m"].parameters["UseLDA"] is False
+    assert any("1 of 2 trials failed, the first in the options: UseLDA" in said for said in result.warnings)
+    assert "FAILED" not in (tmp_path / "logs" / "m.log").read_text()
+
+
 def test_what_trains_all_the_same_gets_only_a_warning():
-    (exact,) = warnings(cv.BDT("CostComplexity", PruneStrength=cv.Range(0, 50)))
-    assert exact.endswith("a trial at that value fails")
     fast = cv.BDT("UseRandomisedTrees:!UsePoissonNvars:UseNvars=4", engine="fast")
     assert "fewer than 3 bins" in warnings(cv.Method("Likelihood", NAvEvtPerBin=100))[0]
     assert warnings(fast) == ["UseNvars=4 is more than the 3 variables that there are"]

@@ -154,14 +154,22 @@ def test_format_columns_and_notes_reach_the_verbs():
     x = np.random.default_rng(0).normal(size=200).round(3)
     Path("events").write_text("# simulated\n" + "".join(f"{value},{'sb'[i % 2]}\n" for i, value in enumerate(x)))
     flags = ["--format", "csv", "--columns", "x,class"]
+    events = cv.Events.from_arrays(x[:, None], x > 0.5, variables=["x"])
+    study = cv.Study(events, {"m": cv.Method("LD")}, split=cv.KFold(2), importance=False)
+    model = study.run("run", report=False, quiet=True)["m"].average
+    model.save("x.weights.xml")
     for arguments in (
         ["init", "--samples", "events", "--label", "class", *flags],
         ["check", "study.yml"],
         ["convert", "events", "-o", "events.root", *flags],
+        ["apply", "x.weights.xml", "events", "-o", "scores.root", *flags],
     ):
         ran = CliRunner().invoke(tmvacv, arguments)
         assert ran.exit_code == 0 and 'skipped line 1 ("# simulated")' in ran.stderr, ran.stderr
     assert uproot.open("events.root")["events/x"].array(library="np").tolist() == x.tolist()
+    np.testing.assert_allclose(
+        uproot.open("scores.root")["scores/score"].array(library="np"), model.predict(x[:, None])
+    )
     study = cv.load_study("study.yml")
     Path("again.yml").write_text(yaml.safe_dump(study.describe()))
     assert cv.load_study("again.yml").events.fingerprint == study.events.fingerprint

@@ -87,7 +87,9 @@ def test_any_magnitude_trains_like_an_ordinary_one(tmp_path):
     plain = trained(cv.Events.from_arrays(x, label), tmp_path / "plain", **METHODS)
     result = trained(extreme, tmp_path / "extreme", **METHODS)
     for name in METHODS:
-        assert result[name].validation["auc"]["value"] == pytest.approx(plain[name].validation["auc"]["value"], abs=0.01)
+        assert result[name].validation["auc"]["value"] == pytest.approx(
+            plain[name].validation["auc"]["value"], abs=0.01
+        )
     assert_reader_agrees(result, extreme, 2e-4)
     drawn = trained(extreme, tmp_path / "drawn", report=True, fast=METHODS["fast"])
     assert not [warning for warning in drawn.warnings if "could not" in warning]
@@ -148,11 +150,15 @@ def test_an_array_variable_is_its_elements(tmp_path):
     factory.TrainAllMethods()
     cv.apply("d/weights/j_plain.weights.xml", "e.root", "out.root")
     expected = stock_scores("d/weights/j_plain.weights.xml", ["a"] * 3, x)
-    with uproot.open("out.root") as out:
-        np.testing.assert_allclose(out["scores/score"].array(library="np"), expected, atol=1e-6)
+    call = f'{PROJECT}/macros/ApplyModel.C("d/weights/j_plain.weights.xml", "e.root", "T", "macro.root")'
+    subprocess.run(["root", "-l", "-b", "-q", call], check=True)
+    for path in ("out.root", "macro.root"):
+        with uproot.open(path) as out:
+            np.testing.assert_allclose(out["scores/score"].array(library="np"), expected, atol=1e-6)
     with pytest.warns(UserWarning, match="transforms an array"):
         normalised = cv.Model.load("d/weights/j_normalised.weights.xml")
-    assert normalised.variables == ["a[0]", "a[1]", "a[2]"] and np.mean(np.isclose(normalised.predict(x), expected)) > 0.95
+    assert normalised.variables == ["a[0]", "a[1]", "a[2]"]
+    assert np.mean(np.isclose(normalised.predict(x), expected)) > 0.95
 
 
 def test_what_a_pandas_user_types():

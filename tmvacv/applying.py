@@ -11,6 +11,7 @@ import numpy as np
 
 from tmvacv import values
 from tmvacv.errors import InputError
+from tmvacv.events.reading import first_notes
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import expression
 from tmvacv.files import check_outputs, root_file
@@ -39,6 +40,8 @@ def apply(
     friends: Any = (),
     separator: str | None = None,
     decimal: str | None = None,
+    format: str | None = None,
+    columns: Any = (),
     methods: Sequence[str] = (),
     event_id: str | None = None,
     overwrite: bool = False,
@@ -48,18 +51,22 @@ def apply(
     model: a weight file, which gives the branch `score`; or a run directory, which gives the routed
         score NAME and NAME_average for each of `methods`. If any training event is used again, use NAME for all
         samples.
-    files, tree, friends, separator, decimal: as for a Sample.
+    files, tree, friends, separator, decimal, format, columns: as for a Sample.
     output: a .root file, the friend of all `files` chained; or a folder, for one friend of each.
     event_id: its expression in these files, if that is not the study's.
     """
     scorer = Scorer(Path(model), values.listed(methods), None if event_id is None else expression(event_id, "event_id"))
-    sample = Sample(files, tree=tree, friends=friends, separator=separator, decimal=decimal)
+    sample = Sample(
+        files, tree=tree, friends=friends, separator=separator, decimal=decimal, format=format, columns=columns
+    )
     if sample.is_live:
         raise InputError("expected files; score a frame with Model.predict or define_score", "files")
     groups = _outputs(sample, Path(output), overwrite)
+    notes = []
     for opener in sample.sources(Path()):  # fail now, not hours in
         with opener as source:
             next(scorer.chunks(source, size=1), None)
+            notes += source.notes
     scorer.counts.clear()
     for target, paths in groups.items():
         with root_file(target) as folder:
@@ -68,7 +75,7 @@ def apply(
                 with opener as source:
                     for scores in scorer.chunks(source, _CHUNK):
                         friend.extend(scores)
-    warnings = list(scorer.warnings())
+    warnings = [*first_notes(notes), *scorer.warnings()]
     # A shell sorts a wildcard by its locale, and a friend in another order than its chain gives no error.
     if any(paths != sorted(paths) for paths in groups.values()):
         warnings.append(

@@ -105,7 +105,8 @@ class Scorer:
             read = source.read([], [(self._event_id, "event_id")], last_is_id=True, start=start, stop=stop)
             check_ids(exact_ids(read.ids, read.values[:, 0], self._event_id))
         except InputError:
-            if self._is_id_given or (self._routed and mentioned([self._event_id], source.numbers())):
+            names = [offer.origin or offer.expression for offer in source.offers()]
+            if self._is_id_given or (self._routed and mentioned([self._event_id], names)):
                 raise
             if self._routed:
                 self.counts["without id"] += stop - start

@@ -159,6 +159,7 @@ _FAULTS = [
         "UseNvars",
         "TMVA never finishes drawing {UseNvars} of {facts.variables} variables; lower it, or set UsePoissonNvars",
         lambda o: not o.facts.fast and _too_many_inputs(o) and not o["UsePoissonNvars"],
+        hangs=True,
     ),
     Fault("NNodesMax", "1 leaves no room for a cut; give MaxDepth instead", lambda o: o["NNodesMax"] == 1),
     Fault(

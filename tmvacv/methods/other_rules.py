@@ -38,7 +38,7 @@ _RULES: dict[str, list[Rule]] = {
     "PDERS": [
         Idle("VolumeRangeMode KernelEstimator GaussSigma", "in a weight file: a Reader always takes an adaptive box"),
         Idle("NormTree", "on the score"),
-        Fault("DeltaFrac", "must be above 0, or TMVA never finishes", lambda o: o["DeltaFrac"] <= 0),
+        Fault("DeltaFrac", "must be above 0, or TMVA never finishes", lambda o: o["DeltaFrac"] <= 0, hangs=True),
         Fault(
             "NEventsMin",
             "is {NEventsMin:g}, and must be below the {facts.events:,} training events, or TMVA never finishes",

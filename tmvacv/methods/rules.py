@@ -35,11 +35,15 @@ class Idle:
 
 @dataclass(frozen=True)
 class Fault:
-    """Where `when` holds the training hangs, crashes or gives no usable score, because of the option `name`."""
+    """Where `when` holds the training hangs, crashes or gives no usable score, because of the option `name`.
+
+    hangs: it is refused even if only some trials meet it.
+    """
 
     name: str
     problem: str
     when: Condition
+    hangs: bool = False
 
 
 @dataclass(frozen=True)

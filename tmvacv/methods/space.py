@@ -13,7 +13,7 @@ from tmvacv.events.table import Events
 from tmvacv.methods.fast import STAGED, UNTUNABLE, check_fast, check_fast_search
 from tmvacv.methods.method import Method
 from tmvacv.methods.ranges import Choice, Range, Tunable, described, inner_landmarks, landmarks, middle
-from tmvacv.methods.rules import Caveat, Choices, Facts, Fault, Idle, Pick, parts
+from tmvacv.methods.rules import Caveat, Choices, Condition, Facts, Fault, Idle, Pick, parts
 from tmvacv.methods.transforms import Step, parse_steps
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.values import Array
@@ -75,9 +75,11 @@ class Space:
         self._find_axes()
         for point in self._corners():
             self.setting(point)
+        self._faults = [rule for rule in rules if isinstance(rule, Fault)]
+        self._check_faults()
         for rule in rules:
-            if not isinstance(rule, Idle):
-                self._apply(rule)
+            if isinstance(rule, Caveat) and (found := self._where(rule.when)):
+                self.warnings.append(found.filled(rule.text))
         self.native_scales = {SCALES[name] for _, name in self._cases(family.scale)}
         self.scales = {self._declared(scale) for scale in self.native_scales}
 
@@ -147,18 +149,22 @@ class Space:
     def _goes_without_saying(self, name: str, rule: Idle) -> bool:
         return rule.silent or self._options[name] == (self._defaults.get(name) if rule.as_if is None else rule.as_if)
 
-    def _apply(self, rule: Fault | Caveat) -> None:
-        found = next((point for point, holds in self._cases(rule.when) if holds), None)
-        if found is None:
-            return
-        if isinstance(rule, Caveat):
-            self.warnings.append(self._at(found).filled(rule.text))
-            return
-        for point, holds in self._cases(rule.when, inner_landmarks):
-            if holds:
-                raise InputError(self._at(point).filled(rule.problem), rule.name)
-        # Only one exact value of a continuous range fails, and a search will hardly draw it.
-        self.warnings.append(f"{rule.name}: {self._at(found).filled(rule.problem)}; a trial at that value fails")
+    def _where(self, holds: Condition, values: Callable[[Tunable], list[Any]] = landmarks) -> Choices | None:
+        """The first combination of the tuned options at which the condition holds."""
+        return next((self._at(point) for point, answer in self._cases(holds, values) if answer), None)
+
+    def _first_fault(self, choices: Choices) -> Fault | None:
+        return next((fault for fault in self._faults if fault.when(choices)), None)
+
+    def _check_faults(self) -> None:
+        """A search goes on past failed trials, so a fault that only some of them meet is a warning."""
+        for fault in self._faults:
+            if found := self._where(fault.when):
+                # A search hardly ever draws the exact end of a continuous range.
+                hangs = fault.hangs and self._where(fault.when, inner_landmarks)
+                if hangs or all(answer for _, answer in self._cases(self._first_fault)):
+                    raise InputError(found.filled(fault.problem), fault.name)
+                self.warnings.append(f"some trials may fail on {fault.name}: {found.filled(fault.problem)}")
 
     def _declared(self, native: Scale) -> Scale:
         declared = SCALES[self.method.score or native.name]
@@ -239,7 +245,8 @@ class Space:
         chosen = [
             {axis: value} for axis, item in self.axes.items() if isinstance(item, Choice) for value in item.choices[1:]
         ]
-        settings = (self.setting(self._completed(start)) for start in [{}, *chosen])
+        points = (self._completed(start) for start in [{}, *chosen])
+        settings = (self.setting(point) for point in points if not self._first_fault(self._at(point)))
         return [setting for setting in settings if not self._family.checks_all(setting.options)]
 
     def setting(self, point: Point) -> Setting:
@@ -251,6 +258,13 @@ class Space:
             check_fast(self.method.type, options)
         scale = SCALES[self.method.score or self._family.scale(choices)]
         return Setting(self.method.type, self.method.engine, options, steps, self.negative_weights, scale)
+
+    def trainable(self, point: Point) -> Setting:
+        """The setting, unless TMVA would hang, crash or give no usable score with it."""
+        choices = self._at(point)
+        if fault := self._first_fault(choices):
+            raise InputError(choices.filled(fault.problem), fault.name)
+        return self.setting(point)
 
     def describe(self) -> dict[str, Any]:
         """The method as a study file writes it, with our defaults and the ranges of `tune` filled in."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tmvacv.errors import RunError
+from tmvacv.errors import RunError, inside
 from tmvacv.execution.runner import together
 from tmvacv.fitting import Outcome
 from tmvacv.methods.space import Point, Setting
@@ -129,7 +129,8 @@ async def train(trainer: Trainer, *, refit: bool, weighted: bool) -> Trained:
     folds, space, select = trainer.yardstick.folds, trainer.space, trainer.search.select
     trials = await tune(trainer, folds.parts)
     optima, point = choose(trainer, trials)
-    shared = space.setting(point)
+    with inside(f"methods.{trainer.name}"):
+        shared = space.trainable(point)  # an averaged point has been no trial
     settings = [shared] * len(folds.parts)
     if select == "per_fold":
         settings = [space.setting(trials[number].point) for number in optima]

@@ -55,7 +55,7 @@ class _Validator:
         stages, table, done = shortcuts.stages, list[Array](), 0
         point = point | ({shortcuts.axis: stages[-1]} if shortcuts.axis else {})
         try:
-            setting = trainer.space.setting(point)
+            setting = trainer.space.trainable(point)
         except InputError as error:
             return self._cut_short(Trial(point, failure=f"the options: {error}"), 0)
         for upto in shortcuts.rounds(len(self.parts)):
