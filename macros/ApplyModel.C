@@ -45,7 +45,7 @@ namespace apply_model {
 
 constexpr const char *kWatch = "apply_model_watch";
 
-// All from here to Input is copied from tmvacv/_root/trees.h, so that this macro stands alone.
+// All from here to Input is copied from tmvacv/_root/expressions.h, so that this macro stands alone.
 
 // Where the name or bracket at `i` ends. A name takes in its indices and members, as in jets[0].p4.Pt().
 inline size_t EndOf(const std::string &text, size_t i)

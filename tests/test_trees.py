@@ -127,7 +127,9 @@ def test_rounded_ids_in_tables():
 
 
 def test_the_macro_has_the_same_checks():
-    header, macro = ((PROJECT / name).read_text("utf-8") for name in ("tmvacv/_root/trees.h", "macros/ApplyModel.C"))
+    header, macro = (
+        (PROJECT / name).read_text("utf-8") for name in ("tmvacv/_root/expressions.h", "macros/ApplyModel.C")
+    )
     assert header[header.index("// Where the name") : header.index("// A formula, or the branch")] in macro
 
 

@@ -109,7 +109,7 @@ def _is_list(tree: Any, text: str) -> bool:
     if not names_in(text):
         return False
     with LOCK:
-        return bool(compiled("trees.h").IsList(tree, text))
+        return bool(compiled("expressions.h").IsList(tree, text))
 
 
 def _without_aliases(tree: Any, text: str) -> str:

@@ -48,6 +48,8 @@ def root() -> Any:
 @functools.cache
 def compiled(header: str) -> Any:
     """The C++ namespace `tmvacv`, with the given header of this folder declared in it."""
+    if header == "trees.h":
+        compiled("expressions.h")
     if not root().gInterpreter.Declare(Path(__file__).with_name(header).read_text(encoding="utf-8")):
         raise MachineError(f"ROOT could not compile {header}; check that its C++ compiler is installed")
     return root().tmvacv
