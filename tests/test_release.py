@@ -137,7 +137,14 @@ def test_the_same_command_keeps_a_stored_run_and_trains_nothing(study, stored):
     before = contents()
     ran = command("run", study, "-o", "run", "--no-report", cwd=stored)
     assert ran.returncode == 0 and re.search(r"(\d+) fits done in .*, \1 of them reused", ran.stderr), ran.stderr
-    assert [str(path) for path, content in contents().items() if content != before[path]] in ([], ["study.yml"])
+    changed = {str(path) for path, content in contents().items() if content != before[path]}
+    assert changed <= {"study.yml", "run.json", "summary.json"}
+    summary = (stored / "run" / "summary.json").read_text().replace(str(stored), "/data")
+    assert json.loads(summary) == json.loads(before[Path("summary.json")])
+    assert "keeps its results from tmvacv 0.1.0. This version gives others" in ran.stderr
+    moved = contents()
+    assert command("run", "run/study.yml", "-o", "run", "--no-report", cwd=stored).returncode == 0
+    assert contents() == moved
 
 
 def test_a_stored_run_can_be_extended_from_its_cache(stored):
@@ -148,4 +155,5 @@ def test_a_stored_run_can_be_extended_from_its_cache(stored):
     (stored / "study.yml").write_text(yaml.safe_dump(study, sort_keys=False))
     result = cv.load_study(stored / "study.yml").run(stored / "run", report=False, quiet=True)
     assert "ld" in result and result["fisher"].validation["auc"]["value"] == pytest.approx(before, abs=1e-6)
+    assert any("from tmvacv 0.1.0 are computed again" in warning for warning in result.warnings)
     assert (stored / "run" / "logs" / "ld.log").exists() and not (stored / "run" / "logs" / "mlp.log").exists()

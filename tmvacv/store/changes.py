@@ -17,6 +17,7 @@ Claim = Mapping[str, Any]
 # Switching one of these on only adds to the results.
 _EXTRAS = ("refit", "importance", "fold_scan", "learning_curve", "metrics", "search.nested")
 _SAMPLES = ("events.signal", "events.background")  # which may move, as long as they give the same events
+_PATHS = re.compile(r"events\.(signal|background)\[\d+\]\.(files|friends)")
 # Times, and words that depend on how the same study was written.
 _NO_RESULT = re.compile(r"timing|versions|warnings|events\.samples\[\d+\]\.dropped|.*\.seconds$")
 _ROOT_STAMP = re.compile(rb'<Info name="ROOT Release" [^>]*>')
@@ -67,6 +68,12 @@ def differences(old: Claim, new: Claim) -> list[str]:
         return found  # which explains any change in the events
     changed = [f"the events differ: {text}" for text in _changed_samples(old.get("samples", []), new["samples"])]
     return (changed or ["the events differ, so an input has changed"] * (not same_events)) + found
+
+
+def has_moved(old: Claim, new: Claim) -> bool:
+    """Whether the paths of the inputs are all that has changed."""
+    keys = [key for key, _, _ in _changes(old["study"], new["study"], "")]
+    return old["events"] == new["events"] and bool(keys) and all(map(_PATHS.match, keys))
 
 
 def changed_figures(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:

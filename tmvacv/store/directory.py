@@ -16,7 +16,16 @@ from tmvacv.errors import InputError, RunError
 from tmvacv.files import PARTIAL, plain, replacing, write, write_root
 from tmvacv.store import layout
 from tmvacv.store.cache import Cache
-from tmvacv.store.changes import Claim, changed_figures, claim_in, comparable, differences, is_same_model, some
+from tmvacv.store.changes import (
+    Claim,
+    changed_figures,
+    claim_in,
+    comparable,
+    differences,
+    has_moved,
+    is_same_model,
+    some,
+)
 from tmvacv.store.layout import CLAIM, FORMAT, SCORES, STUDY, SUMMARY, Trees
 from tmvacv.version import __version__
 
@@ -98,7 +107,18 @@ class RunDirectory:
                 f'"{self.path}" holds a different study: {some(found)}. Choose another directory, '
                 "or replace its results with --overwrite (overwrite=True); fits that still apply are reused"
             )
-        self._repeats = bool(self.stored) and "failures" not in self.stored and old["study"] == self._claim["study"]
+        if not self.stored or "failures" in self.stored:
+            return
+        self._repeats = old["study"] == self._claim["study"]
+        if self._stored_version != __version__ and has_moved(old, self._claim):
+            self._follow_inputs()
+
+    def _follow_inputs(self) -> None:
+        """Give the stored results the inputs' new paths. To publish again would replace another version's values."""
+        self.stored = {**self.stored, "study": self._claim["study"]}
+        for name, content in {SUMMARY: _summary_text(self.stored), **self._study_files()}.items():
+            write(self.path / name, content)
+        self._repeats = True
 
     def _refuse_unknown_study(self) -> None:
         if not layout.holds_study(self.path / STUDY, self._claim["study"]):
@@ -114,8 +134,12 @@ class RunDirectory:
         }
 
     @property
+    def _stored_version(self) -> str:
+        return str(self.stored["versions"]["tmvacv"])
+
+    @property
     def _is_from_another_version(self) -> bool:
-        return self._repeats and self.stored["versions"]["tmvacv"] != __version__
+        return self._repeats and self._stored_version != __version__
 
     @functools.cached_property
     def needs_no_fits(self) -> bool:
@@ -127,7 +151,7 @@ class RunDirectory:
         """Leave another version's results as they are, and say how this one differs."""
         self._mend_study_files()
         self.warnings.append(
-            f'"{self.path}" keeps its results from tmvacv {self.stored["versions"]["tmvacv"]}. This version gives '
+            f'"{self.path}" keeps its results from tmvacv {self._stored_version}. This version gives '
             f"others ({some(differences)}); {_OVERWRITE}"
         )
         return self.stored
@@ -146,10 +170,13 @@ class RunDirectory:
             return self._confirm(summary, files, trees)
         if self.stored:
             self._keep_finished_models(summary, files)
+            if self._stored_version != __version__:
+                self.warnings.append(
+                    f"the values from tmvacv {self._stored_version} are computed again by {__version__}, and may differ"
+                )
         # All is written before anything is replaced, so that a full disk leaves the earlier results whole.
         with ExitStack() as staged:
-            text = json.dumps(summary, indent=1, allow_nan=False) + "\n"
-            for name, content in {SUMMARY: text.encode(), **self._study_files(), **files}.items():
+            for name, content in {SUMMARY: _summary_text(summary), **self._study_files(), **files}.items():
                 staged.enter_context(replacing(self.path / name)).write_bytes(content)
             write_root(staged.enter_context(replacing(self.path / SCORES)), trees)
             self._withdraw(keep=files)
@@ -223,6 +250,10 @@ class RunDirectory:
                 f'"{self.path}" holds finished results, and this run gives others: {some(found)}.{lost} '
                 f"They are kept; {_OVERWRITE}"
             )
+
+
+def _summary_text(summary: Summary) -> bytes:
+    return (json.dumps(summary, indent=1, allow_nan=False) + "\n").encode()
 
 
 def _changed_members(old: Summary, new: Summary) -> list[str]:
