@@ -169,7 +169,8 @@ def test_spaces_may_stand_before_a_weight_file(stock):
         ("deep", {' res="[^"]*"': "", '(?<="ROOT Release" value=")[^ ]*': "5.18/00"}, "old format, of ROOT 5.18/00"),
         ("deep", {' res="[^"]*"': ""}, "is damaged: an element lacks the attribute 'res'"),
         ("deep", {"(?s).*": "#GEN -*-*-*- general info"}, "old text format"),
-        ("boosted", {'NMethods="3"': 'NMethods="4"'}, "TMVA::Reader crashes on the weight file"),
+        ("boosted", {'NMethods="3"': 'NMethods="4"'}, "TMVA::Reader refuses the weight file: Trying to read"),
+        ("boosted", {'Coefficient Index="1"': 'Coefficient Index="999999999"'}, "TMVA::Reader crashes on the weight"),
     ],
 )
 def test_a_weight_file_that_cannot_be_scored_is_refused_with_the_cause(title, changes, message, stock):

@@ -79,7 +79,8 @@ def own_metric(label, score, weight):
 )
 def test_error_matches_the_scatter_of_toys(metric):
     random = np.random.default_rng(2)
-    metric = parse_metric(metric).with_cut_from(toy(3000, random, yields=(30, 1000)))
+    # The cut of a smaller sample leaves each toy enough background for an error.
+    metric = parse_metric(metric).with_cut_from(toy(300, random, yields=(30, 1000)))
     estimates = [metric.estimate(toy(3000, random, negative=0.1, yields=(30, 1000))) for _ in range(300)]
     ratio = np.sqrt(np.mean([e.error**2 for e in estimates])) / np.std([e.value for e in estimates])
     # The jackknife also varies the number of signal events, which these toys hold fixed.

@@ -80,11 +80,7 @@ def test_page_stands_alone_and_keeps_names_as_text(result):
     assert links == {path.name for path in folder.iterdir()} - {"index.html"} and len(links) == 2 * len(images)
     kinds = "roc overtraining cuts surface importance spectator_0 learning_curve fold_scan history search"
     assert {f"{name}-{kind}.pdf" for name in result for kind in kinds.split()} <= links
-    assert (
-        page.text.index("Use sound: the average of 4 SVM")
-        < page.text.index("deep: overtrained")
-        < page.text.index("Errors are")
-    )
+    assert page.text.index("Use sound: 4 SVM") < page.text.index("deep: overtrained") < page.text.index("Errors are")
     assert "<script" not in result._repr_html_() and "&lt;script" in result._repr_html_()
 
 

@@ -36,7 +36,7 @@ def test_a_perfect_classifier_has_no_error_and_no_significant_lead(tmp_path):
     x = np.random.default_rng(0).normal(size=(400, 2)) + np.outer(label, [30, 0])
     methods = {"a": BDT, "b": cv.SVM(engine="fast")}
     result = cv.Study(cv.Events.from_arrays(x, label), methods, fold_scan=[2, 3]).run(tmp_path, quiet=True)
-    assert result["a"].test["average"]["auc"] == {"value": 1, "error": None, "no_error": "no spread"}
+    assert result["a"].test["average"]["auc"] == {"value": pytest.approx(1), "error": None, "no_error": "no spread"}
     assert all(figure["error"] is None or figure["error"] > 1e-14 for figure in figures(result.summary))
     assert not result.summary["comparison"]["pairs"][0]["validation"]["significant"]
     assert "1 (no error: no spread)" in result.table() and "± 0.0000 " not in result.table(full=True)

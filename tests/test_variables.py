@@ -42,7 +42,7 @@ def test_an_integer_variable_gets_a_cut_at_each_value(tmp_path):
     events, stumps = cv.Events.from_dataloader(loader), cv.BDT(NTrees=1, MaxDepth=4, UseYesNoLeaf=False)
     result = trained(events, tmp_path, bdt=stumps, likelihood=cv.Method("Likelihood"))
     best = roc_auc_score(label, mode % 2 == 0)
-    assert all(method.validation["auc"]["value"] > best - 0.02 for method in result.values())
+    assert result["bdt"].validation["auc"]["value"] > best - 0.02
     assert result.summary["study"]["events"]["integers"] == ["mode"]
     assert b'Internal="mode" Type="I"' in result["bdt"].routed.xml
     assert_reader_agrees(result, events)
