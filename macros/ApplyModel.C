@@ -296,7 +296,8 @@ inline Needs ReadNeeds(const char *weightFile)
       }
    xml.FreeDoc(document);
    if (needs.folds && routing != "event id mod k")
-      throw std::invalid_argument("this model chooses its member by something other than the event id");
+      throw std::invalid_argument("this model does not choose its member by the event id; "
+                                  "score with \"tmvacv apply\" on its run directory");
    needs.folds -= needs.folds > 0; // the last part is the average
    return needs;
 }

@@ -120,3 +120,31 @@ def test_two_trees_for_one_command_are_refused(sidebands):
     ran = CliRunner().invoke(tmvacv, [*words, "--tree=up"])
     assert ran.exit_code == 2 and "--tree: is given as T and as up" in ran.stderr
     assert CliRunner().invoke(tmvacv, [*words, "--tree", "T"]).exit_code == 0
+
+
+def test_entry_numbers_of_a_skim_do_not_misroute_the_whole_file(sidebands, tmp_path):
+    folder, data, _ = sidebands
+    kept = np.flatnonzero(np.abs(data["mass"]) > 0.5)
+    skim = write_tree("skim.root", **{name: column[kept] for name, column in data.items()})
+    result = study(cv.Events.read(folder / "signal.root", skim, NAMES, event_id="Entry$"), tmp_path)
+    scores, warnings = applied(tmp_path, folder / "data.root")
+    np.testing.assert_array_equal(scores["m"][kept], result.scores["m"][result.scores["label"] == 0])
+    assert "they get their own member here, but not in a Reader" in warnings[0]
+
+
+@pytest.mark.parametrize("change", [lambda x: x.round(4), lambda x: 1.005 * x])
+def test_rounded_or_varied_events_are_pointed_out_in_a_study_without_ids(change, sidebands):
+    _, data, result = sidebands
+    path = write_tree("changed.root", **{name: change(column) for name, column in data.items()})
+    for model in (result.directory, result["m"].average.path):
+        assert applied(model, path)[1][0].startswith("many entries are the study's events with slightly other inputs")
+    assert "the study has no event_id" in applied(result.directory, path, event_id="Entry$")[1][1]
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_new_events_are_not_taken_for_varied_ones(count, tmp_path):
+    label = np.arange(3000) % 2
+    path = write_tree("old.root", y=label, **columns(3000, label, 7))
+    study(cv.Events.read(samples=path, label="y", variables=NAMES[:count]), tmp_path)
+    warnings = applied(tmp_path, write_tree("new.root", **columns(5000, 0, 8)))[1]
+    assert not any("slightly other inputs" in warning for warning in warnings)

@@ -71,7 +71,7 @@ class Scorer:
                 # The files of tmvacv 0.1 lack the spaces in text constants.
                 if any(" " in outside_quotes(" ", "", variable.expression) for variable in run.stored.variables):
                     self._variables = list(run.stored.variables)
-        except InputError as error:
+        except (InputError, KeyError) as error:  # the latter from a damaged summary
             self._all = self._trained = None
             self._notes.append(f"cannot tell which entries this model trained on: {error}")
 
@@ -93,6 +93,10 @@ class Scorer:
                 self.counts["trained on"] += int(by_inputs.sum())
                 if ids is not None and self._trained.has_ids:
                     self.counts["varied"] += int(((self._trained.with_id(ids) >= 0) & ~by_inputs).sum())
+            known = self._all or self._trained
+            if known and (ids is None or not known.has_ids) and not self.counts["changed"]:
+                others = x[known.with_inputs(prints) < 0]
+                self.counts["changed"] += len(others) > 1 and known.neighbourhood.holds(others)
             self.counts["entries"] += len(x)
             self.counts["missing"] += int(np.isnan(list(scores.values())).any(axis=0).sum())
             yield scores
@@ -123,8 +127,11 @@ class Scorer:
         else:
             assert self._all
             folds = self._all.folds(model.folds, prints, self.counts["entries"] + np.arange(len(prints)), ids)
-        if self._all and ids is not None:
-            self.counts["misplaced"] += self._all.count_misplaced(prints, folds)
+        if self._all and self._all.has_ids and ids is not None:
+            own = self._all.misplaced(prints, folds)
+            self.counts["misplaced"] += int((own >= 0).sum())
+            if self._all.inputs_identify:
+                folds = np.where(own < 0, folds, own)
         return folds
 
     def warnings(self) -> Iterator[str]:
@@ -140,10 +147,23 @@ class Scorer:
                 "inputs. That is right for data. For varied training events, give their id with --event-id"
             )
         if self._all and self.counts["misplaced"] > 10 + 2 * self._all.chance * self.counts["entries"]:
-            yield (
-                f"{some('misplaced')} have the inputs of the study's events but another id, so a member that trained "
-                "on them scores them; give the study's ids with --event-id"
+            effect = (
+                "they get their own member here, but not in a Reader that goes by this id"
+                if self._all.inputs_identify
+                else "a member that trained on them scores them"
             )
+            yield (
+                f"{some('misplaced')} have the inputs of the study's events but another id, so {effect}; "
+                "give the study's ids with --event-id"
+            )
+        if self.counts["changed"]:
+            yield (
+                "many entries are the study's events with slightly other inputs, as after rounding or a systematic "
+                "variation. Only the study's event_id can tell which, so a model that trained on them may score them "
+                "too well; use the files that the study read, or a study and files with an event_id"
+            )
+        if self._is_id_given and self._all and not self._all.has_ids:
+            yield "the study has no event_id, so --event-id cannot find its events; only their exact inputs can"
         plain = ", ".join(name for name in self.models if name not in self._routed)
         plain = "this model" if plain == "score" else plain
         if self.counts["trained on"]:
