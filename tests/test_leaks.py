@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from helpers import PUBLIC_DATA, needs_public_data, write_tree
@@ -126,4 +128,24 @@ def test_the_same_events_in_both_classes_are_named_unless_they_have_sweights(eve
 
     assert said(None, "mc_*.root")[0].startswith('1,500 events are in both classes, in the samples "signal" and')
     assert said("w", weight="w", scale=0.3) and said(None) and said("w", "mc_*.root")
+    assert said("w>0 ? 1 : -1")
     assert not said("s", weight="1-s") and not said("s") and not said(None, "mc_top.root")
+
+
+def test_a_mass_with_a_tail_under_the_sidebands_is_named():
+    random = np.random.default_rng(0)
+    flat = random.uniform(1.7, 2.05, 4000)
+    signal = random.normal(1.87, 0.015, 2000) - random.exponential(0.2, 2000) * (random.random(2000) < 0.4)
+    mass = np.r_[signal, flat[np.abs(flat - 1.87) > 0.06]]
+    label = np.arange(len(mass)) < 2000
+    (warning,) = warnings(np.column_stack([mass, random.normal(label)]), label)
+    share = int(re.search(r"(\d+)% of the signal lies in a range with no background", warning)[1])
+    assert share == pytest.approx(100 * np.mean(np.abs(signal - 1.87) < 0.06), abs=1)
+
+
+def test_rounded_events_in_both_classes_are_told_from_chance():
+    x, label = sample(6000, 8)
+    x = x.round(1)
+    copied = warnings(np.r_[x, x[label == 1][:500]], np.r_[label, np.zeros(500, int)])
+    assert copied[0].startswith("500 events are in both classes")
+    assert not any(warnings(x[:, :width], label) for width in (1, 2, 3, 4, 8))

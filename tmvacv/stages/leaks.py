@@ -96,7 +96,7 @@ def _in_both_classes(events: Events, copies: _Copies) -> Iterator[str]:
     partners = np.full((2, len(copies.size)), -1)
     partners[events.label, copies.group] = np.arange(len(events))
     in_both = (partners >= 0).all(axis=0)
-    shared = copies.beyond_chance(in_both)
+    shared = in_both if _agree_across_classes(events, copies) else copies.beyond_chance(in_both)
     if events.event_id is not None:
         same_id = in_both & (events.event_id[partners[0]] == events.event_id[partners[1]])
         shared |= same_id & (same_id.sum() > max(in_both.sum() / 2, 50))
@@ -113,10 +113,18 @@ def _in_both_classes(events: Events, copies: _Copies) -> Iterator[str]:
             )
 
 
+def _agree_across_classes(events: Events, copies: _Copies) -> bool:
+    """By chance, no more pairs of rows agree across the classes than within them (the Cauchy–Schwarz inequality)."""
+    signal = np.bincount(copies.group, events.label)
+    background = copies.size - signal
+    return bool(signal @ background > 3 * np.sqrt((signal @ (signal - 1) + 20) * (background @ (background - 1) + 20)))
+
+
 def _are_sweights(signal: Array, background: Array) -> bool:
     """An event's sWeight as signal rises as that as background falls. Or the background is unweighted."""
     if np.ptp(signal) == 0 or np.ptp(background) == 0:
-        return bool((signal <= 0).any() or (background <= 0).any())
+        varying = background if np.ptp(signal) == 0 else signal
+        return bool((varying <= 0).any() and np.ptp(np.abs(varying)) > 0)  # a generator's weights may be just ±1
     return bool(np.corrcoef(signal, background)[0, 1] < 0.5)
 
 
@@ -152,12 +160,23 @@ def _telltale_inputs(events: Events, rows: Array) -> Iterator[str]:
             evidence = f"AUC {max(auc, 1 - auc):.3f}, separation {separation:.2f}"
         elif (power := max(separation, _power_of_windows(scored))) > 0.9:
             evidence = f"from both sides, with a separation of {power:.2f}"
+        elif (share := _signal_in_a_gap(column, events.label[rows])) > 0.5:
+            evidence = f"{share:.0%} of the signal lies in a range with no background"
         else:
             continue
         yield (
             f'the variable "{variable.name}" separates the classes almost perfectly by itself ({evidence}); '
             "remove it if it is a label, a weight or truth, or if the background is taken from its sidebands"
         )
+
+
+def _signal_in_a_gap(column: Array, label: Array) -> float:
+    """The largest share of the signal between two neighbouring values of the background, as between sidebands."""
+    signal, background = np.sort(column[label == 1]), np.unique(column[label == 0])
+    if len(background) < 200:  # few events leave wide gaps
+        return 0.0
+    inside = np.searchsorted(signal, background[1:]) - np.searchsorted(signal, background[:-1], side="right")
+    return float(inside.max() / len(signal))
 
 
 def _power_of_windows(scored: Scored) -> float:
