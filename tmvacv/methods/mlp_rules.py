@@ -79,6 +79,7 @@ RULES: list[Rule] = [
     Fault(
         "Tau", "must be above 1, or the line search fails", lambda o: o["TrainingMethod"] == "BFGS" and o["Tau"] <= 1
     ),
+    Fault("ResetStep", "0 crashes BFGS", lambda o: o["TrainingMethod"] == "BFGS" and o["ResetStep"] == 0),
     Fault("Sampling", "{Sampling} of the events is less than one, and TMVA crashes", _samples_nothing),
     Caveat(
         "ConvergenceTests=0 stops the training at its first test, after TestRate cycles; -1 switches the tests off",

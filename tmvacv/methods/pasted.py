@@ -10,6 +10,8 @@ from tmvacv.methods.options import FLAG, Option, as_text
 
 # Whole numbers below our bounds that TMVA takes for "not set" or "no limit": the highest, and our value for them.
 _OFF = {"UseNvars": (0, None), "nEventsMin": (-1, 0), "nCuts": (-1, -1), "BatchSize": (-1, -1)}
+# Values outside our bounds with which TMVA trains, and the value that does the same.
+_SAME_AS = {("MaxDepth", "-1"): 100_000, ("MaxIter", "0"): 1, ("nkNN", "0"): 10}
 
 
 def read_string(string: str, family: Family) -> tuple[dict[str, Any], list[str]]:
@@ -21,6 +23,9 @@ def read_string(string: str, family: Family) -> tuple[dict[str, Any], list[str]]
             name, option = family.option(spelling)
             if name in _OFF and re.fullmatch(r"-?\d+", str(text)) and int(text) <= _OFF[name][0]:
                 text = _OFF[name][1]
+            if (name, text) in _SAME_AS:
+                warnings.append(f"{name}={text} counts as {_SAME_AS[name, text]}, as in TMVA")
+                text = _SAME_AS[name, text]
             if text is None or (text == "" and option.numeric and not option.listed):
                 continue  # TMVA keeps its default
             try:

@@ -47,7 +47,7 @@ _OPTIONS = COMMON | {
     "C": number(above=0),
     "Gamma": number(above=0),
     "GammaList": Option(lambda value: values.number(value, at_least=0), numeric=True, listed=True),
-    "Order": whole(at_least=1, at_most=100),
+    "Order": whole(at_least=0, at_most=100),
     "Theta": number(),
     "Tol": number(above=0),
     "MaxIter": whole(at_least=1),
@@ -76,7 +76,7 @@ def _is_flat(o: Choices) -> bool:
     return _factors(o) == ["MultiGauss"] and (0.0,) * o.facts.variables in lists
 
 
-_DEFAULTS = {"Kernel": "RBF", "KernelList": "None", "Loss": "hinge", "Tune": "All"}
+_DEFAULTS = {"Kernel": "RBF", "KernelList": "None", "Order": 3, "Loss": "hinge", "Tune": "All"}
 _WITH_KERNEL = "with Kernel={Kernel}"
 _RULES: list[Rule] = [
     Idle("KernelList", _WITH_KERNEL, lambda o: o["Kernel"] not in _JOINTS, left_out=True),
@@ -86,6 +86,7 @@ _RULES: list[Rule] = [
     Idle("Loss", "on the training"),
     Idle("Tune", "without TMVA's own optimiser, which is not used"),
     Fault("GammaList", "zeros alone give every event the same score", _is_flat),
+    Fault("Order", "0 makes the polynomial a constant", lambda o: "Polynomial" in _factors(o) and o["Order"] == 0),
     Caveat(MISREAD, lambda o: o["Kernel"] == "Prod" and "Polynomial" in _factors(o)),
 ]
 
