@@ -5,6 +5,8 @@ import shutil
 
 import numpy as np
 import pytest
+import ROOT
+import uproot
 import yaml
 from helpers import blob_events, blobs, write_tree
 from runs import STUDY, cached_bytes, results, run, write_study
@@ -212,3 +214,34 @@ def test_free_memory_is_what_other_processes_and_the_control_group_leave(tmp_pat
     for name, text in (("max", "2000"), ("current", "1500"), ("stat", "anon 1200\nfile_mapped 7\nfile 300\n")):
         write(f"sys/fs/cgroup/job/memory.{name}", text)
     assert free_bytes(tmp_path) == 800
+
+
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [("run.json", '"methods"'), ("run.json", "KFold"), ("summary.json", '"tmvacv"'), ("summary.json", '"models"')],
+)
+def test_a_changed_letter_is_mended_and_stops_no_weight_file(name, word, study, calm, copy):
+    text = (copy / name).read_text()
+    assert word in text
+    (copy / name).write_text(text.replace(word, word[:2] + "#" + word[3:]))
+    assert cv.apply(copy / "models/mlp/average.weights.xml", study.with_name("sig.root"), "out.root").entries == 600
+    assert results(run(study, copy, quiet=True)) == results(calm)
+    assert (copy / "run.json").read_bytes() == (calm / "run.json").read_bytes()
+
+
+def test_scores_that_only_root_cannot_read_are_mended(study, copy):
+    with uproot.open(copy / "scores.root") as file:
+        start = file.file.fSeekInfo + 200
+    with (copy / "scores.root").open("r+b") as stream:
+        stream.seek(start)
+        stream.write(bytes(512))
+    assert "damaged: scores.root" in cv.load_study(study).run(copy, report=False, quiet=True).warnings[-1]
+
+
+def test_the_study_file_of_a_run_finds_a_chain_with_relative_paths(tmp_path):
+    chain = ROOT.TChain("T")
+    write_tree("signal.root", x=np.arange(100.0))
+    chain.Add("signal.root")
+    events = cv.Events.read(chain, write_tree("background.root", x=np.arange(100.0) / 2 - 0.1), ["x"])
+    cv.Study(events, {"m": QUICK}).run(tmp_path, report=False, quiet=True)
+    assert cv.load_study(tmp_path / "study.yml").events.fingerprint == events.fingerprint

@@ -195,4 +195,5 @@ def chain_files(tree: Any) -> list[str]:
             pass
     if len({(element.GetTitle(), element.GetName()) for element in elements}) < len(elements):
         raise InputError("the chain lists a file twice, which would count its events twice", "files")
-    return [str(element.GetTitle()) for element in elements]
+    paths = [str(element.GetTitle()) for element in elements]
+    return [str(Path(path).absolute()) if Path(path).exists() else path for path in paths]  # a URL stays

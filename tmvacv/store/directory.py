@@ -95,6 +95,8 @@ class RunDirectory:
             self.stored = layout.read_json(self.path / SUMMARY)
         with suppress(layout.DamagedFile):
             old = layout.read_json(self.path / CLAIM)
+        if self.stored and _agree(claim_in(self.stored), self._claim) and not (old and _agree(old, self._claim)):
+            old = {}  # both files are written together, so this one is damaged
         if self.stored and not old:
             old, self._lost_claim = claim_in(self.stored), True
         if not old:
@@ -250,6 +252,10 @@ class RunDirectory:
                 f'"{self.path}" holds finished results, and this run gives others: {some(found)}.{lost} '
                 f"They are kept; {_OVERWRITE}"
             )
+
+
+def _agree(old: Claim, new: Claim) -> bool:
+    return all(old[key] == new[key] for key in ("study", "events"))
 
 
 def _summary_text(summary: Summary) -> bytes:

@@ -17,7 +17,17 @@ FORMAT = 1
 SUMMARY, SCORES, STUDY, CLAIM = "summary.json", "scores.root", "study.yml", "run.json"
 Trees = Mapping[str, Mapping[str, Array]]
 
-_KEYS = {SUMMARY: ("study", "events", "methods", "comparison", "versions", "warnings"), CLAIM: ("study", "events")}
+# What a run needs to compare itself with these files. A * stands for every key.
+_STUDY_KEYS = ("study.methods", "study.events.event_id")
+_METHOD_KEYS = ("parameters", "validation.auc.folds", "test", "overtraining", "models", "search")
+_KEYS = {
+    CLAIM: (*_STUDY_KEYS, "events"),
+    SUMMARY: (
+        *_STUDY_KEYS,
+        *("events.fingerprint", "comparison.ranking", "versions.tmvacv", "warnings"),
+        *(f"methods.*.{key}" for key in _METHOD_KEYS),
+    ),
+}
 
 
 class DamagedFile(InputError):
@@ -38,12 +48,20 @@ def read_json(path: Path) -> Any:
         raise DamagedFile.at(path, error) from None
     if version != FORMAT:
         raise InputError(f'"{path}" has format {version}, and this tmvacv reads format {FORMAT}; update tmvacv')
-    if lacking := [key for key in _KEYS[path.name] if key not in content]:
+    if lacking := [key for key in _KEYS[path.name] if not _has(content, key.split("."))]:
         raise DamagedFile.at(path, f"it lacks {lacking[0]}")
     return content
 
 
-def read_tree(path: Path, name: str) -> dict[str, Array]:
+def _has(content: Any, keys: list[str]) -> bool:
+    if not keys or not isinstance(content, dict):
+        return not keys
+    names = list(content) if keys[0] == "*" else keys[:1]
+    return all(name in content and _has(content[name], keys[1:]) for name in names)
+
+
+def read_tree(path: Path, name: str, *, for_root: bool = False) -> dict[str, Array]:
+    """`for_root` also checks the description of the file's classes, which ROOT needs and uproot does not."""
     import uproot
 
     try:
@@ -51,6 +69,8 @@ def read_tree(path: Path, name: str) -> dict[str, Array]:
         with path.open("rb") as stream, uproot.open(stream) as file:
             if not was_closed(file, path):
                 raise EOFError("it is cut short")
+            if for_root and "TTree" not in file.file.streamers:
+                raise KeyError("it does not describe TTree")
             return dict(file[name].arrays(library="np"))
     except PermissionError as error:
         raise InputError(f'cannot read "{path}": {error.strerror}') from None
@@ -63,7 +83,7 @@ def read_tree(path: Path, name: str) -> dict[str, Array]:
 def holds_trees(path: Path, trees: Trees) -> bool:
     try:
         for name, columns in trees.items():
-            stored = read_tree(path, name)
+            stored = read_tree(path, name, for_root=True)
             if not all(np.array_equal(stored.get(key, []), column, equal_nan=True) for key, column in columns.items()):
                 return False
     except DamagedFile:
@@ -75,7 +95,7 @@ def is_readable(path: Path) -> bool:
     """For the scores or a weight file."""
     try:
         if path.name == SCORES:
-            return all(read_tree(path, name) for name in ("scores", "members", "inputs"))
+            return all(read_tree(path, name, for_root=True) for name in ("scores", "members", "inputs"))
         return bool(WeightFile.parse(path.read_bytes()))
     except (InputError, FileNotFoundError):
         return False
