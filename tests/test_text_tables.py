@@ -173,3 +173,12 @@ def test_format_columns_and_notes_reach_the_verbs():
     study = cv.load_study("study.yml")
     Path("again.yml").write_text(yaml.safe_dump(study.describe()))
     assert cv.load_study("again.yml").events.fingerprint == study.events.fingerprint
+
+
+def test_events_that_start_with_a_hash_are_not_skipped_as_comments():
+    with pytest.raises(cv.InputError, match="row 2 starts with #"):
+        read("process,x,k\n#gamma+jets,1.5,2\n#gamma+jets,2.5,3\n" + "".join(f"top,{x},{k}\n" for x, k in ROWS))
+
+
+def test_most_names_may_be_numbers():
+    assert read("x,k,410.5,420.5,430.5\n" + rows(",", ",1.5,2.5,3.5")).x[:4].tolist() == ROWS

@@ -247,3 +247,14 @@ def test_init_takes_lists_if_there_is_nothing_else_and_names_what_it_cannot_read
     Path("a.csv").write_text("x,y\n" + "1.5,2\n3.5,4\n" * 20 + "2.5,3 GeV\n")
     ran = CliRunner().invoke(tmvacv, ["init", "csv", "--signal", "a.csv", "--background", "a.csv"])
     assert '"3 GeV"' in ran.stderr and cv.load_study("csv/study.yml").events.source["variables"] == ["x"]
+
+
+def test_a_remainder_by_zero_is_nan_or_refused_in_a_cut():
+    hits, tracks = np.arange(COUNT, dtype=np.int32), np.arange(COUNT, dtype=np.int32) % 4
+    path = write_tree("a.root", hits=hits, tracks=tracks)
+    events = cv.Events.read(path, path, ["hits%tracks"], non_finite="drop")
+    assert events.x[events.label == 1, 0].tolist() == (hits[tracks > 0] % tracks[tracks > 0]).tolist()
+    assert len(cv.Events.read(path, path, ["hits"], cut="tracks!=0 && hits%tracks==1")) == (events.x == 1).sum()
+    for key in ("cut", "event_id"):
+        with pytest.raises(cv.InputError, match='"hits%tracks" takes % of 0 at entry 0'):
+            cv.Events.read(path, path, ["hits"], **{key: "hits%tracks"})

@@ -8,6 +8,7 @@ from tmvacv._root.session import LOCK, compiled
 from tmvacv.errors import InputError, suggest
 
 _LOOPS = ("Sum$", "Min$", "Max$", "MinIf$", "MaxIf$", "Length$")
+_TEXT = re.compile(r"(vector<)?(string|TString)>?")
 
 
 def refuse_misread(text: str, culprit: str, known: list[str]) -> None:
@@ -39,7 +40,7 @@ def computes_with_text(text: str, tree: Any) -> bool:
         r"strstr\([^()]*\)|\(?[\w.]+\)?[=!]=[\w.\"]*|\"[=!]=[\w.]+", "", re.sub(r'"[^"]*"', '"', text).replace(" ", "")
     )
     leaves = filter(None, map(tree.GetLeaf, names_in(rest)))
-    return any(leaf.ClassName() == "TLeafC" or leaf.GetTypeName() in ("string", "TString") for leaf in leaves)
+    return any(leaf.ClassName() == "TLeafC" or _TEXT.fullmatch(leaf.GetTypeName()) for leaf in leaves)
 
 
 def with_sound_logs(text: str, tree: Any) -> str:

@@ -4,6 +4,8 @@
 #include <TTree.h>
 
 #include <algorithm>
+#include <csetjmp>
+#include <csignal>
 #include <string>
 #include <vector>
 
@@ -51,6 +53,37 @@ inline std::string FriendWithoutEntry(TTree &tree, Long64_t entry)
    return current == &tree ? "" : FriendWithoutEntry(*current, current->GetReadEntry());
 }
 
+// TTreeFormula computes n%0 with the processor's division, whose signal ends the process. This catches it.
+class DivisionTrap {
+public:
+   DivisionTrap()
+   {
+      struct sigaction action = {};
+      action.sa_handler = [](int) { siglongjmp(Exit(), 1); };
+      action.sa_flags = SA_NODEFER; // so that the jump need not restore the signal mask, which is slow
+      sigaction(SIGFPE, &action, &fOther);
+   }
+   ~DivisionTrap() { sigaction(SIGFPE, &fOther, nullptr); }
+   // The number of values in the current entry, or -1 if it divides by zero. `value` gets a single one.
+   int Evaluate(Expression &expression, double &value)
+   {
+      if (sigsetjmp(Exit(), 0))
+         return -1;
+      const int count = expression.Count();
+      if (count == 1)
+         value = expression.Value();
+      return count;
+   }
+
+private:
+   static sigjmp_buf &Exit()
+   {
+      static sigjmp_buf exit;
+      return exit;
+   }
+   struct sigaction fOther;
+};
+
 struct Scan {
    Long64_t total = 0;
    std::vector<double> values; // kept entries × expressions that are not cuts
@@ -78,6 +111,7 @@ inline Scan ScanTree(TTree &tree, const std::vector<std::string> &texts, int nCu
    };
    scan.total = tree.GetEntries();
    FileWatch watch(tree);
+   DivisionTrap trap;
    std::vector<Expression> expressions;
    std::vector<double> row(n);
    for (Long64_t entry = start; entry < std::min(stop, scan.total) && Errors::First().empty(); ++entry) {
@@ -104,14 +138,16 @@ inline Scan ScanTree(TTree &tree, const std::vector<std::string> &texts, int nCu
       }
       int i = 0;
       for (; i < n; ++i) {
-         const int count = expressions[i].Count();
+         row[i] = NAN;
+         const int count = trap.Evaluate(expressions[i], row[i]);
+         if (count < 0 && (i < nCuts || i == n - hasId))
+            return fail("division", i, "entry " + std::to_string(entry));
          if (count > 1)
             return fail("several", i, "");
-         if (count < 1) {
+         if (count == 0) {
             ++scan.missing[i];
             break;
          }
-         row[i] = expressions[i].Value();
          if (!Errors::First().empty() && Errors::First().find("is out of bound") != std::string::npos)
             return fail("index", i, "");
          if (!Errors::First().empty())

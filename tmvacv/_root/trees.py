@@ -133,6 +133,8 @@ def _explain(problem: str, detail: str, culprit: Named, tree: Any, source: str, 
     text, role = culprit
     if problem == "value":
         return f'{source} cannot be read to its end: {role} "{text}" fails at {detail.strip()}'
+    if problem == "division":
+        return f'{role} "{text}" takes % of 0 at {detail} of {source}; test for 0 first, as in n!=0 && k%n==1'
     if problem == "index":
         return f'{role} "{text}" has an index below 0 in {source}; use max(0, ...) for it'
     if problem == "rounded":

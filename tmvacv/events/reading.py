@@ -139,7 +139,7 @@ def _origin(sample: Sample, name: str, selector: str | None, folder: Path) -> di
 
 def single_precision(x: Array) -> Array:
     """Inputs as TMVA holds them. What is too large becomes infinite, and is reported as such."""
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         return np.ascontiguousarray(x, np.float32)
 
 

@@ -91,6 +91,18 @@ class _Table:
                 return True
         return False
 
+    def holds_event(self, line: _Line) -> bool:
+        """For a line below the header. A # may start a text in the first column, such as #gamma+jets."""
+        if not line.is_comment:
+            return True
+        cells = line.cells(self.separator)
+        return 0 not in self._numeric and len(cells) == self.width and 2 * self._numbers(cells) > len(self._numeric)
+
+    def has_a_name(self, line: _Line) -> bool:
+        """Whether a word stands above some column of numbers."""
+        cells = line.cells(self.separator)
+        return len(cells) == self.width and any(_is_word(cells[index]) for index in self._numeric)
+
     def header(self, *, loose: bool) -> tuple[_Line, list[Column]] | None:
         """The line above the events that is most like their names.
 
@@ -141,12 +153,12 @@ def find_header(text: Iterable[str], title: str, separator: str | None, names: S
         table, line, columns = min(found, key=lambda item: (_rows_between(*item[:2]), item[1].number))
         if not separator and table.separator in _marks(line):
             _only_separator(line, title)
-        last = next(row for row in lines if row.number > line.number and not row.is_comment).number - 1
+        last = next(row for row in lines if row.number > line.number and table.holds_event(row)).number - 1
         skipped = [other for other in lines if other.number <= last and other != line]
         return Header(columns, table.separator, last, _notes(skipped, title))
     # No line fits the rows. The first is taken for the names, and what is wrong shows when the rows are read.
     line = next((line for line in lines if not line.is_comment), lines[0]) if likeliest else lines[0]
-    if likeliest and line == likeliest.first_row():
+    if likeliest and line == likeliest.first_row() and not likeliest.has_a_name(line):
         raise InputError(
             f'{title} starts with an event, "{line.text[:60]}"; its first line must name the columns, '
             f"or else give their {likeliest.width} names as columns (--columns a,b,...)",
