@@ -184,3 +184,28 @@ def test_an_input_that_is_constant_for_one_member_is_named():
     assert cv.Study(events, {"m": cv.BDT()}, split=cv.KFold(3)).warnings == [
         '"flag" is 0 in all training events of fold 0, so that member cannot use it'
     ]
+
+
+@pytest.mark.parametrize(
+    ("placeholder", "method", "named"),
+    [
+        (-999, cv.BDT(BoostType="Grad", NTrees=20, Shrinkage=0.3), "TMVA's grid of 20 cuts"),
+        (-1e9, cv.SVM(engine="fast", VarTransform="G"), "VarTransform=G"),
+    ],
+)
+def test_an_input_that_a_placeholder_costs_is_named(placeholder, method, named, tmp_path):
+    label = np.arange(2000) % 2
+    x = np.random.default_rng(0).normal(size=(2000, 2)) + np.outer(label, [2, 0.5])
+    results = []
+    for value in (-6, placeholder):
+        x[::51, 0] = value
+        results.append(trained(cv.Events.from_arrays(x, label), tmp_path / str(value), m=method, fast=cv.BDT(**FAST)))
+    near, far = ([warning for warning in result.warnings if "may not resolve" in warning] for result in results)
+    assert not near and len(far) == 1 and far[0].startswith(f'm: {named} may not resolve "x0"')
+    assert results[1]["m"].validation["auc"]["value"] < results[0]["m"].validation["auc"]["value"] - 0.05
+
+
+def test_a_tree_of_unlimited_depth_trains_in_the_fast_engine(tmp_path):
+    x, label, _ = blobs(600)
+    result = trained(cv.Events.from_arrays(x, label), tmp_path, m=cv.BDT("MaxDepth=-1", **FAST))
+    assert result["m"].validation["auc"]["value"] > 0.7

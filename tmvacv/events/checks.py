@@ -104,6 +104,16 @@ def squeezing_values(x: Array, variables: tuple[Variable, ...]) -> Iterator[tupl
                     yield index, f'"{variable.name}" ({end:g} in {count:,} events)'
 
 
+def bulk_shares(x: Array) -> Array:
+    """For each column, the share of its range that holds 95% of its distinct values; 1 if it has only a few."""
+    shares = np.ones(x.shape[1])
+    for index, column in enumerate(x.T):
+        distinct = np.unique(column[:: 1 + len(column) // 20_000]).astype(np.float64)
+        if len(distinct) > 100:
+            shares[index] = np.ptp(np.quantile(distinct, [0.025, 0.975])) / (float(column.max()) - float(column.min()))
+    return shares
+
+
 def check_classes(blocks: list[Block]) -> None:
     for place, is_signal in (("signal", True), ("background", False)):
         own = [block for block in blocks if block.is_signal == is_signal]

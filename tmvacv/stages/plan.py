@@ -1,25 +1,28 @@
 """What a study will do, worked out and checked before anything trains."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from tmvacv import values
 from tmvacv.engines.training import WIDEST_INTEGER, check_memory, integer_columns, treats_integers
 from tmvacv.errors import InputError, inside
-from tmvacv.events.checks import COLUMNS, squeezing_values
+from tmvacv.events.checks import COLUMNS, bulk_shares, squeezing_values
 from tmvacv.events.table import Events
 from tmvacv.methods.method import Method
-from tmvacv.methods.space import Space
+from tmvacv.methods.space import Setting, Space
 from tmvacv.models.weightfile import internal_name
 from tmvacv.splits.folds import Folds
 from tmvacv.stages.shortcuts import allows_pruning
 from tmvacv.stats.metrics import REPORTED, AnyMetric, Builtin, parse_metric
 from tmvacv.tuning import Search, count_trials
+from tmvacv.values import Array
 
 MOST_FITS = 1_000_000
 _FEW_AT_WORKING_POINT = 10
+# The smallest share of an input's range in which these transformations still tell its values apart, as measured.
+_RESOLUTIONS = {"G": 3e-5, "U": 1e-6}
 
 
 def method_spaces(methods: Mapping[str, Method], events: Events, search: Search, folds: Folds) -> dict[str, Space]:
@@ -135,7 +138,7 @@ def input_warnings(events: Events, spaces: Mapping[str, Space]) -> Iterator[str]
         if not sample.count:
             yield f'sample "{sample.name}" has no events left'
     negative = int((events.weight < 0).sum())
-    squeezing = None
+    squeezing, shares = None, bulk_shares(events.x)
     for name, space in spaces.items():
         yield from (f"{name}: {warning}" for warning in space.warnings)
         setting = space.setting(space.centre())
@@ -159,8 +162,34 @@ def input_warnings(events: Events, spaces: Mapping[str, Space]) -> Iterator[str]
                     f"{name}: VarTransform=N squeezes {', '.join(found[:3])}{more}, as a placeholder lies far from "
                     "the real values; use VarTransform=G, or an expression such as max(x,-1)"
                 )
+        yield from (f"{name}: {warning}" for warning in _unresolved_inputs(setting, events, shares, whole))
         if negative and space.negative_weights == "ignore" and space.method.negative_weights is None:
             yield (
                 f"{name}: {space.method.type} cannot train on negative weights, so its training leaves out those "
                 f"{negative:,} events; they still count in every figure"
             )
+
+
+def _unresolved_inputs(setting: Setting, events: Events, shares: Array, integers: Sequence[int]) -> Iterator[str]:
+    """TMVA's grids span an input's whole range, which a placeholder or a long tail may stretch."""
+    cuts = setting.options.get("nCuts", 20)
+    lost: dict[str, list[str]] = {}
+    for j, (variable, share) in enumerate(zip(events.variables, shares, strict=True)):
+        letters = [step.letter for step in setting.steps if j in (step.columns or [j]) and step.letter != "N"]
+        if letters and share < _RESOLUTIONS.get(letters[0], 0):
+            lost.setdefault(f"VarTransform={letters[0]}", []).append(f'"{variable.name}"')
+        has_grid = (setting.kind, setting.engine) == ("BDT", "tmva") and cuts > 0 and j not in integers
+        if has_grid and not letters and share < 0.25 / (cuts + 1) and _allows_no_cut(events.x[:, j], cuts, setting):
+            lost.setdefault(f"TMVA's grid of {cuts} cuts", []).append(f'"{variable.name}"')
+    for grid, names in lost.items():
+        more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+        yield (
+            f"{grid} may not resolve {', '.join(names[:3])}{more}, as a placeholder or a long tail stretches the "
+            "range; use an expression such as max(x,-1) or log(x)" + (", or engine: fast" if "cuts" in grid else "")
+        )
+
+
+def _allows_no_cut(column: Array, cuts: int, setting: Setting) -> bool:
+    """Whether too few events lie outside one step of the grid to make a leaf, so that no tree can cut them off."""
+    counts = np.histogram(column.astype(np.float64), cuts + 1)[0]
+    return bool(100 * (1 - counts.max() / len(column)) < setting.options.get("MinNodeSize", 5))
