@@ -159,7 +159,9 @@ def test_objects_without_a_dictionary_do_not_crash():
     code = "import sys, tmvacv as cv; s = cv.Sample(sys.argv[1], tree='Events')\n"
     code += "print(cv.Events.read(s, s, ['Sum$(abs(Muon.pt))']).x[0, 0]); cv.Events.read(s, s, ['triggerBits[2]'])"
     ran = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=False)
-    assert float(ran.stdout) == pytest.approx(28.07075) and "std::bitset" in ran.stderr
+    assert ran.returncode == 1 and "InputError" in ran.stderr
+    if ROOT.gROOT.GetVersionInt() < 64000:  # later versions refuse every member of a collection with such a bitset
+        assert float(ran.stdout) == pytest.approx(28.07075) and "std::bitset" in ran.stderr
 
 
 def write_folders(path, kind="mktree"):
