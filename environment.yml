@@ -18,7 +18,7 @@ dependencies:
   - numpy>=1.26
   - optuna>=4
   - pandas
-  - pyarrow>=14.0.1
+  - pyarrow>=16
   - pyyaml>=6
   - rich>=13
   - scipy>=1.11.1
