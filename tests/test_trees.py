@@ -260,3 +260,19 @@ def test_a_remainder_by_zero_is_nan_or_refused_in_a_cut():
     for key in ("cut", "event_id"):
         with pytest.raises(cv.InputError, match='"hits%tracks" takes % of 0 at entry 0'):
             cv.Events.read(path, path, ["hits"], **{key: "hits%tracks"})
+
+
+def test_a_list_of_texts_is_compared_and_counted_but_not_summed():
+    with ROOT.TFile("a.root", "RECREATE"):
+        tree, names = ROOT.TTree("T", ""), ROOT.std.vector["std::string"]()
+        tree.Branch("names", names)
+        for i in range(COUNT):
+            names.assign(1 + i % 3, "a" if i % 2 else "bb")
+            tree.Fill()
+        tree.Write()
+    variables = ['names[0]=="a"', "Length$(names)", "names[0].size()", 'Sum$(names=="a")']
+    expected = [[i % 2, 1 + i % 3, 2 - i % 2, i % 2 * (1 + i % 3)] for i in range(COUNT)]
+    assert cv.Events.read("a.root", "a.root", variables).x[:COUNT].tolist() == expected
+    for summed in ("Max$(names)", "Sum$(names)"):
+        with pytest.raises(cv.InputError, match="takes text"):
+            cv.Events.read("a.root", "a.root", [summed])

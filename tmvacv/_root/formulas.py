@@ -8,7 +8,6 @@ from tmvacv._root.session import LOCK, compiled
 from tmvacv.errors import InputError, suggest
 
 _LOOPS = ("Sum$", "Min$", "Max$", "MinIf$", "MaxIf$", "Length$")
-_TEXT = re.compile(r"(vector<)?(string|TString)>?")
 
 
 def refuse_misread(text: str, culprit: str, known: list[str]) -> None:
@@ -35,12 +34,17 @@ def refuse_misread(text: str, culprit: str, known: list[str]) -> None:
 
 
 def computes_with_text(text: str, tree: Any) -> bool:
-    """TTreeFormula would use the code of its first letter."""
+    """TTreeFormula would use the code of its first letter, or for a list of texts their addresses."""
+    summed = re.findall(r"(?:Sum|Min|Max)(?:If)?\$\(([\w.]+)[,)]", text.replace(" ", ""))
+    if any(
+        leaf.GetTypeName() in ("vector<string>", "vector<TString>") for leaf in filter(None, map(tree.GetLeaf, summed))
+    ):
+        return True
     rest = re.sub(
         r"strstr\([^()]*\)|\(?[\w.]+\)?[=!]=[\w.\"]*|\"[=!]=[\w.]+", "", re.sub(r'"[^"]*"', '"', text).replace(" ", "")
     )
     leaves = filter(None, map(tree.GetLeaf, names_in(rest)))
-    return any(leaf.ClassName() == "TLeafC" or _TEXT.fullmatch(leaf.GetTypeName()) for leaf in leaves)
+    return any(leaf.ClassName() == "TLeafC" or leaf.GetTypeName() in ("string", "TString") for leaf in leaves)
 
 
 def with_sound_logs(text: str, tree: Any) -> str:
