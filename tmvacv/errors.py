@@ -1,7 +1,7 @@
 """The errors that tmvacv raises, and the pieces that their messages are built from."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -37,6 +37,11 @@ def inside(place: str) -> Iterator[None]:
     except InputError as error:
         joint = "." if place and error.place and not error.place.startswith("[") else ""
         raise InputError(error.problem, place + joint + error.place) from None
+
+
+def first_few(names: Sequence[str]) -> str:
+    """Up to three names, and the number of the others."""
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
 def suggest(word: str, known: Iterable[str], *, show: int = 12) -> str:

@@ -7,9 +7,10 @@ import numpy as np
 
 from tmvacv import values
 from tmvacv.engines.training import WIDEST_INTEGER, check_memory, integer_columns, treats_integers
-from tmvacv.errors import InputError, inside
+from tmvacv.errors import InputError, first_few, inside
 from tmvacv.events.checks import COLUMNS, bulk_shares, squeezing_values
 from tmvacv.events.table import Events
+from tmvacv.methods.bdt_rules import DEFAULTS as BDT_DEFAULTS
 from tmvacv.methods.method import Method
 from tmvacv.methods.space import Setting, Space
 from tmvacv.models.weightfile import internal_name
@@ -157,9 +158,8 @@ def input_warnings(events: Events, spaces: Mapping[str, Space]) -> Iterator[str]
         ):
             squeezing = list(squeezing_values(events.x, events.variables)) if squeezing is None else squeezing
             if found := [text for index, text in squeezing if index in (steps[0].columns or [index])]:
-                more = f" and {len(found) - 3} more" if len(found) > 3 else ""
                 yield (
-                    f"{name}: VarTransform=N squeezes {', '.join(found[:3])}{more}, as a placeholder lies far from "
+                    f"{name}: VarTransform=N squeezes {first_few(found)}, as a placeholder lies far from "
                     "the real values; use VarTransform=G, or an expression such as max(x,-1)"
                 )
         yield from (f"{name}: {warning}" for warning in _unresolved_inputs(setting, events, shares, whole))
@@ -172,24 +172,29 @@ def input_warnings(events: Events, spaces: Mapping[str, Space]) -> Iterator[str]
 
 def _unresolved_inputs(setting: Setting, events: Events, shares: Array, integers: Sequence[int]) -> Iterator[str]:
     """TMVA's grids span an input's whole range, which a placeholder or a long tail may stretch."""
-    cuts = setting.options.get("nCuts", 20)
-    lost: dict[str, list[str]] = {}
+    options = {**BDT_DEFAULTS, **setting.options}
+    cuts = options["nCuts"]
+    has_grid = (setting.kind, setting.engine) == ("BDT", "tmva") and cuts > 0
+    lost: dict[tuple[str, str], list[str]] = {}  # by the grid, and a further remedy
     for j, (variable, share) in enumerate(zip(events.variables, shares, strict=True)):
         letters = [step.letter for step in setting.steps if j in (step.columns or [j]) and step.letter != "N"]
-        if letters and share < _RESOLUTIONS.get(letters[0], 0):
-            lost.setdefault(f"VarTransform={letters[0]}", []).append(f'"{variable.name}"')
-        has_grid = (setting.kind, setting.engine) == ("BDT", "tmva") and cuts > 0 and j not in integers
-        if has_grid and not letters and share < 0.25 / (cuts + 1) and _allows_no_cut(events.x[:, j], cuts, setting):
-            lost.setdefault(f"TMVA's grid of {cuts} cuts", []).append(f'"{variable.name}"')
-    for grid, names in lost.items():
-        more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+        if letters:
+            if share < _RESOLUTIONS.get(letters[0], 0):
+                lost.setdefault((f"VarTransform={letters[0]}", ""), []).append(f'"{variable.name}"')
+        elif (
+            has_grid
+            and j not in integers
+            and share < 0.25 / (cuts + 1)
+            and _percent_outside_one_step(events.x[:, j], cuts) < options["MinNodeSize"]  # no tree can cut them off
+        ):
+            lost.setdefault((f"TMVA's grid of {cuts} cuts", ", or engine: fast"), []).append(f'"{variable.name}"')
+    for (grid, remedy), names in lost.items():
         yield (
-            f"{grid} may not resolve {', '.join(names[:3])}{more}, as a placeholder or a long tail stretches the "
-            "range; use an expression such as max(x,-1) or log(x)" + (", or engine: fast" if "cuts" in grid else "")
+            f"{grid} may not resolve {first_few(names)}, as a placeholder or a long tail stretches the range; "
+            f"use an expression such as max(x,-1) or log(x){remedy}"
         )
 
 
-def _allows_no_cut(column: Array, cuts: int, setting: Setting) -> bool:
-    """Whether too few events lie outside one step of the grid to make a leaf, so that no tree can cut them off."""
+def _percent_outside_one_step(column: Array, cuts: int) -> float:
     counts = np.histogram(column.astype(np.float64), cuts + 1)[0]
-    return bool(100 * (1 - counts.max() / len(column)) < setting.options.get("MinNodeSize", 5))
+    return float(100 * (1 - counts.max() / len(column)))

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tmvacv.errors import first_few
 from tmvacv.events.table import Events
 from tmvacv.version import __version__
 
@@ -101,8 +102,7 @@ def _changed_samples(old: list[Any], new: list[Any]) -> Iterator[str]:
         if before["count"] != after["count"]:
             yield f'sample "{after["name"]}" had {before["count"]:,} events and now has {after["count"]:,}'
         elif changed := [name for name, own in after["checksums"].items() if own != before["checksums"].get(name)]:
-            more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
-            yield f'sample "{after["name"]}" has other values for {", ".join(changed[:3])}{more}'
+            yield f'sample "{after["name"]}" has other values for {first_few(changed)}'
 
 
 def _changes(old: Any, new: Any, key: str) -> Iterator[tuple[str, Any, Any]]:
