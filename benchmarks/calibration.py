@@ -9,13 +9,13 @@ from functools import partial
 import numpy as np
 
 import tmvacv as cv
+from tmvacv.evaluation.cross_validation import Validation
 from tmvacv.methods.space import Space
-from tmvacv.stages.trainer import Trainer
-from tmvacv.stages.training import train
-from tmvacv.stages.validation import Validation
-from tmvacv.stages.yardstick import Yardstick
+from tmvacv.splits.view import Yardstick
 from tmvacv.stats.metrics import AUC, parse_metric
 from tmvacv.stats.two_sample import both_tests
+from tmvacv.training.members import train
+from tmvacv.training.trainer import Trainer
 
 FIRST_SEED = 1000  # the error's heuristic was chosen on lower seeds
 EVENTS = 800

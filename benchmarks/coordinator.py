@@ -19,7 +19,7 @@ import samples
 import tmvacv as cv
 from tmvacv.execution.pools import Local
 from tmvacv.execution.progress import Progress
-from tmvacv.fitting import Fit
+from tmvacv.jobs.fit import Fit
 
 K, WORKERS = 5, 100
 # The engine, the number of events and of fits. The first gives the table of memory.
@@ -81,7 +81,7 @@ def watch(engine, count, fits, on_dask):
             cpu, start = time.process_time(), time.monotonic()
             time.sleep(3)
             idle = (time.process_time() - cpu) / (time.monotonic() - start)
-        with patch("tmvacv.study.Progress", Watching), contextlib.suppress(SearchDone):
+        with patch("tmvacv.study.study.Progress", Watching), contextlib.suppress(SearchDone):
             study.run(folder, cluster=client, quiet=True)
     return np.array(marks).T, idle
 
@@ -140,7 +140,7 @@ def occupancy():
     for search in SEARCHES:
         study = quick_study("fast", 1_000, **search)
         pool = InRounds(study.events)
-        with tempfile.TemporaryDirectory() as folder, patch("tmvacv.study.choose_pool", return_value=pool):
+        with tempfile.TemporaryDirectory() as folder, patch("tmvacv.study.study.choose_pool", return_value=pool):
             study.run(folder, report=False, quiet=True)
         settings = f"{search['trials']} | {search.get('batch', 'default')} | {str(search['prune']).lower()}"
         rounds = pool.rounds

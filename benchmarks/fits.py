@@ -17,7 +17,7 @@ from sklearn.svm import SVC
 
 import tmvacv as cv
 from tmvacv.execution.slot import Slot
-from tmvacv.fitting import Fit, FitTransformation
+from tmvacv.jobs.fit import Fit, FitTransformation
 from tmvacv.methods.space import Space
 
 GRAD = "BoostType=Grad:Shrinkage=0.1:MaxDepth=4:MinNodeSize=2.5%"

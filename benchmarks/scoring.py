@@ -12,7 +12,7 @@ import samples
 import xgboost
 
 import tmvacv as cv
-from tmvacv.models.scoring import stock_reader
+from tmvacv.models.scorers.compiling import stock_reader
 
 # The title, the method, and XGBoost's trees and depth.
 CASES = {

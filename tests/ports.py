@@ -10,7 +10,7 @@ import psutil
 import pytest
 from distributed.comm import connect
 
-from tmvacv.execution.credentials import make_certificate
+from tmvacv.execution.dask.credentials import make_certificate
 
 KEY, CERTIFICATE = (f"DASK_DISTRIBUTED__COMM__TLS__WORKER__{part}" for part in ("KEY", "CERT"))
 

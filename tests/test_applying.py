@@ -151,7 +151,7 @@ def expected(model, x, fold=None):
 
 def test_apply_writes_one_entry_for_each_and_says_what_was_trained_on(work, monkeypatch):
     folder, inputs, result, _ = work
-    monkeypatch.setattr("tmvacv.applying._CHUNK", 250)
+    monkeypatch.setattr("tmvacv.deploy.friend_trees._CHUNK", 250)
     files = [str(folder / f"{name}.root") for name in ("data", "sig")]
     ran = CliRunner().invoke(tmvacv, ["apply", str(result.directory), *files, "--tree", "T", "-o", "out.root"])
     x, ids = (np.concatenate(pair) for pair in zip(inputs["data"], inputs["sig"], strict=True))

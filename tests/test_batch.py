@@ -30,8 +30,8 @@ from runs import (
 )
 from tornado.iostream import IOStream, StreamClosedError
 
-from tmvacv.execution import connections, htcondor, tls
-from tmvacv.execution.credentials import make_certificate
+from tmvacv.execution.dask import connections, htcondor, tls
+from tmvacv.execution.dask.credentials import make_certificate
 
 # A job's id is that of its process group. The job sees neither the coordinator's environment nor its TMPDIR.
 PROGRAMS = {

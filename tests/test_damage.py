@@ -12,9 +12,9 @@ from helpers import blob_events, blobs, write_tree
 from runs import STUDY, cached_bytes, results, run, write_study
 
 import tmvacv as cv
-from tmvacv.fitting import Outcome
-from tmvacv.memory import free_bytes
-from tmvacv.store.cache import Cache
+from tmvacv.jobs.cache import Cache
+from tmvacv.jobs.fit import Outcome
+from tmvacv.support.memory import free_bytes
 
 QUICK = cv.BDT(engine="fast", BoostType="Grad", NTrees=5)
 BROKEN = cv.BDT(NTrees=50, BoostType="Bagging", UseNTrainEvents=2)  # a bag is soon empty
@@ -138,7 +138,7 @@ def test_an_importance_that_fails_is_left_out_and_tried_again(study, calm, tmp_p
 
     shutil.copytree(calm / "cache", tmp_path / "cache")
     with monkeypatch.context() as patch:
-        patch.setattr("tmvacv.stages.inspection.importance", fail)
+        patch.setattr("tmvacv.evaluation.diagnostics.spectators.importance", fail)
         assert "mlp: importance is left out: no luck" in cv.Result.load(run(study, tmp_path, quiet=True)).warnings
     assert results(run(study, tmp_path, quiet=True)) == results(calm)
 

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 import tmvacv as cv
 from tmvacv.execution.runner import Runner
-from tmvacv.fitting import Fit, Try
+from tmvacv.jobs.fit import Fit, Try
 from tmvacv.methods.space import Space
 
 QUIET = {"report": False, "quiet": True}

@@ -40,9 +40,9 @@ from runs import (
 import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 from tmvacv.execution.slot import Slot
-from tmvacv.fitting import Job, Outcome
-from tmvacv.store.changes import make_claim
-from tmvacv.store.directory import RunDirectory
+from tmvacv.jobs.fit import Job, Outcome
+from tmvacv.run.changes import make_claim
+from tmvacv.run.directory import RunDirectory
 
 
 @pytest.fixture(scope="module")

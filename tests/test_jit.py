@@ -10,14 +10,14 @@ from helpers import PROJECT
 from runs import STUDY, finished, results, run, write_study
 
 LOOPS = """\
-from tmvacv import jit
+from tmvacv.support import jit
 from tmvacv.factor import factor
 
 @jit.njit()
 def total(x):
     return x.sum() * factor()
 """
-FACTOR = "from tmvacv import jit\n\n@jit.njit()\ndef factor():\n    return %d\n"
+FACTOR = "from tmvacv.support import jit\n\n@jit.njit()\ndef factor():\n    return %d\n"
 CALL = """\
 import numpy as np
 from tmvacv.loops import total
@@ -29,8 +29,8 @@ print(total(np.ones(100, "%s")), "loaded" if total.stats.cache_hits else "compil
 def package(tmp_path, monkeypatch):
     """jit.py in a package with two small functions."""
     folder = tmp_path / "tmvacv"
-    folder.mkdir()
-    shutil.copy(PROJECT / "tmvacv" / "jit.py", folder)
+    (folder / "support").mkdir(parents=True)
+    shutil.copy(PROJECT / "tmvacv" / "support" / "jit.py", folder / "support")
     for name, source in {"__init__": "", "loops": LOOPS, "factor": FACTOR % 1}.items():
         (folder / f"{name}.py").write_text(source)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))

@@ -11,23 +11,22 @@ from helpers import PROJECT
 LAYERS = [
     "__init__ __main__",
     "cli",
-    "config starter checkerboard applying converting factory_output export",
-    "scorer",
-    "plot",
+    "deploy plot",
     "study",
-    "stages report",
-    "result tuning execution",
-    "store",
-    "fitting toys",
+    "report",
+    "run",
+    "evaluation",
+    "training",
+    "execution",
+    "jobs methods toys",
     "engines",
     "splits models",
-    "methods",
+    "options",
     "events stats",
-    "sources",
+    "tasks sources",
     "_root",
-    "files",
-    "values",
-    "errors jit memory version _libstdcxx",
+    "support",
+    "errors version",
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
 
@@ -50,7 +49,7 @@ def test_imports_point_down():
 
 def test_no_function_uses_numbas_own_cache():
     for path in (PROJECT / "tmvacv").rglob("*.py"):
-        assert "cache=True" not in path.read_text(encoding="utf-8"), f"{path} should use tmvacv.jit.njit"
+        assert "cache=True" not in path.read_text(encoding="utf-8"), f"{path} should use tmvacv.support.jit.njit"
 
 
 def test_each_dependency_has_a_lower_bound_and_conda_has_the_same():

@@ -10,7 +10,7 @@ import pytest
 from helpers import blob_events, command
 
 import tmvacv as cv
-from tmvacv.models.writing import Tree, write_forest
+from tmvacv.models.tmva_xml.classifiers import Tree, write_forest
 
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(60))
 ENTITIES = "".join(f'<!ENTITY e{i + 1} "&e{i};&e{i};">' for i in range(60))

@@ -8,13 +8,13 @@ import pytest
 from helpers import blob_events, blobs
 
 import tmvacv as cv
-from tmvacv.engines.training import Training, engine_for
+from tmvacv.engines.engine import Training, engine_for
 from tmvacv.events.weights import training_weights
 from tmvacv.methods.space import Setting, Space
-from tmvacv.models.scoring import compile_file
-from tmvacv.models.weightfile import WeightFile
+from tmvacv.models.scorers.compiling import compile_file
+from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.stats.scales import SCALES
-from tmvacv.tuning import listed_points
+from tmvacv.training.search import listed_points
 
 X, LABEL, WEIGHT = blobs(300)
 X = (X - X.mean(axis=0)) / X.std(axis=0)

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import tmvacv as cv
 from tmvacv.events.variable import Variable
-from tmvacv.methods.options import as_string
-from tmvacv.models.writing import Tree, write_forest, write_network
+from tmvacv.models.tmva_xml.classifiers import Tree, write_forest, write_network
+from tmvacv.options.types import as_string
 from tmvacv.stats.metrics import parse_metric
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored

@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 import tmvacv as cv
-from tmvacv.stages.scans import recommended_k
+from tmvacv.evaluation.diagnostics.fold_scan import recommended_k
 from tmvacv.stats.bootstrap import bootstrap_estimates
 from tmvacv.stats.losses import zero_one
 from tmvacv.stats.resampling import cross_validated_error, instability, training_variance

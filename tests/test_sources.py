@@ -390,7 +390,7 @@ def test_init_leaves_out_what_only_simulation_has():
 
 
 def test_init_sees_a_class_that_starts_late_and_a_column_that_counts_rows(monkeypatch):
-    monkeypatch.setattr("tmvacv.events.survey._ENTRIES", 50)
+    monkeypatch.setattr("tmvacv.cli.init_survey._ENTRIES", 50)
     y = np.where(DATA["is_signal"][SIGNAL_FIRST], 1, -1)
     frame = pd.DataFrame({"n": np.arange(COUNT), "x": np.where(y > 0, 0, DATA["x"]), "y": y, "twin": 5 * y})
     frame.to_csv("a.csv", sep=";", decimal=",", index=False)
@@ -421,7 +421,7 @@ def expected_scores(trained, role):
 
 
 def test_apply_takes_every_kind_of_file(trained, source, monkeypatch):
-    monkeypatch.setattr("tmvacv.applying._CHUNK", 100)
+    monkeypatch.setattr("tmvacv.deploy.friend_trees._CHUNK", 100)
     ran = run("apply", trained[0].directory, *map(source, FILES), "-o", "out.root")
     assert "120 of 1,200 entries lack an input or have a NaN one" in ran.stderr
     scores = uproot.open("out.root")["scores"].arrays(library="np")

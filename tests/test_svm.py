@@ -10,9 +10,9 @@ from scipy.special import expit
 from sklearn.svm import SVC
 
 import tmvacv as cv
-from tmvacv.models.scoring import compile_file
-from tmvacv.models.shuffling import scores_with_each_replaced
-from tmvacv.models.weightfile import WeightFile
+from tmvacv.models.scorers.compiling import compile_file
+from tmvacv.models.scorers.shuffling import scores_with_each_replaced
+from tmvacv.models.tmva_xml.weight_file import WeightFile
 
 GAMMAS = np.array([0.2, 0.9, 0.05])
 

@@ -5,7 +5,7 @@ import pytest
 from helpers import blob_events
 
 import tmvacv as cv
-from tmvacv.result.formats import with_error
+from tmvacv.stats.formats import with_error
 
 BDT = cv.BDT(engine="fast", BoostType="Grad", NTrees=30, Shrinkage=0.2)
 

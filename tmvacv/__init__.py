@@ -3,24 +3,25 @@
 import importlib
 from types import ModuleType
 
-from tmvacv import _libstdcxx, stats, toys  # noqa: F401
-from tmvacv.applying import apply
-from tmvacv.config import load_study
+from tmvacv._root import libstdcxx  # noqa: F401  # isort: skip  # it must come first
+from tmvacv import stats, toys
+from tmvacv.deploy.cpp.export import define_score, export_header
+from tmvacv.deploy.friend_trees import apply
 from tmvacv.errors import Error, InputError, RunError
+from tmvacv.evaluation.factory_output import overtraining
 from tmvacv.events.sample import Sample
 from tmvacv.events.table import Events
-from tmvacv.export.writing import define_score, export_header
-from tmvacv.factory_output import overtraining
 from tmvacv.methods.method import BDT, MLP, SVM, Method
-from tmvacv.methods.ranges import Choice, Range
 from tmvacv.models.model import Model
-from tmvacv.report.writing import write_report
-from tmvacv.result.result import Result
+from tmvacv.options.ranges import Choice, Range
+from tmvacv.report.outputs import write_report
+from tmvacv.run.result import Result
 from tmvacv.splits.kfold import KFold
 from tmvacv.splits.single import Bootstrap, HoldOut, LeaveOneOut
 from tmvacv.stats.metrics import Metric
-from tmvacv.study import Study
-from tmvacv.tuning import Search
+from tmvacv.study.study import Study
+from tmvacv.study.study_file import load_study
+from tmvacv.training.search import Search
 from tmvacv.version import __version__
 
 __all__ = [

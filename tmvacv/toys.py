@@ -7,11 +7,11 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from tmvacv import values
 from tmvacv.events.table import Events
 from tmvacv.stats.metrics import AUC
 from tmvacv.stats.scored import Scored
-from tmvacv.values import Array
+from tmvacv.support import values
+from tmvacv.support.values import Array
 
 
 class Toy:

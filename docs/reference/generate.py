@@ -11,7 +11,7 @@ import public
 import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 from tmvacv.methods.fast import HONOURED
-from tmvacv.methods.options import FLAG
+from tmvacv.options.types import FLAG
 
 NOTICE = "<!-- Generated from the code by make docs. -->"
 

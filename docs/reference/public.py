@@ -4,8 +4,8 @@ import inspect
 import operator
 
 import tmvacv as cv
-from tmvacv.applying import Applied
-from tmvacv.result.result import MethodResult
+from tmvacv.deploy.friend_trees import Applied
+from tmvacv.run.result import MethodResult
 
 # A class's other methods are internal.
 _MEMBERS = {

@@ -11,7 +11,7 @@ import numpy as np
 
 from tmvacv._root.session import LOCK, compiled, root
 from tmvacv.errors import RunError
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 
 def run(

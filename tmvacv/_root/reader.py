@@ -9,7 +9,7 @@ import numpy as np
 from tmvacv._root.log import reason
 from tmvacv._root.session import LOCK, compiled, is_worker, strings
 from tmvacv.errors import InputError
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 
 class Reader:

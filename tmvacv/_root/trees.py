@@ -17,7 +17,7 @@ from tmvacv._root.formulas import (
 )
 from tmvacv._root.session import LOCK, compiled, strings
 from tmvacv.errors import InputError, suggest
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 # An expression, and what the user knows it as: "variable", "cut", "weight", ...
 Named = tuple[str, str]

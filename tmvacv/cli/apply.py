@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from tmvacv import applying
 from tmvacv.cli.options import csv_options
+from tmvacv.deploy import friend_trees
 
 
 @click.command()
@@ -22,7 +22,7 @@ from tmvacv.cli.options import csv_options
 @click.option("--overwrite", is_flag=True, help="Replace the output if it exists.")
 def apply(model: str, files: tuple[str, ...], output: str, **keywords: Any) -> None:
     """Write a friend tree of scores. MODEL is a run directory or a weight file."""
-    done = applying.apply(model, files, output, **keywords)
+    done = friend_trees.apply(model, files, output, **keywords)
     where = done.outputs[0] if len(done.outputs) == 1 else f"{len(done.outputs)} files in {output}"
     click.echo(f'wrote {done.entries:,} entries of {", ".join(done.branches)} to the tree "scores" of {where}')
     for warning in done.warnings:

@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from tmvacv.errors import InputError
-from tmvacv.files import check_outputs
-from tmvacv.methods.svm import MISREAD
 from tmvacv.models.model import Model
+from tmvacv.options.svm import MISREAD
+from tmvacv.support.files import check_outputs
 
 
 @click.command()

@@ -1,8 +1,8 @@
 import click
 
-from tmvacv.config import load_study
-from tmvacv.result.layout import as_text
-from tmvacv.result.overview import plan_blocks
+from tmvacv.run.overview import plan_blocks
+from tmvacv.study.study_file import load_study
+from tmvacv.support.printing import as_text
 
 
 @click.command()

@@ -13,7 +13,7 @@ _COUNT = click.IntRange(min=1)
 @click.option("--trials", type=_COUNT, default=20, metavar="N", help="For each search.")
 def checkerboard(output: Path, workers: int, seeds: int, events: int, trials: int) -> None:
     """Compare hold-out, best fold and fold average on a checkerboard."""
-    from tmvacv.checkerboard import run_checkerboard  # loads matplotlib
+    from tmvacv.cli.checkerboard_study import run_checkerboard  # loads matplotlib
 
     click.echo(run_checkerboard(output, seeds=seeds, events=events, trials=trials, workers=workers))
     click.echo(f"\nfigures: {output}")

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from tmvacv import converting
 from tmvacv.cli.options import csv_options
+from tmvacv.deploy import conversion
 from tmvacv.events.sample import Sample
 
 
@@ -16,7 +16,7 @@ from tmvacv.events.sample import Sample
 @click.option("--overwrite", is_flag=True, help="Replace the output if it exists.")
 def convert(file: str, output: Path, overwrite: bool, **keywords: Any) -> None:
     """Copy a CSV, Parquet or RNTuple file into a TTree, for ROOT macros."""
-    entries, warnings = converting.convert(Sample(file, **keywords), output, overwrite)
-    click.echo(f'wrote {entries:,} entries to the tree "{converting.TREE}" of {output}')
+    entries, warnings = conversion.convert(Sample(file, **keywords), output, overwrite)
+    click.echo(f'wrote {entries:,} entries to the tree "{conversion.TREE}" of {output}')
     for warning in warnings:
         click.echo(f"warning: {warning}", err=True)

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
+from tmvacv.deploy.cpp.export import export_header
 from tmvacv.errors import InputError, suggest
-from tmvacv.export import writing
 from tmvacv.models.model import Model
-from tmvacv.result.result import Result
+from tmvacv.run.result import Result
 
 
 @click.command()
@@ -27,7 +27,7 @@ def export(source: Path, output: Path, method: str | None, role: str | None, nam
         raise InputError("--method and --model choose from a run directory, and this is a weight file")
     else:
         model = Model.load(source)
-    namespace = writing.export_header(model, output, namespace=namespace)
+    namespace = export_header(model, output, namespace=namespace)
     if source.is_dir() and not role and "routed" in result[str(method)].summary["models"]:
         click.echo("this is the average; if any training event is used again, take --model routed", err=True)
     call = (

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tmvacv import starter
+from tmvacv.cli import init_draft
 from tmvacv.cli.options import csv_options
 from tmvacv.errors import InputError
 from tmvacv.events.sample import Sample
@@ -30,7 +30,7 @@ def init(directory: Path, label: str | None, tree: str | None, **given: Any) -> 
     places = ["samples"] if label else ["signal", "background"]
     notes: list[str] = []
     if not (label or tree or any(given.values())):
-        study = starter.checkerboard(directory)
+        study = init_draft.checkerboard(directory)
     elif [place for place in ("signal", "background", "samples") if given[place]] != places:
         raise InputError("give --signal and --background, or --samples and --label, or no option")
     else:
@@ -39,7 +39,7 @@ def init(directory: Path, label: str | None, tree: str | None, **given: Any) -> 
             place: [Sample(pattern, tree=given.get(f"{place}_tree") or tree, **csv) for pattern in given[place]]
             for place in places
         }
-        study, notes = starter.from_files(directory, samples, label)
+        study, notes = init_draft.from_files(directory, samples, label)
     quoted, output = shlex.quote(str(study)), shlex.quote(str(directory / "run"))
     click.echo(
         f"wrote {study}. Read it through, and then:\n  tmvacv check {quoted}\n  tmvacv run {quoted} -o {output} -j 2"

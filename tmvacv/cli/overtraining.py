@@ -2,9 +2,9 @@ import json
 
 import click
 
-from tmvacv import factory_output
-from tmvacv.result import tables
-from tmvacv.result.layout import as_text
+from tmvacv.evaluation import factory_output
+from tmvacv.run import tables
+from tmvacv.support.printing import as_text
 
 
 @click.command()

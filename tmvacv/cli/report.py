@@ -1,7 +1,7 @@
 import click
 
-from tmvacv.report.writing import write_report
-from tmvacv.result.result import Result
+from tmvacv.report.outputs import write_report
+from tmvacv.run.result import Result
 
 
 @click.command()

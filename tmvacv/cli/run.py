@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from tmvacv.config import load_study
 from tmvacv.execution.choosing import DAY
+from tmvacv.study.study_file import load_study
 
 
 @click.command()

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tmvacv.result.result import Result
+from tmvacv.run.result import Result
 
 
 @click.command()

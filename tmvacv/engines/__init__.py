@@ -1,1 +1,1 @@
-"""What trains a classifier: arrays in, a weight file out."""
+"""What trains a classifier: arrays in, a weight file out. `registry.py` lists the engines."""

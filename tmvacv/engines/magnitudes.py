@@ -7,7 +7,7 @@ without a word.
 import numpy as np
 
 from tmvacv.methods.space import Setting
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 _FLOAT_WIDTHS = 1e-37, 1e38  # a float holds such a width, and its inverse
 _ORDINARY_WIDTHS = 1e-6, 1e10

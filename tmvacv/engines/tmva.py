@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from tmvacv._root import factory
-from tmvacv.engines.training import Training
+from tmvacv.engines.engine import Training
 from tmvacv.errors import RunError
-from tmvacv.methods.mlp_rules import EARLY_STOPPING_SHARE, UNREAD_TEST_EVENTS
-from tmvacv.methods.options import as_string
 from tmvacv.methods.space import Setting
-from tmvacv.methods.transforms import Step
-from tmvacv.models.transformations import pin_reference_classes
-from tmvacv.models.weightfile import WeightFile
-from tmvacv.values import Array
+from tmvacv.models.scorers.transformations import pin_reference_classes
+from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.options.mlp_rules import EARLY_STOPPING_SHARE, UNREAD_TEST_EVENTS
+from tmvacv.options.transforms import Step
+from tmvacv.options.types import as_string
+from tmvacv.support.values import Array
 
 
 def fit(setting: Setting, training: Training) -> WeightFile:

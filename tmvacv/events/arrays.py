@@ -12,7 +12,7 @@ from tmvacv.events import checks
 from tmvacv.events.reading import Block, Request, single_precision
 from tmvacv.events.variable import parse_variables
 from tmvacv.sources.opening import kind_of
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 
 def as_blocks(

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tmvacv import values
 from tmvacv.errors import InputError, suggest
 from tmvacv.events.reading import Block
 from tmvacv.events.variable import Variable
-from tmvacv.values import Array
+from tmvacv.support import values
+from tmvacv.support.values import Array
 
 # The fixed columns of scores.root.
 COLUMNS = ("label", "weight", "sample", "entry", "event_id", "fold", "is_test")

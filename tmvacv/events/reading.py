@@ -12,7 +12,7 @@ from tmvacv.errors import InputError
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable
 from tmvacv.sources.joined import concatenated
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 _MOST_NOTES = 5  # of one sample, which may have thousands of files
 

@@ -8,12 +8,12 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any
 
-from tmvacv import values
 from tmvacv._root import session, tfiles
 from tmvacv.errors import InputError, inside, suggest
 from tmvacv.events.variable import expression
 from tmvacv.sources.opening import FORMATS, kind_of, open_source, open_with_friends
 from tmvacv.sources.source import Source
+from tmvacv.support import values
 
 _ROOT_EXAMPLES = "root-tutorial:"
 

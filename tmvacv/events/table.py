@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tmvacv import values
 from tmvacv._root import dataloader
 from tmvacv.errors import InputError, inside
 from tmvacv.events import arrays, checks
 from tmvacv.events.reading import Block, Request, read_sample
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable, expression, parse_variables
-from tmvacv.values import Array
+from tmvacv.support import values
+from tmvacv.support.values import Array
 
 CLASSES = {"signal": 1, "background": 0}
 

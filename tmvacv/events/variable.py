@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tmvacv import values
 from tmvacv.errors import InputError
+from tmvacv.support import values
 
 
 @dataclass(frozen=True)

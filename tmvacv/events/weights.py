@@ -3,7 +3,7 @@
 import numpy as np
 
 from tmvacv.errors import RunError
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 NEGATIVE_WEIGHTS = ("keep", "ignore", "absolute")
 

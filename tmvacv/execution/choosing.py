@@ -5,12 +5,12 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
-from tmvacv import values
 from tmvacv.errors import InputError, suggest
 from tmvacv.events.table import Events
-from tmvacv.execution.batch import SYSTEMS
+from tmvacv.execution.dask.batch import SYSTEMS
 from tmvacv.execution.pools import Local, OnExecutor, Pool
 from tmvacv.execution.progress import Progress
+from tmvacv.support import values
 
 DAY = 86_400.0
 
@@ -37,6 +37,6 @@ def choose_pool(events: Events, workers: int, cluster: Any, time_limit: float, l
         raise InputError("the Client is asynchronous; give a plain one, or its scheduler's address", "cluster")
     if not importlib.util.find_spec("dask_jobqueue" if cluster in SYSTEMS else "distributed"):
         raise InputError('needs Dask; install "dask-jobqueue" with conda or pip', "cluster")
-    from tmvacv.execution.cluster import OnDask
+    from tmvacv.execution.dask.pool import OnDask
 
     return OnDask(events, time_limit, cluster, workers, logs, progress)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tmvacv.events.table import Events
 from tmvacv.execution.slot import Done, Slot
-from tmvacv.fitting import Job
+from tmvacv.jobs.fit import Job
 
 _KEPT_RUNS = 8  # nobody tells a plain executor that a run has ended
 

@@ -13,8 +13,8 @@ from tmvacv.errors import MachineError
 from tmvacv.events.table import Events
 from tmvacv.execution import host
 from tmvacv.execution.slot import Done
-from tmvacv.fitting import Job
-from tmvacv.memory import free_bytes
+from tmvacv.jobs.fit import Job
+from tmvacv.support.memory import free_bytes
 
 _IDLE_SECONDS = 20
 

@@ -12,8 +12,8 @@ from tmvacv.errors import MachineError, RunError
 from tmvacv.execution.pools import Pool
 from tmvacv.execution.progress import Progress
 from tmvacv.execution.slot import Done
-from tmvacv.fitting import Job, Outcome
-from tmvacv.store.directory import NeedsNewFits, RunDirectory
+from tmvacv.jobs.fit import Job, Outcome
+from tmvacv.run.directory import NeedsNewFits, RunDirectory
 
 T = TypeVar("T")
 

@@ -1,1 +1,1 @@
-"""Classifiers as the user describes them: options, ranges, and what each TMVA method needs."""
+"""A classifier as the user describes it, and the space of options that is searched for it."""

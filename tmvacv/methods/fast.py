@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tmvacv.errors import InputError
-from tmvacv.methods.family import Options
-from tmvacv.methods.ranges import Tunable
+from tmvacv.options.family import Options
+from tmvacv.options.ranges import Tunable
 
 # For each option the values that are honoured, or None for all.
 _Honoured = Mapping[str, tuple[Any, ...] | None]

@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from tmvacv import values
 from tmvacv.errors import InputError, inside
 from tmvacv.events.weights import NEGATIVE_WEIGHTS
-from tmvacv.methods import others
-from tmvacv.methods.bdt import Trees
-from tmvacv.methods.family import Family
-from tmvacv.methods.mlp import Network
-from tmvacv.methods.pasted import read_string
-from tmvacv.methods.ranges import Choice, Tunable, described
-from tmvacv.methods.svm import SupportVectors
+from tmvacv.options import others
+from tmvacv.options.bdt import Trees
+from tmvacv.options.family import Family
+from tmvacv.options.mlp import Network
+from tmvacv.options.pasted import read_string
+from tmvacv.options.ranges import Choice, Tunable, described
+from tmvacv.options.svm import SupportVectors
 from tmvacv.stats.scales import SCALES
+from tmvacv.support import values
 
 ENGINES = ("tmva", "fast")
 _IGNORING = ("IgnoreNegWeightsInTraining", "NoNegWeightsInTraining")

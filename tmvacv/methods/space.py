@@ -12,11 +12,11 @@ from tmvacv.errors import InputError, inside
 from tmvacv.events.table import Events
 from tmvacv.methods.fast import STAGED, UNTUNABLE, check_fast, check_fast_search
 from tmvacv.methods.method import Method
-from tmvacv.methods.ranges import Choice, Range, Tunable, described, inner_landmarks, landmarks, middle
-from tmvacv.methods.rules import Caveat, Choices, Condition, Facts, Fault, Idle, Pick, parts
-from tmvacv.methods.transforms import Step, parse_steps
+from tmvacv.options.ranges import Choice, Range, Tunable, described, inner_landmarks, landmarks, middle
+from tmvacv.options.rules import Caveat, Choices, Condition, Facts, Fault, Idle, Pick, parts
+from tmvacv.options.transforms import Step, parse_steps
 from tmvacv.stats.scales import SCALES, Scale
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 # A value for each axis that matters. One element of a list is an axis such as "GammaList[2]".
 Point = dict[str, Any]

@@ -1,1 +1,1 @@
-"""Weight files: reading, writing, combining and scoring."""
+"""Trained classifiers: `Model`, their weight files and the code that scores them."""

@@ -12,18 +12,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tmvacv import values
 from tmvacv.errors import InputError, inside, suggest
 from tmvacv.events.arrays import whole_ids
 from tmvacv.events.checks import check_ids
 from tmvacv.events.reading import single_precision
-from tmvacv.files import write
-from tmvacv.models import ensembles
-from tmvacv.models.combining import combine
-from tmvacv.models.scoring import compile_file
-from tmvacv.models.transformations import Function
-from tmvacv.models.weightfile import WeightFile
-from tmvacv.values import Array
+from tmvacv.models.averaging import combine
+from tmvacv.models.scorers.compiling import compile_file
+from tmvacv.models.scorers.transformations import Function
+from tmvacv.models.tmva_xml import ensembles
+from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.support import values
+from tmvacv.support.files import write
+from tmvacv.support.values import Array
 
 _MOST_BYTES = 1_000_000_000
 

@@ -2,8 +2,8 @@
 
 import json
 
-from tmvacv.result.formats import metric_title, p_is, with_error
-from tmvacv.result.result import Result
+from tmvacv.run.result import Result
+from tmvacv.stats.formats import metric_title, p_is, with_error
 
 _UNSEEN = "only for an analysis that uses no training event again"
 

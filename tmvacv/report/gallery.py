@@ -11,8 +11,8 @@ from typing import Any
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from tmvacv.files import write
 from tmvacv.report.style import SIZE, house_style
+from tmvacv.support.files import write
 
 _COLUMNS, _PANELS = 4, 16
 

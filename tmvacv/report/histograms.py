@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from uproot.writing import identify
 
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 
 def filled(title: str, values: Array, weight: Array, bins: int, low: float, high: float) -> Any:

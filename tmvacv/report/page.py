@@ -6,16 +6,16 @@ import jinja2
 import numpy as np
 import yaml
 
-from tmvacv.files import write
 from tmvacv.report.conclusion import conclusion, snippets
 from tmvacv.report.gallery import Gallery, Picture, TolerantGallery
 from tmvacv.report.plots import inputs, overtraining, power, search
 from tmvacv.report.style import SIZE
-from tmvacv.result import overview, tables
-from tmvacv.result.formats import metric_title, with_error
-from tmvacv.result.layout import Block, Table, as_html
-from tmvacv.result.result import Result
+from tmvacv.run import overview, tables
+from tmvacv.run.result import Result
+from tmvacv.stats.formats import metric_title, with_error
 from tmvacv.stats.uncertainty import as_figure
+from tmvacv.support.files import write
+from tmvacv.support.printing import Block, Table, as_html
 
 
 @dataclass(frozen=True)

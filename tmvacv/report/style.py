@@ -12,7 +12,7 @@ import mplhep
 import numpy as np
 from matplotlib.axes import Axes
 
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 # Okabe and Ito's palette, which stays distinct for colour-blind readers.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"

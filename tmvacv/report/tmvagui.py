@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from tmvacv.files import write_root
-from tmvacv.models.weightfile import internal_name
+from tmvacv.models.tmva_xml.weight_file import internal_name
 from tmvacv.report.histograms import curve, filled, labelled_matrix
-from tmvacv.result.result import Result
-from tmvacv.result.scores import Divided
+from tmvacv.run.result import Result
+from tmvacv.run.scores import Divided
 from tmvacv.stats.scored import Scored
-from tmvacv.values import Array
+from tmvacv.support.files import write_root
+from tmvacv.support.values import Array
 
 _BINS, _CUT_BINS, _CURVE_BINS = 40, 10_000, 100  # TMVA's own
 

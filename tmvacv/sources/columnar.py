@@ -20,7 +20,7 @@ from tmvacv._root.leaves import Offer
 from tmvacv._root.trees import ALL, Columns, Named
 from tmvacv.errors import InputError, suggest
 from tmvacv.sources.source import noted
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 _BASKET = 100_000  # entries
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tmvacv.errors import InputError
 from tmvacv.events.table import CLASSES, Events
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 # TMVA skips a training with fewer events, without an error.
 _MIN_TRAINING = 10

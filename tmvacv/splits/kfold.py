@@ -5,14 +5,14 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from tmvacv import values
 from tmvacv.errors import InputError
 from tmvacv.events.table import CLASSES, Events
-from tmvacv.splits import dealing
-from tmvacv.splits.dealing import derived_seed
+from tmvacv.splits import assignment
+from tmvacv.splits.assignment import derived_seed
 from tmvacv.splits.folds import Folds, Part, check_rows
 from tmvacv.splits.split import Split
-from tmvacv.values import Array
+from tmvacv.support import values
+from tmvacv.support.values import Array
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class KFold(Split):
 
     def _reserve(self, events: Events, seed: int) -> Array:
         if self.blocks:
-            return dealing.depth(events, np.arange(len(events))) > 1 - self.test
+            return assignment.depth(events, np.arange(len(events))) > 1 - self.test
         return super()._reserve(events, seed)
 
     def divide(self, events: Events, is_test: Array, seed: int) -> Folds:
@@ -53,13 +53,13 @@ class KFold(Split):
         fold = np.empty(len(events), np.int32)
         for rows in (pool, np.flatnonzero(is_test)):
             if self.blocks:
-                fold[rows] = dealing.depth(events, rows) * self.k
+                fold[rows] = assignment.depth(events, rows) * self.k
             elif events.event_id is not None:
                 fold[rows] = events.event_id[rows] % self.k
             else:
-                fold[rows] = dealing.deal(events, rows, self.k, derived_seed(seed, "folds", 0))
+                fold[rows] = assignment.deal(events, rows, self.k, derived_seed(seed, "folds", 0))
         dealt = [fold[pool]]
-        dealt += [dealing.deal(events, pool, self.k, derived_seed(seed, "folds", r)) for r in range(1, self.repeats)]
+        dealt += [assignment.deal(events, pool, self.k, derived_seed(seed, "folds", r)) for r in range(1, self.repeats)]
         parts = [
             Part(f"fold {repeat * self.k + i}", pool[own != i], pool[own == i])
             for repeat, own in enumerate(dealt)

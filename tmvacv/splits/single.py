@@ -4,14 +4,14 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from tmvacv import values
 from tmvacv.errors import InputError
 from tmvacv.events.table import CLASSES, Events
-from tmvacv.splits import dealing
-from tmvacv.splits.dealing import derived_seed
+from tmvacv.splits import assignment
+from tmvacv.splits.assignment import derived_seed
 from tmvacv.splits.folds import Folds, Part, check_rows
 from tmvacv.splits.split import Split
-from tmvacv.values import Array
+from tmvacv.support import values
+from tmvacv.support.values import Array
 
 _MOST_LEFT_OUT = 5000
 _MOST_DRAWN = 200_000_000  # replicas × events
@@ -45,7 +45,7 @@ class HoldOut(Split):
     def divide(self, events: Events, is_test: Array, seed: int) -> Folds:
         pool = np.flatnonzero(~is_test)
         salt = derived_seed(seed, "hold-out")
-        held = dealing.take(events, pool, self.validation / (1 - self.test), salt, salt=salt)
+        held = assignment.take(events, pool, self.validation / (1 - self.test), salt, salt=salt)
         part = Part("the hold-out", pool[~held], pool[held])
         check_rows(events, part.train, "the training set", "lower validation or test", training=True)
         check_rows(events, part.validation, "the validation set", "raise validation", training=self.swap)

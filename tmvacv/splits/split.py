@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from tmvacv import values
 from tmvacv.events.checks import check_inputs_vary
 from tmvacv.events.table import Events
-from tmvacv.splits import dealing
-from tmvacv.splits.dealing import derived_seed
+from tmvacv.splits import assignment
+from tmvacv.splits.assignment import derived_seed
 from tmvacv.splits.folds import Folds, check_rows
-from tmvacv.values import Array
+from tmvacv.support import values
+from tmvacv.support.values import Array
 
 
 class Split:
@@ -29,7 +29,7 @@ class Split:
 
     def _reserve(self, events: Events, seed: int) -> Array:
         # With event ids the test set is the same for every seed, so it stays blind across studies.
-        return dealing.take(events, np.arange(len(events)), self.test, derived_seed(seed, "test"), salt=0)
+        return assignment.take(events, np.arange(len(events)), self.test, derived_seed(seed, "test"), salt=0)
 
     def divide(self, events: Events, is_test: Array, seed: int) -> Folds:
         raise NotImplementedError

@@ -8,7 +8,7 @@ from tmvacv.stats.figures import mean_loss
 from tmvacv.stats.losses import Loss
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.uncertainty import Estimate
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 
 def bootstrap_estimates(whole: Scored, replicas: Iterable[tuple[Array, Array]], loss: Loss) -> dict[str, Estimate]:

@@ -6,9 +6,9 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from tmvacv import values
 from tmvacv.errors import InputError
 from tmvacv.stats.two_sample import effective_size
+from tmvacv.support import values
 
 
 def log_likelihood(label: ArrayLike, probability: ArrayLike, weight: ArrayLike | None = None) -> tuple[float, float]:

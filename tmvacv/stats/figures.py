@@ -6,7 +6,7 @@ import numpy as np
 
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.two_sample import effective_size
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 Figure = tuple[float, Array]
 

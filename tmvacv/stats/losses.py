@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tmvacv.stats.scales import Scale
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 Loss = Callable[[Array, Array, Scale], Array]
 

@@ -6,7 +6,6 @@ from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
-from tmvacv import values
 from tmvacv.errors import InputError
 from tmvacv.stats import figures
 from tmvacv.stats.losses import LOSSES
@@ -14,7 +13,8 @@ from tmvacv.stats.scales import Scale
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.two_sample import effective_size
 from tmvacv.stats.uncertainty import Estimate
-from tmvacv.values import Array
+from tmvacv.support import values
+from tmvacv.support.values import Array
 
 _EFFICIENCIES = ("signal_efficiency", "background_efficiency")
 _SIGNIFICANCES = ("significance", "ams")

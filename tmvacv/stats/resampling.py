@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from tmvacv.stats.uncertainty import Estimate
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 
 def mean_estimate(estimates: Iterable[Estimate]) -> Estimate:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 _CERTAIN = 1 - 1e-7  # a score of exactly ±1 would make one mistake an infinite loss
 

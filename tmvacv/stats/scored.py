@@ -7,7 +7,7 @@ import numpy as np
 
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.two_sample import effective_size
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tmvacv import values
 from tmvacv.errors import InputError
-from tmvacv.values import Array
+from tmvacv.support import values
+from tmvacv.support.values import Array
 
 FEW_EVENTS = 100
 REPLICAS = 1999

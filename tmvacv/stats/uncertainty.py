@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 FEWEST_EVENTS = 5  # effective ones, in each class
 TOO_FEW, NO_SPREAD = "too few events", "no spread"

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 
-from tmvacv import values
 from tmvacv.errors import InputError, suggest
 from tmvacv.report.style import (
     BLACK,
@@ -25,10 +24,11 @@ from tmvacv.report.style import (
     literal,
     lower_panel,
 )
-from tmvacv.result.formats import with_error
-from tmvacv.result.result import Result
+from tmvacv.run.result import Result
+from tmvacv.stats.formats import with_error
 from tmvacv.stats.scales import SCALES
-from tmvacv.values import Array
+from tmvacv.support import values
+from tmvacv.support.values import Array
 
 MOST_BARS = 25
 _DIVERGING = LinearSegmentedColormap.from_list("tmvacv", [VERMILION, "white", BLUE])

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 
 from tmvacv.errors import InputError
 from tmvacv.report.style import GREY, SIDES, bulk, density, drawn, headroom, literal, lower_panel
-from tmvacv.result.formats import p_is, with_error
-from tmvacv.result.result import Result
+from tmvacv.run.result import Result
+from tmvacv.stats.formats import p_is, with_error
 from tmvacv.stats.overtraining import overtraining_figures
 from tmvacv.stats.two_sample import effective_size
 

@@ -19,12 +19,12 @@ from tmvacv.report.style import (
     literal,
     lower_panel,
 )
-from tmvacv.result.formats import metric_title, with_error
-from tmvacv.result.result import Result
+from tmvacv.run.result import Result
 from tmvacv.stats import figures
+from tmvacv.stats.formats import metric_title, with_error
 from tmvacv.stats.metrics import AUC, Builtin, parse_metric
 from tmvacv.stats.scored import Scored
-from tmvacv.values import Array
+from tmvacv.support.values import Array
 
 EFFICIENCIES = np.linspace(0, 1, 401)
 

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from tmvacv.errors import InputError, suggest
-from tmvacv.methods.options import as_text
+from tmvacv.options.types import as_text
 from tmvacv.report.style import BLACK, BLUE, GREEN, GREY, ORANGE, VERMILION, drawn, headroom, literal
-from tmvacv.result.formats import metric_title, plain_number
-from tmvacv.result.result import Result
-from tmvacv.values import Array
+from tmvacv.run.result import Result
+from tmvacv.stats.formats import metric_title, plain_number
+from tmvacv.support.values import Array
 
 _FEW_TRIALS = 8
 

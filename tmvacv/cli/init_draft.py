@@ -1,0 +1,231 @@
+"""Writes the study file that a new user starts from."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from tmvacv._root.leaves import Offer
+from tmvacv._root.tfiles import listing
+from tmvacv.cli.init_survey import Survey, label_expression, survey
+from tmvacv.errors import InputError, inside
+from tmvacv.events.reading import first_notes
+from tmvacv.events.roles import BOOKKEEPING, EVENT_ID, WEIGHT
+from tmvacv.events.sample import Sample
+from tmvacv.events.table import CLASSES
+from tmvacv.events.variable import expression
+from tmvacv.sources.columnar import mentioned
+from tmvacv.sources.opening import FORMATS, format_of
+from tmvacv.sources.rootfiles import tree_names
+from tmvacv.support.files import write, write_root
+from tmvacv.support.values import Array
+from tmvacv.toys import Checkerboard
+
+_TEMPLATE = """\
+# "tmvacv check" validates this file and "tmvacv run" runs it. Paths are relative to it.
+version: 1
+
+events:
+  # One sample or a list for each class. A sample's keys: files (a path, a glob or a list),
+  # tree, weight (an expression), scale (a number), name, and a cut for that sample alone.
+  # For a background from the data's sidebands, give its sample such a cut: "abs(mass-1.87)>0.06"
+{samples}
+  # TMVA expressions, such as "lead_pt := Alt$(jet_pt[0],0)". Quote them.
+  variables:
+{variables}
+  # Those of the variables that are whole numbers, TMVA's type 'I'.
+{integers}
+  # spectators: [mass]  # copied to scores.root, never trained on
+  # cut: "nlep==1"  # for all samples
+  # non_finite: drop  # drop events with a NaN, infinite or missing input, in place of refusing them
+  # "tmvacv apply" gives the routed score without an event id. With one, fold = id mod k: a stock
+  # Reader can then route too, and an event is still known in its systematic variations.
+{event_id}
+
+# A fifth of the events is reserved for the final test, and the rest makes five folds.
+split: {{type: KFold, k: 5, test: 0.2}}
+
+# Options have TMVA's names. Give a value, a range or {{choices: [...]}}; "tune: true" fills in
+# default ranges for the main options that you leave out.
+methods:
+  bdt:
+    type: BDT
+    # engine: fast  # trains many times faster, and gives a TMVA weight file too; needs lightgbm
+    BoostType: Grad
+    NTrees: 100
+    MaxDepth: {{low: 2, high: 6}}
+    Shrinkage: {{low: 0.05, high: 0.5, log: true}}
+{more_methods}
+  # mlp: {{type: MLP, tune: true}}
+  # old: {{type: BDT, options: "!H:!V:NTrees=850:MinNodeSize=2.5%"}}  # pasted from a macro
+
+# Other metrics: error_rate, separation, signal_efficiency@0.01, significance, ams, ...
+search: {{trials: 8, metric: auc}}
+seed: 1
+"""
+
+_MOST_VARIABLES = 100
+_WIDEST_INTEGER = 10_000  # a BDT tries a cut at every value of an integer, which a bit mask would make endless
+_NO_INTEGERS = "  # integers: [njet]"
+
+
+def checkerboard(directory: Path) -> Path:
+    _refuse_existing(directory, ["study.yml", "signal.root", "background.root"])
+    events = Checkerboard().draw(2000)
+    for side, label in CLASSES.items():
+        rows = np.flatnonzero(events.label == label)
+        columns = {"x": events.x[rows, 0], "y": events.x[rows, 1], "weight": events.weight[rows], "event": rows}
+        write_root(directory / f"{side}.root", {"events": columns})
+    return _write(
+        directory,
+        samples="\n".join(f"  {side}: {{files: {side}.root, tree: events, weight: weight}}" for side in CLASSES),
+        variables='    - "x"\n    - "y"',
+        integers=_NO_INTEGERS,
+        event_id="  event_id: event",
+        more_methods="  svm: {type: SVM, Kernel: RBF, C: 3, Gamma: {low: 1, high: 30, log: true}}",
+    )
+
+
+def from_files(
+    directory: Path, samples: Mapping[str, Sequence[Sample]], label: str | None = None
+) -> tuple[Path, list[str]]:
+    """The study file, and notes on how the files were read.
+
+    `samples` has those of "signal" and "background", or else "samples" with a `label`. Each has one pattern.
+    """
+    _refuse_existing(directory, ["study.yml"])
+    lines: list[str] = []
+    surveys: list[Survey] = []
+    notes: list[str] = []
+    for place, listed in samples.items():
+        lines.append(f"  {place}:")
+        for sample in listed:
+            with inside(f"--{place}"):
+                path = sample.paths(Path())[0]
+                first = replace(sample, files=path, tree=sample.tree or _tree_for(path, sample.format, place))
+                with first.sources(Path())[0] as source:
+                    label = label and label_expression(source, expression(label, "--label"))
+                    surveys += survey(source, label)
+            notes += first_notes(source.notes)
+            keys = {"files": _as_seen_from(directory, sample.files[0]), "tree": source.tree, "format": sample.format}
+            settings = keys | {"columns": sample.columns, "separator": sample.separator, "decimal": sample.decimal}
+            items = [f"{key}: {_quoted(value)}" for key, value in settings.items() if value]
+            items += [_weight_line(surveys[-1]), "# cut: EXPRESSION  # for this sample alone"]
+            lines.append("    - " + "\n      ".join(items))
+    lines += [f"  label: {_quoted(label)}  # 1 for signal, 0 for background"] if label else []
+    common = _common(surveys)
+    reasons = _reasons_against(common, label)
+    if all(reasons.values()):
+        problem = "the files share no column with a varying number; write the variables by hand"
+        raise InputError("; ".join([problem, *notes[:1]]))
+    integers = [
+        offer.expression for offer, columns in common.items() if not reasons[offer] and _is_count(offer, columns)
+    ]
+    event_id = next((offer.expression for offer in common if EVENT_ID.fullmatch(offer.expression)), None)
+    study = _write(
+        directory,
+        samples="\n".join(lines),
+        variables="\n".join(_variable_lines(reasons)),
+        integers=f"  integers: {_quoted(integers)}" if integers else _NO_INTEGERS,
+        event_id=f"  event_id: {_quoted(event_id)}" if event_id else "  # event_id: eventNumber",
+        more_methods="  # svm: {type: SVM, tune: true}  # slow beyond about 10,000 events",
+    )
+    return study, list(dict.fromkeys(notes))
+
+
+def _common(surveys: list[Survey]) -> dict[Offer, list[Array]]:
+    """What every sample offers, with its values in each. It is an integer only if it is one in all."""
+    by_text = [{offer.expression: offer for offer in found} for found in surveys]
+    common = {}
+    for text in (text for text in by_text[0] if all(text in offered for offered in by_text)):
+        offers = [offered[text] for offered in by_text]
+        merged = replace(offers[0], is_integer=all(offer.is_integer for offer in offers))
+        common[merged] = [found[offer] for found, offer in zip(surveys, offers, strict=True)]
+    return common
+
+
+def _reasons_against(common: Mapping[Offer, list[Array]], label: str | None) -> dict[Offer, str | None]:
+    """Why each is commented out. What to take from a list is the user's choice, unless there is nothing else."""
+    reasons = {offer: _reason_against(offer, columns, label) for offer, columns in common.items()}
+    usable = [offer for offer, reason in reasons.items() if not reason]
+    active = [offer for offer in usable if not offer.origin] or usable
+    reasons |= dict.fromkeys(set(usable) - set(active), "a suggestion")
+    return reasons | dict.fromkeys(active[_MOST_VARIABLES:], f"past the first {_MOST_VARIABLES}")
+
+
+def _variable_lines(reasons: Mapping[Offer, str | None]) -> Iterator[str]:
+    first_derived = next((offer for offer in reasons if offer.origin), None)
+    for offer, reason in reasons.items():
+        if offer == first_derived:
+            yield "    # From lists and objects. A list x also gives Sum$(x), Max$(x), Min$(x) and Length$(x)."
+        text = _quoted(offer.expression)
+        yield f"    # - {text}  # {reason}" if reason else f"    - {text}"
+
+
+def _is_count(offer: Offer, columns: list[Array]) -> bool:
+    values = np.concatenate(columns)
+    return offer.is_integer and bool(np.fmax.reduce(values) - np.fmin.reduce(values) <= _WIDEST_INTEGER)
+
+
+def _tree_for(path: str, format: str | None, place: str) -> str | None:
+    names = tree_names(path) if (FORMATS[format] if format else format_of(path)) == "ROOT" else []
+    if len(names) > 1:
+        pattern = {"signal": "(?i:sig)|S$", "background": "(?i:back|bk?g)|B$"}.get(place, "")
+        if len(named := [name for name in names if re.search(pattern, name)]) != 1:
+            option = f"--tree or --{place}-tree" if place in CLASSES else "--tree"
+            raise InputError(f'"{path}" has several trees; with {option}, name one of {listing(names)}')
+        return named[0]
+    return next(iter(names), None)
+
+
+def _as_seen_from(directory: Path, pattern: str) -> str:
+    is_anchored = re.match(r"[/~$]|[\w-]+:", pattern) and not Path(pattern).exists()
+    return pattern if is_anchored or Path(pattern).is_absolute() else os.path.relpath(pattern, directory.resolve())
+
+
+def _reason_against(offer: Offer, columns: list[Array], label: str | None) -> str | None:
+    name = offer.origin or offer.expression
+    if label and mentioned([label], [name, name.replace(" ", "")]):
+        return "the label"
+    if BOOKKEEPING.fullmatch(name) or EVENT_ID.fullmatch(name):
+        return "looks like bookkeeping or truth"
+    if not any(np.fmin.reduce(own) < np.fmax.reduce(own) for own in columns):
+        return "constant in each sample"
+    values = np.concatenate(columns)
+    if len(values) >= 100 and (values != np.nanmedian(values)).sum() < 10:  # a fold may have no other value
+        return "almost constant"
+    if all(len(own) > 20 and (own == own.round()).all() and (np.diff(own) > 0).all() for own in columns):
+        return "counts the rows"
+    return None
+
+
+def _weight_line(found: Survey) -> str:
+    branches = [offer.expression for offer in found]
+    plain = [name for name in branches if WEIGHT.fullmatch(name)]
+    if len(plain) == 1:
+        return f"weight: {_quoted(plain[0])}"
+    likely = plain or [name for name in branches if "weight" in name.lower()]
+    seen = f"; the file has {', '.join(map(_quoted, likely[:6]))}" if likely else ""
+    return f"# weight: EXPRESSION  # without one, every event counts as 1{seen}"
+
+
+def _quoted(value: str | Sequence[str] | None) -> str:
+    """As YAML, which takes no control character as it is."""
+    return re.sub(
+        r"[\x7f-\x9f\u2028\u2029]", lambda found: rf"\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)
+    )
+
+
+def _refuse_existing(directory: Path, names: list[str]) -> None:
+    for name in names:
+        if (directory / name).exists():
+            raise InputError(f'"{directory / name}" exists, and init overwrites nothing; name another directory')
+
+
+def _write(directory: Path, **parts: str) -> Path:
+    write(directory / "study.yml", _TEMPLATE.format(**parts))
+    return directory / "study.yml"

@@ -1,0 +1,1 @@
+"""Uses a trained model: friend trees, converted files and C++."""

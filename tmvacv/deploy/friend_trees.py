@@ -1,0 +1,101 @@
+"""Scores the entries of files, into a friend tree."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tmvacv.deploy.entry_scorer import Scorer
+from tmvacv.errors import InputError
+from tmvacv.events.reading import first_notes
+from tmvacv.events.sample import Sample
+from tmvacv.events.variable import expression
+from tmvacv.sources.opening import COMPRESSED, format_of
+from tmvacv.support import values
+from tmvacv.support.files import check_outputs, root_file
+
+_CHUNK = 100_000  # entries in memory at a time
+
+
+@dataclass(frozen=True)
+class Applied:
+    """The files written, their branches, and what the user should know."""
+
+    outputs: list[Path]
+    branches: list[str]
+    entries: int
+    warnings: list[str]
+
+
+def apply(
+    model: str | os.PathLike[str],
+    files: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    output: str | os.PathLike[str],
+    *,
+    tree: str | None = None,
+    friends: Any = (),
+    separator: str | None = None,
+    decimal: str | None = None,
+    format: str | None = None,
+    columns: Any = (),
+    methods: Sequence[str] = (),
+    event_id: str | None = None,
+    overwrite: bool = False,
+) -> Applied:
+    """Write the tree "scores", with exactly one entry for each input entry, and NaN where an input is missing.
+
+    model: a weight file, which gives the branch `score`; or a run directory, which gives the routed
+        score NAME and NAME_average for each of `methods`. If any training event is used again, use NAME for all
+        samples.
+    files, tree, friends, separator, decimal, format, columns: as for a Sample.
+    output: a .root file, the friend of all `files` chained; or a folder, for one friend of each.
+    event_id: its expression in these files, if that is not the study's.
+    """
+    scorer = Scorer(Path(model), values.listed(methods), None if event_id is None else expression(event_id, "event_id"))
+    sample = Sample(
+        files, tree=tree, friends=friends, separator=separator, decimal=decimal, format=format, columns=columns
+    )
+    if sample.is_live:
+        raise InputError("expected files; score a frame with Model.predict or define_score", "files")
+    groups = _outputs(sample, Path(output), overwrite)
+    notes = []
+    for opener in sample.sources(Path()):  # fail now, not hours in
+        with opener as source:
+            next(scorer.chunks(source, size=1), None)
+            notes += source.notes
+    scorer.counts.clear()
+    for target, paths in groups.items():
+        with root_file(target) as folder:
+            friend = folder("").mktree("scores", dict.fromkeys(scorer.models, np.float64))
+            for opener in replace(sample, files=paths).sources(Path()):
+                with opener as source:
+                    for scores in scorer.chunks(source, _CHUNK):
+                        friend.extend(scores)
+    warnings = [*first_notes(notes), *scorer.warnings()]
+    # A shell sorts a wildcard by its locale, and a friend in another order than its chain gives no error.
+    if any(paths != sorted(paths) for paths in groups.values()):
+        warnings.append(
+            "the friend follows the files in the order given, and TChain::Add sorts a wildcard otherwise; "
+            "add them to your chain one by one in this order, or quote the wildcard here"
+        )
+    return Applied(list(groups), list(scorer.models), scorer.counts["entries"], warnings)
+
+
+def _outputs(sample: Sample, output: Path, overwrite: bool) -> dict[Path, list[str]]:
+    paths = sample.paths(Path())
+    groups = {output: paths}
+    if output.suffix != ".root":
+        if format_of(output.name) != "ROOT":
+            raise InputError(f'scores are written as a ROOT tree, so "{output}" must end in .root, or be a folder')
+        if sample.friends and len(paths) > 1:
+            raise InputError("with friends the files are read as one chain; write to one .root file")
+        stems = [Path(re.sub(f"{COMPRESSED}$", "", path)).stem for path in paths]
+        groups = {output / f"{stem}.scores.root": [path] for stem, path in zip(stems, paths, strict=True)}
+        if len(groups) < len(paths):
+            raise InputError("two inputs have one name, so their friends would too; write to one .root file")
+    check_outputs(groups, paths + [path for own in sample.friend_files(Path()) for path in own.paths], overwrite)
+    return groups

@@ -1,0 +1,185 @@
+"""Trains an MLP by back-propagation in float32, on mini-batches whose gradients add up.
+
+LearningRate and DecayRate thus mean what they do in TMVA, which steps after each event. Where TMVA
+lowers the rate in the last cycles, the result here is a running average of the weights. It calms
+the same noise, and makes a short training the start of a long one.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tmvacv.engines.engine import Training
+from tmvacv.methods.space import Setting
+from tmvacv.models.scorers.network import Network
+from tmvacv.models.tmva_xml.classifiers import write_network
+from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.options.mlp import hidden_layers
+from tmvacv.support import jit
+from tmvacv.support.arithmetic import FAST, decay
+from tmvacv.support.values import Array
+
+_BATCH = 4  # the loops are unrolled by this
+_LANES = 8
+_NEURONS = ("sigmoid", "tanh", "ReLU", "radial", "linear")
+# Of the first weights, times the root of a neuron's inputs. TMVA's ±2 saturates all but the smallest nets.
+_SPREAD = {"sigmoid": 6.0, "tanh": 3.0, "ReLU": 2.0, "radial": 3.0, "linear": 1.0}
+_AVERAGED_SHARE = 0.05  # of the steps so far
+
+
+def fit(setting: Setting, training: Training) -> WeightFile:
+    return write_network(next(_train(setting, training, [setting.options.get("NCycles", 500)])), setting.options)
+
+
+def stages(setting: Setting, training: Training, values: Sequence[int], x: Array) -> Iterator[Array]:
+    for layers in _train(setting, training, values):
+        yield Network(layers, setting.options.get("NeuronType", "sigmoid").lower(), "sigmoid")(x)
+
+
+def _train(setting: Setting, training: Training, cycles: Sequence[int]) -> Iterator[list[Array]]:
+    """The layers after each of these numbers of cycles."""
+    options, rows = setting.options, np.flatnonzero(training.weight)
+    neuron = options.get("NeuronType", "sigmoid")
+    sizes = np.array([training.x.shape[1], *hidden_layers(options, training.x.shape[1]), 1])
+    shapes = [(inputs + 1, outputs) for inputs, outputs in itertools.pairwise(sizes)]
+    random = np.random.default_rng([training.seed, options.get("RandomSeed", 0)])
+    # Layer × from × to, padded with zeros. The last layer, with its one output, lies in a row.
+    weights = np.zeros((len(shapes), _padded(sizes.max() + 1), _padded(sizes[1:].max() + 1)), np.float32)
+
+    def layers(of: Array) -> list[Array]:
+        return [own[:a, :b] for own, (a, b) in zip([*of[:-1], of[-1].T], shapes, strict=True)]
+
+    for layer in layers(weights):
+        layer[:] = random.uniform(-1, 1, layer.shape) * min(2, _SPREAD[neuron] / np.sqrt(len(layer)))
+    mean, steps = weights.copy(), 0
+    x, label, weight = (np.ascontiguousarray(own, np.float32) for own in (training.x, training.label, training.weight))
+    for cycle in range(cycles[-1]):
+        rate = np.float32(options.get("LearningRate", 0.02) * (1 - options.get("DecayRate", 0.01)) ** cycle)
+        order = random.permutation(rows)
+        steps = _cycle(x, label, weight, order, sizes, _NEURONS.index(neuron), rate, weights, mean, steps)
+        if cycle + 1 in cycles:
+            yield [layer.astype(np.float64) for layer in layers(mean)]
+
+
+@jit.njit(inline="always")
+def _padded(count: int) -> int:
+    return (count + _LANES - 1) // _LANES * _LANES
+
+
+@jit.njit(nogil=True, fastmath=FAST, error_model="numpy")
+def _cycle(
+    x: Array,
+    label: Array,
+    weight: Array,
+    order: Array,
+    sizes: Array,
+    neuron: int,
+    rate: np.float32,
+    weights: Array,
+    mean: Array,
+    steps: int,
+) -> int:
+    """One pass over the events. `steps` counts the updates of the mean."""
+    last, one = len(weights) - 1, np.float32(1)
+    # For each layer and event: the activations, the bias among them; their slopes; the steps of their inputs.
+    active, slope, step = np.zeros((3, last + 1, _BATCH, weights.shape[1]), np.float32)
+    for start in range(0, len(order), _BATCH):
+        for b in range(_BATCH):
+            row = order[min(start + b, len(order) - 1)]
+            for j in range(sizes[0]):
+                active[0, b, j] = x[row, j]
+            active[0, b, sizes[0]] = 1
+        for layer in range(last):
+            _forward(active[layer], sizes[layer], weights[layer], active[layer + 1], sizes[layer + 1])
+            _activate(active[layer + 1], slope[layer + 1], sizes[layer + 1], neuron)
+
+        # The output's weights move after each event: a step for the whole batch would overshoot there.
+        width, outgoing = _padded(sizes[last] + 1), weights[last, 0]
+        for b in range(_BATCH):
+            row, total = order[min(start + b, len(order) - 1)], np.float32(0)
+            hidden, own_slope, own_step = active[last, b], slope[last, b], step[last, b]
+            for j in range(width):
+                total += hidden[j] * outgoing[j]
+            small = decay(abs(total))
+            score = (one if total >= 0 else small) / (one + small)
+            push = rate * weight[row] * (label[row] - score) if start + b < len(order) else np.float32(0)
+            for j in range(width):
+                own_step[j] = push * outgoing[j] * own_slope[j]
+                outgoing[j] += push * hidden[j]
+
+        for layer in range(last - 1, -1, -1):
+            if layer:
+                _backward(step[layer + 1], sizes[layer + 1], weights[layer], slope[layer], step[layer], sizes[layer])
+            _update(active[layer], sizes[layer], step[layer + 1], sizes[layer + 1], weights[layer])
+        if start % 256 == 0 or start + _BATCH >= len(order):
+            steps += 1
+            _approach(mean.ravel(), weights.ravel(), np.float32(1 / (1 + _AVERAGED_SHARE * steps)))
+    return steps
+
+
+@jit.njit(fastmath=FAST, inline="always")
+def _forward(inputs: Array, count: int, weights: Array, sums: Array, width: int) -> None:
+    for b in range(_BATCH):
+        own = sums[b]
+        for j in range(_padded(width)):
+            own[j] = 0
+        for i in range(0, count + 1, 4):
+            a0, a1, a2, a3 = inputs[b, i], inputs[b, i + 1], inputs[b, i + 2], inputs[b, i + 3]
+            w0, w1, w2, w3 = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
+            for j in range(_padded(width)):
+                own[j] += a0 * w0[j] + a1 * w1[j] + a2 * w2[j] + a3 * w3[j]
+
+
+@jit.njit(fastmath={"contract"}, error_model="numpy")
+def _activate(values: Array, slopes: Array, width: int, neuron: int) -> None:
+    one, zero = np.float32(1), np.float32(0)
+    for b in range(_BATCH):
+        own, slope = values[b], slopes[b]
+        if neuron == 0:
+            for j in range(_padded(width)):
+                small = decay(abs(own[j]))
+                large = one / (one + small)
+                own[j], slope[j] = large if own[j] >= 0 else small * large, small * large * large
+        elif neuron == 1:
+            for j in range(_padded(width)):
+                small = decay(abs(own[j] + own[j]))
+                size = (one - small) / (one + small)
+                own[j], slope[j] = size if own[j] >= 0 else -size, one - size * size
+        elif neuron == 2:
+            for j in range(_padded(width)):
+                own[j], slope[j] = max(own[j], zero), one if own[j] > 0 else zero
+        elif neuron == 3:
+            for j in range(_padded(width)):
+                bell = decay(own[j] * own[j] * np.float32(0.5))
+                own[j], slope[j] = bell, -own[j] * bell
+        else:
+            slope[:] = 1
+        for j in range(width, _padded(width + 1)):
+            own[j], slope[j] = one if j == width else zero, zero
+
+
+@jit.njit(fastmath=FAST, inline="always")
+def _backward(later: Array, width: int, weights: Array, slopes: Array, steps: Array, count: int) -> None:
+    s0, s1, s2, s3 = later[0], later[1], later[2], later[3]
+    for i in range(count):
+        own, t0, t1, t2, t3 = weights[i], np.float32(0), np.float32(0), np.float32(0), np.float32(0)
+        for j in range(_padded(width)):
+            t0, t1, t2, t3 = t0 + own[j] * s0[j], t1 + own[j] * s1[j], t2 + own[j] * s2[j], t3 + own[j] * s3[j]
+        for b, total in enumerate((t0, t1, t2, t3)):
+            steps[b, i] = total * slopes[b, i]
+
+
+@jit.njit(fastmath=FAST, inline="always")
+def _update(inputs: Array, count: int, steps: Array, width: int, weights: Array) -> None:
+    s0, s1, s2, s3 = steps[0], steps[1], steps[2], steps[3]
+    for i in range(count + 1):
+        own, a0, a1, a2, a3 = weights[i], inputs[0, i], inputs[1, i], inputs[2, i], inputs[3, i]
+        for j in range(_padded(width)):
+            own[j] += a0 * s0[j] + a1 * s1[j] + a2 * s2[j] + a3 * s3[j]
+
+
+@jit.njit(fastmath=FAST)
+def _approach(mean: Array, values: Array, share: np.float32) -> None:
+    for j in range(len(mean)):
+        mean[j] += share * (values[j] - mean[j])

@@ -1,0 +1,1 @@
+"""Measures trained methods: values with errors, tests and warnings."""

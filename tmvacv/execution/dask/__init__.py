@@ -1,0 +1,1 @@
+"""Workers on Dask, Slurm and HTCondor."""

@@ -1,0 +1,147 @@
+"""Averages weight files that were trained elsewhere.
+
+The members of TMVA's Boost share one transformation. Files whose transformations differ, as those
+of separate trainings do, have theirs built into the classifier where that is exact.
+"""
+
+import copy
+import xml.etree.ElementTree as ET
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tmvacv.errors import InputError
+from tmvacv.models.scorers.compiling import compile_file, stock_reader
+from tmvacv.models.scorers.transformations import Chain, Flatten, Normalise, NotImplementedHere, read_chain
+from tmvacv.models.tmva_xml import ensembles
+from tmvacv.models.tmva_xml.weight_file import WeightFile, element, numbers
+from tmvacv.support.values import Array
+
+_KINDS = ("BDT", "MLP", "SVM", "Fisher", "LD", "Likelihood", "KNN")
+_TOLERANCE = 5e-4
+
+
+def combine(files: Sequence[WeightFile], weights: Sequence[float]) -> WeightFile:
+    """The weighted mean as one file, confirmed by a stock Reader unless it has a product kernel."""
+    _check_alike(files)
+    members = [_completed(file) for file in files]
+    if len({"".join(ET.tostring(file.transformations, "unicode").split()) for file in files}) > 1:
+        members = [_on_raw_inputs(member, index) for index, member in enumerate(members)]
+    mean = ensembles.average(members, "average", weights)
+    low, high = (np.array([float(node.attrib[end]) for node in files[0].variables]) for end in ("Min", "Max"))
+    x = np.random.default_rng(0).triangular(0, 0.3, 1, (300, len(low))) * (high - low) + low
+    x = x.astype(np.float32)
+    expected = np.average([compile_file(file)(x) for file in files], axis=0, weights=weights)
+    product = ensembles.has_product_kernel(mean)
+    gap = np.abs((compile_file(mean) if product else stock_reader(mean).score)(x) - expected).max()
+    if not gap <= _TOLERANCE * max(1, np.ptp(expected)):
+        raise InputError(f"one file for these would be off their mean score by up to {gap:.2g}; apply them separately")
+    return mean.barred_from_reader() if product else mean
+
+
+def _check_alike(files: Sequence[WeightFile]) -> None:
+    first = files[0]
+    for index, file in enumerate(files):
+        place = f"models[{index}]"
+        if file.kind not in _KINDS:
+            raise InputError(f"is a {file.kind}; only {', '.join(_KINDS)} can be averaged", place)
+        if file.kind != first.kind or _gives_purity(file) != _gives_purity(first):
+            raise InputError(f"its score has another meaning than that of the first, a {first.kind}", place)
+        if (own := [v.expression for v in file.inputs]) != (theirs := [v.expression for v in first.inputs]):
+            raise InputError(f"has the variables {', '.join(own)}, and the first has {', '.join(theirs)}", place)
+        if file.kind == "MLP" and file.option("EstimatorType", "MSE") != "CE":
+            raise InputError("is an MLP with a linear output (EstimatorType=MSE), which TMVA cannot average", place)
+
+
+def _gives_purity(file: WeightFile) -> bool:
+    return file.kind == "BDT" and file.option("BoostType") != "Grad" and not file.flag("UseYesNoLeaf", True)
+
+
+def _completed(file: WeightFile) -> WeightFile:
+    """A copy to change, with what today's Reader misses in an old SVM."""
+    weights = copy.deepcopy(file.weights)
+    if file.kind == "SVM":
+        weights.attrib = {"fGammaList": "", "fOrder": "3", "fTheta": "1"} | weights.attrib
+    return replace(file.unbarred(), weights=weights)
+
+
+def _on_raw_inputs(file: WeightFile, index: int) -> WeightFile:
+    width = len(file.inputs)
+    try:
+        chain = read_chain(file.transformations, file.declared_inputs)
+        matrix, shift = _as_affine(chain, width)
+        by_variable = all(isinstance(step, Normalise) and source == target for source, target, step in chain.steps)
+        if file.kind == "MLP":
+            _into_first_layer(next(file.weights.iter("Layer")), matrix, shift)
+        elif file.kind == "BDT" and by_variable and not (file.flag("UseFisherCuts") or file.flag("DoPreselection")):
+            _into_cuts(file.weights, chain, width)
+        elif file.kind == "SVM" and by_variable and file.option("Kernel", "RBF") in ("RBF", "MultiGauss"):
+            file = _into_gammas(file, np.diag(matrix), shift)
+        elif chain.steps:
+            raise NotImplementedHere
+    except NotImplementedHere:
+        raise InputError(
+            f"its VarTransform={file.option('VarTransform')} differs from the others' and cannot be built into a "
+            f"{file.kind}, but one file has one transformation; train them with tmvacv, or apply them separately",
+            f"models[{index}]",
+        ) from None
+    return replace(
+        file.with_options({"VarTransform": "None"}), transformations=element("Transformations", NTransformations=0)
+    )
+
+
+def _as_affine(chain: Chain, width: int) -> tuple[Array, Array]:
+    """The chain as x · matrix + shift."""
+    rows = np.vstack([np.eye(width), np.zeros(width)])
+    for source, target, step in chain.steps:
+        if isinstance(step, Flatten):
+            raise NotImplementedHere
+        own = rows[:, source]
+        if isinstance(step, Normalise):
+            own[-1] -= step.low
+            rows[:, target] = own * step.scale * 2
+            rows[-1, target] -= 1
+        else:
+            own[-1] -= step.mean
+            rows[:, target] = own @ step.matrix
+    return rows[:-1], rows[-1]
+
+
+def _written(values: Array, joint: str = " ") -> str:
+    return joint.join(f"{value:.16e}" for value in values)
+
+
+def _into_first_layer(layer: ET.Element, matrix: Array, shift: Array) -> None:
+    old = np.array([numbers(neuron) for neuron in layer])
+    for neuron, row in zip(layer, np.vstack([matrix @ old[:-1], shift @ old[:-1] + old[-1]]), strict=True):
+        neuron.text = _written(row)
+
+
+def _into_cuts(weights: ET.Element, chain: Chain, width: int) -> None:
+    """Each cut becomes the lowest float32 that passes it, found by bisection, so no event changes side."""
+    nodes = [node for node in weights.iter("Node") if node.attrib["nType"] == "0"]
+    column, cut = (np.array([float(node.attrib[key]) for node in nodes], np.float32) for key in ("IVar", "Cut"))
+
+    def as_float(order: Array) -> Array:
+        return (np.sign(order) * np.abs(order).astype(np.int32).view(np.float32)).astype(np.float32)
+
+    fails, passes = np.full((2, len(nodes)), [[-0x7F7FFFFF], [0x7F7FFFFF]])
+    for _ in range(32):
+        middle = (fails + passes + 1) // 2
+        above = (
+            chain(np.repeat(as_float(middle)[:, None], width, axis=1))[np.arange(len(nodes)), column.astype(int)] >= cut
+        )
+        fails, passes = np.where(above, fails, middle), np.where(above, middle, passes)
+    for node, value in zip(nodes, as_float(passes), strict=True):
+        node.set("Cut", f"{value:.16e}")
+
+
+def _into_gammas(file: WeightFile, slope: Array, shift: Array) -> WeightFile:
+    fields = file.weights.attrib
+    given = fields["fGammaList"].split(",") if file.option("Kernel") == "MultiGauss" else fields["fGamma"]
+    fields["fGammaList"] = _written(np.array(given, float) * slope**2, ",")
+    for node in file.weights.iterfind("SupportVector"):
+        row = numbers(node)
+        node.text = _written(np.append(row[:4], (row[4:] - shift) / slope))
+    return file.with_options({"Kernel": "MultiGauss", "GammaList": fields["fGammaList"]})

@@ -1,0 +1,1 @@
+"""Turns a weight file into a function of the inputs."""

@@ -1,0 +1,1 @@
+"""TMVA's options for each type of classifier: their types, ranges and rules."""

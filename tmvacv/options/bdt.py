@@ -1,0 +1,108 @@
+"""Boosted and bagged decision trees."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from tmvacv.options.bdt_rules import DEFAULTS, REPLACED, RULES, gives_purities
+from tmvacv.options.family import Family, Options
+from tmvacv.options.ranges import Choice, Range
+from tmvacv.options.rules import Choices, Rule
+from tmvacv.options.types import COMMON, FLAG, Option, number, whole, word
+from tmvacv.support import values
+
+
+def _percent(value: Any) -> float:
+    return values.number(value.strip().rstrip("%") if isinstance(value, str) else value, above=0, below=50)
+
+
+_OPTIONS = COMMON | {
+    "BoostType": word("AdaBoost", "RealAdaBoost", "AdaCost", "Bagging", "AdaBoostR2", "Grad"),
+    "NTrees": whole(at_least=1),
+    "MaxDepth": whole(at_least=1),
+    "MinNodeSize": Option(_percent, numeric=True),
+    "nCuts": whole(at_least=-1),
+    "Shrinkage": number(at_least=0),
+    "AdaBoostBeta": number(at_least=0),
+    "AdaBoostR2Loss": word("Linear", "Quadratic", "Exponential"),
+    "UseBaggedBoost": FLAG,
+    "BaggedSampleFraction": number(at_least=0),
+    "UseRandomisedTrees": FLAG,
+    "UseNvars": whole(at_least=1),
+    "UsePoissonNvars": FLAG,
+    "UseYesNoLeaf": FLAG,
+    "NegWeightTreatment": word(
+        "InverseBoostNegWeights", "IgnoreNegWeightsInTraining", "NoNegWeightsInTraining", "PairNegWeightsGlobal", "Pray"
+    ),
+    **dict.fromkeys(["Css", "Cts_sb", "Ctb_ss", "Cbb", "PruneStrength"], number()),
+    "NodePurityLimit": number(at_least=0, at_most=1),
+    "SeparationType": word(
+        "CrossEntropy",
+        "GiniIndex",
+        "GiniIndexWithLaplace",
+        "MisClassificationError",
+        "SDivSqrtSPlusB",
+        "RegressionVariance",
+    ),
+    "RegressionLossFunctionBDTG": word("Huber", "AbsoluteDeviation", "LeastSquares"),
+    "HuberQuantile": number(at_least=0, at_most=1),
+    "DoBoostMonitor": FLAG,
+    "UseFisherCuts": FLAG,
+    "MinLinCorrForFisher": number(),
+    "UseExclusiveVars": FLAG,
+    "DoPreselection": FLAG,
+    "SigToBkgFraction": number(above=0),
+    "PruneMethod": word("NoPruning", "ExpectedError", "CostComplexity"),
+    "PruningValFraction": number(at_least=0, below=1),
+    "SkipNormalization": FLAG,
+    # Deprecated in TMVA, and still in many macros.
+    "nEventsMin": whole(at_least=0),
+    "UseBaggedGrad": FLAG,
+    "GradBaggingFraction": number(at_least=0),
+    "UseNTrainEvents": whole(at_least=0),
+    "NNodesMax": whole(at_least=0),
+}
+
+
+class Trees(Family):
+    kind = "BDT"
+    switches = ("BoostType", "UseRandomisedTrees", "UseBaggedBoost", "UseBaggedGrad")
+    synonyms: ClassVar[Mapping[str, str]] = {
+        "BaggedSampleFraction": "GradBaggingFraction",
+        "GradBaggingFraction": "BaggedSampleFraction",
+    }
+
+    def declared(self) -> Mapping[str, Option]:
+        return _OPTIONS
+
+    def tmva_defaults(self) -> Options:
+        return {**super().tmva_defaults(), **DEFAULTS}
+
+    def rules(self, given: Sequence[str]) -> list[Rule]:
+        return [*super().rules(given), *RULES]
+
+    def ranges(self, given: Options, variables: int) -> Options:
+        # An option string without BoostType comes from a macro that meant TMVA's default.
+        boost = (
+            "AdaBoost" if "AdaBoostBeta" in given else "Grad" if "Shrinkage" in given else Choice("Grad", "AdaBoost")
+        )
+        bagging = given.get("BoostType") == "Bagging"
+        ranges = {
+            "BoostType": boost,
+            "NTrees": Range(100, 800, log=True),
+            "MaxDepth": Range(4, 14) if bagging else Range(2, 6),
+            "MinNodeSize": Range(0.1, 5, log=True) if bagging else Range(0.5, 10, log=True),
+            "nCuts": Range(20, 200, log=True),
+            "Shrinkage": Range(0.02, 0.4, log=True),
+            "AdaBoostBeta": Range(0.05, 1, log=True),
+            "BaggedSampleFraction": Range(0.3, 1),
+        } | ({"UseNvars": Range(1, variables)} if variables > 1 else {})
+        overridden = [new for old, new in REPLACED.items() if given.get(old)]
+        return {name: span for name, span in ranges.items() if name not in overridden}
+
+    def finish(self, chosen: Options, variables: int, balance: bool) -> dict[str, Any]:
+        # Left alone, TMVA balances the classes itself.
+        keep_priors = not balance and not {"SkipNormalization", "SigToBkgFraction"} & chosen.keys()
+        return dict(chosen) | ({"SkipNormalization": True} if keep_priors else {})
+
+    def scale(self, choices: Choices) -> str:
+        return "probability" if gives_purities(choices) else "signed"

@@ -1,0 +1,78 @@
+"""What tmvacv knows about one type of TMVA classifier."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from tmvacv.errors import InputError, suggest
+from tmvacv.options import types
+from tmvacv.options.rules import Choices, Fault, Idle, Rule
+from tmvacv.options.types import Option
+
+Options = Mapping[str, Any]
+
+# With CreateMVAPdfs, these are read by TMVA's PDF class and not by the method.
+_PDF_OPTION = re.compile(
+    r"(M(in|ax)NSmooth|NSmooth|NAvEvtPerBin|Nbins|CheckHist|PDFInterpol|KDE(type|iter|FineFactor|border))"
+    r"MVAPdf(Sig|Bkg)?",
+    re.IGNORECASE,
+)
+
+
+class Family:
+    """The defaults suit a classifier with no special needs."""
+
+    kind: str
+    # The options that decide most about the others. They come first in a setting.
+    switches: ClassVar[tuple[str, ...]] = ()
+    # Two names for one value in TMVA, each way round.
+    synonyms: ClassVar[Mapping[str, str]] = {}
+    # Where we differ from TMVA's defaults.
+    defaults: ClassVar[Options] = {}
+    negative_weights = "keep"
+
+    def declared(self) -> Mapping[str, Option]:
+        raise NotImplementedError
+
+    def option(self, name: str) -> tuple[str, Option]:
+        """TMVA's spelling of an option, and its type."""
+        for known, option in self.declared().items():
+            if known.lower() == name.lower():
+                return known, option
+        if _PDF_OPTION.fullmatch(name):
+            return name, types.TEXT
+        if name.lower().startswith("boost_"):
+            raise InputError("TMVA cannot average classifiers that are wrapped in its Boost method; remove the option")
+        ours = ["engine", "tune", "options", "negative_weights"]
+        raise InputError(f"{self.kind} has no such option; {suggest(name, [*self.declared(), *ours])}")
+
+    def checks_all(self, chosen: Options) -> bool:
+        """Whether passing our checks means that TMVA will take these options."""
+        return chosen.keys() <= self.declared().keys()
+
+    def tmva_defaults(self) -> Options:
+        """TMVA's own values for the options that the rules name."""
+        return {"CreateMVAPdfs": False}
+
+    def rules(self, given: Sequence[str]) -> list[Rule]:
+        """What the options with these names do to each other."""
+        pdfs = [name for name in given if _PDF_OPTION.fullmatch(name)]
+        return [
+            Idle(" ".join(["V H VerbosityLevel CreateMVAPdfs", *pdfs]), "on the score", silent=True),
+            *(Fault(name, "TMVA takes it only with CreateMVAPdfs", lambda o: not o["CreateMVAPdfs"]) for name in pdfs),
+        ]
+
+    def ranges(self, given: Options, variables: int) -> Options:
+        """What `tune` searches unless the user gave it."""
+        raise InputError(f"{self.kind} has no default ranges; give a range for the options to tune", "tune")
+
+    def check(self, given: Options, variables: int) -> None:
+        """Refuse what is wrong only in combination, or for this number of variables."""
+
+    def finish(self, chosen: Options, variables: int, balance: bool) -> dict[str, Any]:
+        """TMVA's options for one set of values, free of our own keywords."""
+        return dict(chosen)
+
+    def scale(self, choices: Choices) -> str:
+        """The name of the score's Scale."""
+        return "rank"

@@ -1,1 +1,0 @@
-"""A finished run, and how it prints."""

@@ -1,0 +1,284 @@
+"""Claims a run directory for a study, and fills it."""
+
+import errno
+import functools
+import json
+import re
+import shutil
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from tmvacv.errors import InputError, RunError
+from tmvacv.jobs.cache import Cache
+from tmvacv.run import layout
+from tmvacv.run.changes import (
+    Claim,
+    changed_figures,
+    claim_in,
+    comparable,
+    differences,
+    has_moved,
+    is_same_model,
+    some,
+)
+from tmvacv.run.layout import CLAIM, FORMAT, SCORES, STUDY, SUMMARY, Trees
+from tmvacv.support.files import PARTIAL, plain, replacing, write, write_root
+from tmvacv.version import __version__
+
+_MODEL = re.compile(r"(average|best|routed|refit|fold\d+)\.(weights|tmvacv)\.xml")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_OVERWRITE = "--overwrite (overwrite=True) replaces them, and reuses the fits that still apply"
+
+Summary = Mapping[str, Any]
+
+
+class NeedsNewFits(Exception):
+    """This version would train differently from the one whose finished results the directory keeps."""
+
+
+class RunDirectory:
+    """A directory that this process has claimed for one study.
+
+    stored: the summary of the finished results that are there, unless they may be replaced.
+    warnings: what was mended, or kept though this run gives something else.
+    """
+
+    def __init__(self, path: Path, claim: Claim, cache: Cache) -> None:
+        self.path = path
+        self.cache = cache
+        self.stored: Summary = {}
+        self.warnings: list[str] = []
+        self._claim = claim
+        self._repeats = self._lost_claim = False
+
+    @classmethod
+    @contextmanager
+    def claim(cls, path: Path, claim: Claim, *, overwrite: bool) -> Iterator["RunDirectory"]:
+        claim = plain(claim)
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            if not _is_ours_or_empty(path):
+                raise InputError(f'"{path}" holds other files and is not a run directory; choose a new or empty one')
+            (path / "logs").mkdir(exist_ok=True)
+            lock = filelock.FileLock(path / "logs" / "run.lock", thread_local=False).acquire(blocking=False)
+        except filelock.Timeout:
+            raise InputError(f'another run is working in "{path}"; wait for it, or choose another directory') from None
+        except OSError as error:
+            raise InputError(f'cannot write to "{path}": {error.strerror}') from None
+        try:
+            with lock, closing(Cache(path / "cache" / "jobs.bin")) as cache:
+                directory = cls(path, claim, cache)
+                directory._begin(overwrite)
+                yield directory
+        except OSError as error:
+            remedy = "make room and run again" if error.errno in _NO_ROOM else "run again"
+            raise RunError(f'{error}. Finished fits are kept in "{path}"; {remedy} to resume') from error
+
+    def _begin(self, overwrite: bool) -> None:
+        if not overwrite:
+            self._compare()
+        for folder in ("", "models/*/", "report/"):
+            for left_by_a_kill in self.path.glob(f"{folder}{PARTIAL}*"):
+                left_by_a_kill.unlink()
+        if not (self.path / SUMMARY).exists():  # finished results keep their own study until they are replaced
+            for name, content in self._study_files().items():
+                write(self.path / name, content)
+
+    def _compare(self) -> None:
+        """Refuse a different study. The summary stands in for a lost claim, and the claim for a lost summary."""
+        old: Claim = {}
+        with suppress(layout.DamagedFile):
+            self.stored = layout.read_json(self.path / SUMMARY)
+        with suppress(layout.DamagedFile):
+            old = layout.read_json(self.path / CLAIM)
+        if self.stored and _agree(claim_in(self.stored), self._claim) and not (old and _agree(old, self._claim)):
+            old = {}  # both files are written together, so this one is damaged
+        if self.stored and not old:
+            old, self._lost_claim = claim_in(self.stored), True
+        if not old:
+            if any(self.path.glob("models/*/*.xml")):
+                self._refuse_unknown_study()
+            return
+        old = comparable(old, self._claim, self.stored.get("failures", ()))
+        if found := differences(old, self._claim):
+            raise InputError(
+                f'"{self.path}" holds a different study: {some(found)}. Choose another directory, '
+                "or replace its results with --overwrite (overwrite=True); fits that still apply are reused"
+            )
+        if not self.stored or "failures" in self.stored:
+            return
+        self._repeats = old["study"] == self._claim["study"]
+        if self._stored_version != __version__ and has_moved(old, self._claim):
+            self._follow_inputs()
+
+    def _follow_inputs(self) -> None:
+        """Give the stored results the inputs' new paths. To publish again would replace another version's values."""
+        self.stored = {**self.stored, "study": self._claim["study"]}
+        for name, content in {SUMMARY: _summary_text(self.stored), **self._study_files()}.items():
+            write(self.path / name, content)
+        self._repeats = True
+
+    def _refuse_unknown_study(self) -> None:
+        if not layout.holds_study(self.path / STUDY, self._claim["study"]):
+            raise InputError(
+                f'"{self.path}" holds models, but its {CLAIM} and {SUMMARY} are missing or damaged, so they may be '
+                f"another study's; {_OVERWRITE}"
+            )
+
+    def _study_files(self) -> dict[str, bytes]:
+        return {
+            CLAIM: json.dumps({"format": FORMAT, **self._claim}, indent=1).encode(),
+            STUDY: layout.study_text(self._claim["study"]),
+        }
+
+    @property
+    def _stored_version(self) -> str:
+        return str(self.stored["versions"]["tmvacv"])
+
+    @property
+    def _is_from_another_version(self) -> bool:
+        return self._repeats and self._stored_version != __version__
+
+    @functools.cached_property
+    def needs_no_fits(self) -> bool:
+        """Whether it holds this study's whole results from another version. New fits could not replace those."""
+        models = (path for method in self.stored.get("methods", {}).values() for path in method["models"].values())
+        return self._is_from_another_version and all(layout.is_readable(self.path / name) for name in [SCORES, *models])
+
+    def keep(self, differences: list[str]) -> Summary:
+        """Leave another version's results as they are, and say how this one differs."""
+        self._mend_study_files()
+        self.warnings.append(
+            f'"{self.path}" keeps its results from tmvacv {self._stored_version}. This version gives '
+            f"others ({some(differences)}); {_OVERWRITE}"
+        )
+        return self.stored
+
+    def log(self, name: str, text: str) -> None:
+        with (self.path / "logs" / f"{name}.log").open("a", encoding="utf-8") as log:
+            log.write(text)
+
+    def publish(self, summary: Summary, files: Mapping[str, bytes], trees: Trees) -> Summary:
+        """Replace the results, and return the summary as it is stored.
+
+        The summary goes first and comes back last: it marks a complete run.
+        """
+        summary = plain({"format": FORMAT, **summary})
+        if self._repeats:
+            return self._confirm(summary, files, trees)
+        if self.stored:
+            self._keep_finished_models(summary, files)
+            if self._stored_version != __version__:
+                self.warnings.append(
+                    f"the values from tmvacv {self._stored_version} are computed again by {__version__}, and may differ"
+                )
+        # All is written before anything is replaced, so that a full disk leaves the earlier results whole.
+        with ExitStack() as staged:
+            for name, content in {SUMMARY: _summary_text(summary), **self._study_files(), **files}.items():
+                staged.enter_context(replacing(self.path / name)).write_bytes(content)
+            write_root(staged.enter_context(replacing(self.path / SCORES)), trees)
+            self._withdraw(keep=files)
+        return summary
+
+    def _withdraw(self, keep: Collection[str]) -> None:
+        (self.path / SUMMARY).unlink(missing_ok=True)
+        (self.path / "TMVA.root").unlink(missing_ok=True)
+        shutil.rmtree(self.path / "report", ignore_errors=True)
+        for model in list(self.path.glob("models/*/*.xml")):
+            if _MODEL.fullmatch(model.name) and str(model.relative_to(self.path)) not in keep:
+                model.unlink()
+                with suppress(OSError):  # it still holds something
+                    model.parent.rmdir()
+
+    def _confirm(self, summary: Summary, files: Mapping[str, bytes], trees: Trees) -> Summary:
+        """A finished study that is run again keeps its results, and gets back the files that are lost or damaged."""
+        figures, altered = changed_figures(self.stored, summary), self._altered(files)
+        if self._is_from_another_version and (found := figures + [f"{name} differs" for name in altered]):
+            if not self.needs_no_fits:
+                self._refuse_changes(_changed_members(self.stored, summary), altered)
+                self._mend(files, trees)
+            return self.keep(found)
+        self._refuse_changes(figures, altered if figures else [])
+        for name in altered:  # with equal figures the training is the same, so the file was changed afterwards
+            shutil.copy(self.path / name, self.path / f"{name}.changed")
+            self.warnings.append(f"{name} had been changed; it is kept as {name}.changed")
+        self._mend(files, trees)
+        return self.stored
+
+    def _mend(self, files: Mapping[str, bytes], trees: Trees) -> None:
+        self._mend_study_files()
+        mended = [name for name, xml in files.items() if not self._holds_model(name, xml)]
+        for name in mended:
+            write(self.path / name, files[name])
+        if not layout.holds_trees(self.path / SCORES, trees):
+            mended.append(SCORES)
+            write_root(self.path / SCORES, trees)
+        if mended:
+            self.warnings.append(f"wrote again what was missing or damaged: {some(mended)}")
+
+    def _mend_study_files(self) -> None:
+        if self._lost_claim:
+            write(self.path / CLAIM, self._study_files()[CLAIM])
+        if not layout.holds_study(self.path / STUDY, self.stored["study"]):
+            write(self.path / STUDY, layout.study_text(self.stored["study"]))
+
+    def _keep_finished_models(self, summary: Summary, files: Mapping[str, bytes]) -> None:
+        """Only more trials may change the models of a study that is extended, or whose inputs have moved."""
+        before = self.stored["methods"]
+        settled = [
+            path
+            for name, method in summary["methods"].items()
+            if name in before and _trials(before[name]) == _trials(method)
+            for path in method["models"].values()
+        ]
+        self._refuse_changes([], self._altered({path: files[path] for path in settled}))
+
+    def _holds_model(self, name: str, xml: bytes) -> bool:
+        return (self.path / name).exists() and is_same_model((self.path / name).read_bytes(), xml)
+
+    def _altered(self, files: Mapping[str, bytes]) -> list[str]:
+        """The places that hold another model. One that cannot be read is no model, and may be replaced."""
+        others = [name for name, xml in files.items() if not self._holds_model(name, xml)]
+        return [name for name in others if layout.is_readable(self.path / name)]
+
+    def _refuse_changes(self, figures: list[str], models: list[str]) -> None:
+        if found := figures + [f"{name} differs" for name in models]:
+            lost = f" Its {CLAIM} is missing or damaged, so the inputs were not compared." if self._lost_claim else ""
+            raise InputError(
+                f'"{self.path}" holds finished results, and this run gives others: {some(found)}.{lost} '
+                f"They are kept; {_OVERWRITE}"
+            )
+
+
+def _agree(old: Claim, new: Claim) -> bool:
+    return all(old[key] == new[key] for key in ("study", "events"))
+
+
+def _summary_text(summary: Summary) -> bytes:
+    return (json.dumps(summary, indent=1, allow_nan=False) + "\n").encode()
+
+
+def _changed_members(old: Summary, new: Summary) -> list[str]:
+    """Signs that the classifiers differ, and not only the way in which they are measured."""
+
+    def aucs(summary: Summary) -> Summary:
+        return {
+            f"the AUC of {name}": method["validation"]["auc"]["folds"] for name, method in summary["methods"].items()
+        }
+
+    return changed_figures(aucs(old), aucs(new))
+
+
+def _trials(method: Mapping[str, Any]) -> int:
+    return len(method["search"]["trials"]) if method["search"] else 1
+
+
+def _is_ours_or_empty(path: Path) -> bool:
+    if any((path / name).exists() for name in (CLAIM, "logs/run.lock", "cache/jobs.bin")):
+        return True
+    # A run that is killed as it starts may leave an empty logs/.
+    return all(item.name == "logs" and item.is_dir() and not any(item.iterdir()) for item in path.iterdir())

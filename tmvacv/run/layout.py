@@ -1,0 +1,112 @@
+"""The files of a run directory, and whether each can be read."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from tmvacv.errors import InputError
+from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.support.files import was_closed
+from tmvacv.support.values import Array
+
+FORMAT = 1
+SUMMARY, SCORES, STUDY, CLAIM = "summary.json", "scores.root", "study.yml", "run.json"
+Trees = Mapping[str, Mapping[str, Array]]
+
+# What a run needs to compare itself with these files. A * stands for every key.
+_STUDY_KEYS = ("study.methods", "study.events.event_id")
+_METHOD_KEYS = ("parameters", "validation.auc.folds", "test", "overtraining", "models", "search")
+_KEYS = {
+    CLAIM: (*_STUDY_KEYS, "events"),
+    SUMMARY: (
+        *_STUDY_KEYS,
+        *("events.fingerprint", "comparison.ranking", "versions.tmvacv", "warnings"),
+        *(f"methods.*.{key}" for key in _METHOD_KEYS),
+    ),
+}
+
+
+class DamagedFile(InputError):
+    @classmethod
+    def at(cls, path: Path, cause: object) -> "DamagedFile":
+        first_line = str(cause).strip().partition("\n")[0]
+        return cls(f'"{path}" is missing or damaged ({first_line}); run the study again in its directory to mend it')
+
+
+def read_json(path: Path) -> Any:
+    """The summary or the claim."""
+    try:
+        content = json.loads(path.read_bytes())
+        version = content["format"]
+    except PermissionError as error:
+        raise InputError(f'cannot read "{path}": {error.strerror}') from None
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise DamagedFile.at(path, error) from None
+    if version != FORMAT:
+        raise InputError(f'"{path}" has format {version}, and this tmvacv reads format {FORMAT}; update tmvacv')
+    if lacking := [key for key in _KEYS[path.name] if not _has(content, key.split("."))]:
+        raise DamagedFile.at(path, f"it lacks {lacking[0]}")
+    return content
+
+
+def _has(content: Any, keys: list[str]) -> bool:
+    if not keys or not isinstance(content, dict):
+        return not keys
+    names = list(content) if keys[0] == "*" else keys[:1]
+    return all(name in content and _has(content[name], keys[1:]) for name in names)
+
+
+def read_tree(path: Path, name: str, *, for_root: bool = False) -> dict[str, Array]:
+    """`for_root` also checks the description of the file's classes, which ROOT needs and uproot does not."""
+    import uproot
+
+    try:
+        # Given a name, uproot would split it at a colon.
+        with path.open("rb") as stream, uproot.open(stream) as file:
+            if not was_closed(file, path):
+                raise EOFError("it is cut short")
+            if for_root and "TTree" not in file.file.streamers:
+                raise KeyError("it does not describe TTree")
+            return dict(file[name].arrays(library="np"))
+    except PermissionError as error:
+        raise InputError(f'cannot read "{path}": {error.strerror}') from None
+    except MemoryError:
+        raise
+    except Exception as error:  # each decompressor has errors of its own
+        raise DamagedFile.at(path, error) from None
+
+
+def holds_trees(path: Path, trees: Trees) -> bool:
+    try:
+        for name, columns in trees.items():
+            stored = read_tree(path, name, for_root=True)
+            if not all(np.array_equal(stored.get(key, []), column, equal_nan=True) for key, column in columns.items()):
+                return False
+    except DamagedFile:
+        return False
+    return True
+
+
+def is_readable(path: Path) -> bool:
+    """For the scores or a weight file."""
+    try:
+        if path.name == SCORES:
+            return all(read_tree(path, name, for_root=True) for name in ("scores", "members", "inputs"))
+        return bool(WeightFile.parse(path.read_bytes()))
+    except (InputError, FileNotFoundError):
+        return False
+
+
+def study_text(study: Mapping[str, Any]) -> bytes:
+    return yaml.safe_dump(study, sort_keys=False, allow_unicode=True, width=2**30).encode()  # an expression a line
+
+
+def holds_study(path: Path, study: Mapping[str, Any]) -> bool:
+    try:
+        return path.read_bytes() == study_text(study) or bool(yaml.safe_load(path.read_bytes()) == study)
+    except (FileNotFoundError, yaml.YAMLError):
+        return False

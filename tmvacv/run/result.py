@@ -1,0 +1,123 @@
+"""Reads a run directory."""
+
+import functools
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from tmvacv.errors import InputError, suggest
+from tmvacv.models.model import Model
+from tmvacv.run import tables
+from tmvacv.run.layout import STUDY, SUMMARY, read_json
+from tmvacv.run.scores import StoredScores
+from tmvacv.stats.formats import with_error
+from tmvacv.support.printing import Block, as_html, as_text
+from tmvacv.support.values import Array
+
+
+class MethodResult:
+    """One method's models and figures, as `result[name]` gives them.
+
+    `summary` is its part of summary.json, and `parameters`, `validation`, `test` and `overtraining` are parts of that.
+    """
+
+    def __init__(self, name: str, summary: Mapping[str, Any], directory: Path) -> None:
+        self.name = name
+        self.summary = summary
+        self.parameters: Mapping[str, Any] = summary["parameters"]
+        self.validation: Mapping[str, Any] = summary["validation"]
+        self.test: Mapping[str, Any] = summary["test"]
+        self.overtraining: Mapping[str, Any] = summary["overtraining"]
+        self._directory = directory
+
+    def model(self, name: str) -> Model:
+        """The model "average", "best", "routed", "refit", or "fold0", "fold1", ..."""
+        paths = self.summary["models"]
+        if name not in paths:
+            raise InputError(f'this study gave {self.name} no "{name}" model; it has {", ".join(paths)}')
+        return Model.load(self._directory / paths[name])
+
+    @functools.cached_property
+    def average(self) -> Model:
+        """The mean of the members' scores. Only for an analysis that uses no training event again."""
+        return self.model("average")
+
+    @functools.cached_property
+    def best(self) -> Model:
+        """The member with the best validation figure."""
+        return self.model("best")
+
+    @functools.cached_property
+    def routed(self) -> Model:
+        """Scores each event with the member of its own fold. If any training event is used again, use it for all."""
+        return self.model("routed")
+
+    @functools.cached_property
+    def refit(self) -> Model:
+        """One model trained on all non-test events, if the study asked for it."""
+        return self.model("refit")
+
+    @functools.cached_property
+    def members(self) -> list[Model]:
+        """The model of each fold."""
+        return [self.model(role) for role in self.summary["models"] if role.startswith("fold")] or [self.average]
+
+    def __repr__(self) -> str:
+        auc = self.validation["auc"]
+        return f"<{self.name}: {self.summary['type']}, validation AUC {with_error(auc)}>"
+
+
+class Result(Mapping[str, MethodResult]):
+    """A finished run: a mapping from its methods' names to their results. It prints as tables.
+
+    It has its `directory`, the `summary` as in summary.json, the `warnings`, and the `ranking` of the names.
+    """
+
+    def __init__(self, directory: Path, summary: Mapping[str, Any]) -> None:
+        self.directory = directory
+        self.summary = summary
+        self.warnings: list[str] = list(summary["warnings"])
+        self.ranking: list[str] = summary["comparison"]["ranking"]
+        self.stored = StoredScores(directory, summary)
+        self._methods = {name: MethodResult(name, own, directory) for name, own in summary["methods"].items()}
+
+    @classmethod
+    def load(cls, directory: str | os.PathLike[str]) -> "Result":
+        """Open a finished run directory."""
+        path = Path(directory).absolute()
+        if not (path / SUMMARY).exists():
+            unfinished = (path / STUDY).exists() and (path / "logs").exists()
+            cause = "has not finished; run the study again to resume" if unfinished else "is not a run directory"
+            raise InputError(f'"{directory}" {cause}')
+        return cls(path, read_json(path / SUMMARY))
+
+    def __getitem__(self, name: str) -> MethodResult:
+        if name not in self._methods:
+            raise KeyError(f"no method {name!r}; {suggest(str(name), self._methods)}")
+        return self._methods[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._methods)
+
+    def __len__(self) -> int:
+        return len(self._methods)
+
+    @property
+    def scores(self) -> dict[str, Array]:
+        """The columns of the tree "scores", with a row for each event."""
+        return self.stored.columns
+
+    def table(self, *, full: bool = False) -> str:
+        """The printed result without the warnings; `full` adds every metric and the finer tables."""
+        return as_text(tables.result_blocks(self.summary, self.directory, full=full))
+
+    def _blocks(self) -> list[Block]:
+        warnings: list[Block] = [[f"warning: {warning}" for warning in self.warnings]]
+        return tables.result_blocks(self.summary, self.directory) + warnings
+
+    def __repr__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())

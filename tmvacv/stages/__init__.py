@@ -1,1 +1,0 @@
-"""The stages of a study, which `study.py` strings together."""

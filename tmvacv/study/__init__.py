@@ -1,0 +1,1 @@
+"""A study: its file, the checks before training, and the procedure."""

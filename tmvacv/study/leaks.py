@@ -1,0 +1,193 @@
+"""Looks for what makes figures wrong: copies in other folds or in the other class, and a label among the inputs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tmvacv.events.table import Events
+from tmvacv.splits.folds import Folds
+from tmvacv.stats import figures
+from tmvacv.stats.scored import Scored
+from tmvacv.support.values import Array
+
+_EFFECT = "which makes validation and test figures too good"
+NEARLY_PERFECT = 0.99  # an AUC
+_NEAR = 0.002  # the share of unrelated pairs of rows that counts as near
+_UNRELATED_LAGS = (31, 47, 61)
+_WINDOWS = 4
+
+
+def leak_warnings(events: Events, folds: Folds) -> Iterator[str]:
+    # Rows with one `side` are never separated by the split.
+    side = np.arange(len(events)) if events.event_id is None else events.event_id
+    if folds.keeps_parts:
+        side = folds.fold
+    side = np.where(folds.is_test, -2, side)
+    copies = _Copies.of(events.x)
+    yield from _in_both_classes(events, copies)
+    if count := _separated_copies(copies, side):
+        yield (
+            f"{count:,} rows have an exact duplicate in another fold or in the test set, {_EFFECT}; "
+            "remove the duplicates, or give an event_id that they share"
+        )
+    if count := sum(
+        _separated_neighbours(events.x[events.sample == i], side[events.sample == i]) for i in range(len(events.yields))
+    ):
+        yield (
+            f"{count:,} pairs of neighbouring rows are near-duplicates but lie in different folds, {_EFFECT}; "
+            "give an event_id that they share, or split with KFold and blocks: true"
+        )
+    if count := _shared_between_samples(events):
+        yield f"{count:,} events are in two samples of one class, with the same id and inputs, and so count twice"
+    yield from _telltale_inputs(events, folds.pool)
+
+
+def _shared_between_samples(events: Events) -> int:
+    if events.event_id is None or len(events.yields) < 3:
+        return 0
+    order = np.lexsort((events.sample, events.x[:, -1], events.x[:, 0], events.event_id, events.label))
+    same = (np.diff(events.event_id[order]) == 0) & (np.diff(events.label[order]) == 0)
+    pairs = np.flatnonzero(same & (np.diff(events.sample[order]) != 0))
+    count = int((events.x[order[pairs]] == events.x[order[pairs + 1]]).all(axis=1).sum())
+    distinct = len(np.unique(events.x[order[pairs[:1000]]], axis=0))
+    return count if distinct > min(len(pairs), 1000) / 2 else 0  # else the inputs are discrete, and agree by chance
+
+
+@dataclass(frozen=True, eq=False)
+class _Copies:
+    """Rows with equal inputs form a `group`. For each group: its `first` row, and its `size`."""
+
+    x: Array
+    group: Array
+    first: Array
+    size: Array
+
+    @classmethod
+    def of(cls, x: Array) -> "_Copies":
+        rows = np.ascontiguousarray(x).view(np.dtype((np.void, x[0].nbytes))).ravel()
+        _, first, group, size = np.unique(rows, return_index=True, return_inverse=True, return_counts=True)
+        return cls(x, group, first, size)
+
+    def beyond_chance(self, suspects: Array) -> Array:
+        """Of these groups, those whose values are too rare to repeat by chance, as discrete inputs do."""
+        if not suspects.any():
+            return suspects
+        distinct = self.x[self.first]
+        chance = np.full(len(distinct), float(len(self.x)))
+        for column in distinct.T:
+            _, value, count = np.unique(column, return_inverse=True, return_counts=True)
+            if len(count) > max(50, min(len(distinct) / 5, 1000)):  # discrete ones are often correlated
+                chance *= count[value] / len(distinct)
+        rare = chance < 0.02
+        # Such as all inputs at -999.
+        filler = (self.size > 10 * np.median(self.size)) | (distinct.min(axis=1) == distinct.max(axis=1))
+        found = suspects & rare & ~filler
+        return found & (self.size[found].sum() > 10 * chance[rare].sum())
+
+
+def _separated_copies(copies: _Copies, side: Array) -> int:
+    separated = np.bincount(copies.group, side != side[copies.first][copies.group]) > 0
+    return int(copies.size[copies.beyond_chance(separated)].sum())
+
+
+def _in_both_classes(events: Events, copies: _Copies) -> Iterator[str]:
+    """With sWeights that is intended: one sample is both classes, under different weights."""
+    partners = np.full((2, len(copies.size)), -1)
+    partners[events.label, copies.group] = np.arange(len(events))
+    in_both = (partners >= 0).all(axis=0)
+    shared = in_both if _agree_across_classes(events, copies) else copies.beyond_chance(in_both)
+    if events.event_id is not None:
+        same_id = in_both & (events.event_id[partners[0]] == events.event_id[partners[1]])
+        shared |= same_id & (same_id.sum() > max(in_both.sum() / 2, 50))
+    background, signal = partners[:, shared]
+    pairs = np.column_stack([events.sample[signal], events.sample[background]])
+    for pair in np.unique(pairs, axis=0):
+        rows = (pairs == pair).all(axis=1)
+        samples = [events.yields[index] for index in pair]
+        is_one_sample = all(2 * rows.sum() > sample.count for sample in samples)
+        if not (is_one_sample and _are_sweights(events.weight[signal[rows]], events.weight[background[rows]])):
+            yield (
+                f'{rows.sum():,} events are in both classes, in the samples "{samples[0].name}" and '
+                f'"{samples[1].name}"; check the files, the wildcards and the cuts'
+            )
+
+
+def _agree_across_classes(events: Events, copies: _Copies) -> bool:
+    """By chance, no more pairs of rows agree across the classes than within them (the Cauchy–Schwarz inequality)."""
+    signal = np.bincount(copies.group, events.label)
+    background = copies.size - signal
+    return bool(signal @ background > 3 * np.sqrt((signal @ (signal - 1) + 20) * (background @ (background - 1) + 20)))
+
+
+def _are_sweights(signal: Array, background: Array) -> bool:
+    """An event's sWeight as signal rises as that as background falls. Or the background is unweighted."""
+    if np.ptp(signal) == 0 or np.ptp(background) == 0:
+        varying = background if np.ptp(signal) == 0 else signal
+        return bool((varying <= 0).any() and np.ptp(np.abs(varying)) > 0)  # a generator's weights may be just ±1
+    return bool(np.corrcoef(signal, background)[0, 1] < 0.5)
+
+
+def _separated_neighbours(x: Array, side: Array) -> int:
+    """Neighbours are compared with rows some way apart, which share any slow drift along the file."""
+    if len(x) < 2 * max(_UNRELATED_LAGS):
+        return 0
+    lags = (1, *_UNRELATED_LAGS)
+    squares = [np.zeros(len(x) - lag) for lag in lags]
+    for column in x.T.astype(np.float64):
+        knots = np.unique(np.quantile(column[:: 1 + len(x) // 20_000], np.linspace(0, 1, 101)))
+        rank = np.interp(column, knots, np.linspace(0, 1, len(knots)))
+        steps = np.diff(column)
+        is_sorted = min((steps > 0).mean(), (steps < 0).mean()) <= 0.05
+        if not is_sorted and abs(np.corrcoef(rank, np.arange(len(x)))[0, 1]) < 0.5:  # else neighbours must be alike
+            for total, lag in zip(squares, lags, strict=True):
+                total += np.square(rank[lag:] - rank[:-lag])
+    near = (squares[0] < np.quantile(np.concatenate(squares[1:]), _NEAR)) & (x[1:] != x[:-1]).any(axis=1)
+    found, expected = int((near & (side[1:] != side[:-1])).sum()), _NEAR * len(x)
+    return found if found > 4 * expected + 10 else 0
+
+
+def _telltale_inputs(events: Events, rows: Array) -> Iterator[str]:
+    rows = rows[events.weight[rows] != 0]
+    classes = [rows[events.label[rows] == label] for label in (1, 0)]
+    if min(map(len, classes)) < 30:
+        return
+    rows = np.concatenate([chosen[:: 1 + len(chosen) // 10_000] for chosen in classes])
+    for variable, column in zip(events.variables, events.x[rows].T, strict=True):
+        scored = Scored(column, events.label[rows], np.abs(events.weight[rows]))
+        auc, separation = figures.auc(scored)[0], figures.separation(scored)[0]
+        if max(auc, 1 - auc) > NEARLY_PERFECT:
+            evidence = f"AUC {max(auc, 1 - auc):.3f}, separation {separation:.2f}"
+        elif (power := max(separation, _power_of_windows(scored))) > 0.9:
+            evidence = f"from both sides, with a separation of {power:.2f}"
+        elif (share := _signal_in_a_gap(column, events.label[rows])) > 0.5:
+            evidence = f"{share:.0%} of the signal lies in a range with no background"
+        else:
+            continue
+        yield (
+            f'the variable "{variable.name}" separates the classes almost perfectly by itself ({evidence}); '
+            "remove it if it is a label, a weight or truth, or if the background is taken from its sidebands"
+        )
+
+
+def _signal_in_a_gap(column: Array, label: Array) -> float:
+    """The largest share of the signal between two neighbouring values of the background, as between sidebands."""
+    signal, background = np.sort(column[label == 1]), np.unique(column[label == 0])
+    if len(background) < 200:  # few events leave wide gaps
+        return 0.0
+    inside = np.searchsorted(signal, background[1:]) - np.searchsorted(signal, background[:-1], side="right")
+    return float(inside.max() / len(signal))
+
+
+def _power_of_windows(scored: Scored) -> float:
+    """The signal's efficiency less the background's, for the best selection of up to _WINDOWS intervals.
+
+    Each interval costs what the statistics of the smaller class could fake.
+    """
+    gap = scored.curve.signal - scored.curve.background
+    cost = 1 / (scored.freedom() + 1)
+    before, power = np.zeros(len(gap)), 0.0  # the best sum of the windows that end before each place
+    for count in range(1, _WINDOWS + 1):
+        before = np.maximum.accumulate(gap + np.maximum.accumulate(before - gap))
+        power = max(power, before[-1] - count * cost)
+    return float(power)

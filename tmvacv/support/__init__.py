@@ -1,0 +1,1 @@
+"""What every layer needs: checks of users' values, whole files, logging, tables and compiled code."""

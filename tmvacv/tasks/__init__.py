@@ -1,0 +1,1 @@
+"""What a study learns, a file for each task."""

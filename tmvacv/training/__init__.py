@@ -1,0 +1,1 @@
+"""Tunes one method, trains its members and builds its model files."""
