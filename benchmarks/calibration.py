@@ -9,17 +9,22 @@ from functools import partial
 import numpy as np
 
 import tmvacv as cv
-from tmvacv.evaluation.cross_validation import Validation
+from tmvacv.evaluation.cross_validation import CrossValidation
+from tmvacv.evaluation.test_set import on_test_set
+from tmvacv.execution.progress import Progress
 from tmvacv.methods.space import Space
-from tmvacv.splits.view import Yardstick
-from tmvacv.stats.metrics import AUC, parse_metric
+from tmvacv.splits.view import View
+from tmvacv.stats.metrics.auc import AUC
+from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.two_sample import both_tests
-from tmvacv.training.members import train
+from tmvacv.training.members import train_members
+from tmvacv.training.plan import TrainingPlan
 from tmvacv.training.trainer import Trainer
+from tmvacv.training.trials import tune
 
 FIRST_SEED = 1000  # the error's heuristic was chosen on lower seeds
 EVENTS = 800
-METRICS = [parse_metric(name) for name in ("auc", "error_rate", "signal_efficiency@0.3")]
+METRICS = [built_in(name) for name in ("auc", "error_rate", "signal_efficiency@0.3")]
 SAMPLES = {
     "Gaussians": (
         cv.toys.Gaussians(5),
@@ -32,40 +37,42 @@ SAMPLES = {
 class InProcess:
     """Stands in for the workers, whose start would take longer than a toy."""
 
-    def __init__(self, events):
-        self.events, self.done = events, {}
+    def __init__(self):
+        self.done, self.progress = {}, Progress({"m": 0}, 1, quiet=True)
 
-    async def do(self, job, *_, **__):
-        key = job.key(self.events)
+    async def do(self, job, view, *_, **__):
+        key = job.key(view.events)
         if key not in self.done:
-            self.done[key] = job.run(self.events)
+            self.done[key] = job.run(view.events, 1)
         return self.done[key]
 
 
+async def train(method, view, seed):
+    space = Space(method, view.events)
+    trainer, plan = Trainer("m", space, view, seed, InProcess()), TrainingPlan.of(space, cv.Search(), view.folds)
+    return await train_members(trainer, plan, await tune(trainer, plan))
+
+
 def cross_validate(sample, k, seed):
-    """For each method and metric: the estimate, its error, s/√k, and the members' figure on independent events."""
+    """For each method and metric: the estimate, its error, s/√k, and the members' value on independent events."""
     toy, methods = SAMPLES[sample]
     drawn = toy.draw(4 * EVENTS, seed)
     weight = np.random.default_rng([seed, 1]).lognormal(0, 0.5, len(drawn))
     events = cv.Events.from_arrays(drawn.x, drawn.label, weight=weight)
-    yardstick = Yardstick(events, cv.KFold(k, test=0.75).realise(events, seed))
+    view = View(events, cv.KFold(k, test=0.75).realise(events, seed))
     rows, validations = {}, {}
     for name, method in methods.items():
-        trainer = Trainer(name, Space(cv.Method(*method), events), cv.Search(), seed, yardstick, InProcess(events))
-        trained = asyncio.run(train(trainer, refit=False, weighted=False))
-        validation = validations[name] = Validation(trained)
+        trained = asyncio.run(train(cv.Method(*method), view, seed))
+        validation = validations[name] = CrossValidation(trained)
         for metric in METRICS:
-            measured = validation.measure(metric)
-            truth = np.mean([validation.on_test_set(metric, scores).value for scores in trained.scores])
-            naive = measured.folds.std(ddof=1) / np.sqrt(k)
-            rows[name, metric.name] = [measured.estimate.value, validation.error(measured), naive, truth]
+            value = validation.value(metric)
+            truth = np.mean([on_test_set(trained, scores, [metric])[0].value for scores in trained.scores])
+            naive = validation.measure(metric).folds.std(ddof=1) / np.sqrt(k)
+            rows[name, metric.name] = [value["value"], value["error"] or 0, naive, truth]
     if len(methods) == 2:
         a, b = methods
-        rows[f"{a} − {b}", "auc"] = [
-            *validations[a].difference(validations[b], AUC),
-            np.nan,
-            rows[a, "auc"][3] - rows[b, "auc"][3],
-        ]
+        difference, truth = validations[a].difference(validations[b], AUC), rows[a, "auc"][3] - rows[b, "auc"][3]
+        rows[f"{a} − {b}", "auc"] = [difference["value"], difference["error"] or 0, np.nan, truth]
     return rows
 
 

@@ -53,7 +53,7 @@ def watch(engine, count, fits, on_dask):
     Also the share of a core that Dask takes while nothing runs. The seconds are without it, as it does not grow with
     the fits.
     """
-    marks, own, idle = [], psutil.Process(), 0.0
+    marks, process, idle = [], psutil.Process(), 0.0
 
     class Watching(Progress):
         done, looking = 0, 0.0
@@ -63,8 +63,10 @@ def watch(engine, count, fits, on_dask):
             self.done += 1
             if self.done % (4 * K) == 0:
                 cpu, start = time.process_time() - self.looking - idle * time.monotonic(), time.thread_time()
-                workers = [one for one in own.children(recursive=True) if "execution.worker" in "".join(one.cmdline())]
-                marks.append((cpu, own.memory_info().rss, sum(worker.memory_info().rss for worker in workers)))
+                workers = [
+                    one for one in process.children(recursive=True) if "execution.worker" in "".join(one.cmdline())
+                ]
+                marks.append((cpu, process.memory_info().rss, sum(worker.memory_info().rss for worker in workers)))
                 self.looking += time.thread_time() - start
             if self.done == fits:
                 raise SearchDone
@@ -96,8 +98,8 @@ def cost():
                 (cpu, *resident), idle = fresh.submit(watch, engine, count, fits, where == "Dask").result()
             seconds = (cpu[-1] - cpu[0]) / (fits - 4 * K)  # the first batch loads the code
             rate = (1 - idle) / seconds
-            figures = f"{idle:.0%} | {1e3 * seconds:.1f} | {rate:.0f} | {WORKERS / rate:.1f}"
-            print(f"| {engine} | {count:,} | {where} | {figures} |", flush=True)
+            cells = f"{idle:.0%} | {1e3 * seconds:.1f} | {rate:.0f} | {WORKERS / rate:.1f}"
+            print(f"| {engine} | {count:,} | {where} | {cells} |", flush=True)
             if (engine, count, fits) == COSTS[0]:
                 memory += zip((f"coordinator, {where}", f"worker, {where}"), resident, strict=True)
     step = COSTS[0][2] // 5

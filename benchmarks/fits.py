@@ -17,7 +17,8 @@ from sklearn.svm import SVC
 
 import tmvacv as cv
 from tmvacv.execution.slot import Slot
-from tmvacv.jobs.fit import Fit, FitTransformation
+from tmvacv.jobs.fit import Fit
+from tmvacv.jobs.transformation import FitTransformation
 from tmvacv.methods.space import Space
 
 GRAD = "BoostType=Grad:Shrinkage=0.1:MaxDepth=4:MinNodeSize=2.5%"
@@ -72,8 +73,8 @@ def speed():
             fit(events, cv.Method(kind, options, engine=engine), train, validation) for engine in ("tmva", "fast")
         )
         peer = f", and {libsvm_seconds(events, train) / fast:.0f}× libsvm" if kind == "SVM" else ""
-        figures = f"{slow:.3g} | {fast:.2g} | {slow / fast:.0f}×{peer} | {auc - reference:+.4f}"
-        print(f"| {title} | {count:,} × {events.x.shape[1]} | {figures} |", flush=True)
+        cells = f"{slow:.3g} | {fast:.2g} | {slow / fast:.0f}×{peer} | {auc - reference:+.4f}"
+        print(f"| {title} | {count:,} × {events.x.shape[1]} | {cells} |", flush=True)
 
 
 def quality():
@@ -90,9 +91,11 @@ def quality():
     for title, kind, options in QUALITY:
         cells = []
         for weight, kept in scenarios.values():
-            own = cv.Events.from_arrays(events.x, events.label, weight=weight)
+            reweighted = cv.Events.from_arrays(events.x, events.label, weight=weight)
             aucs = [
-                fit(own, cv.Method(kind, options, engine=engine), train[kept[train]], validation, events.weight)[1]
+                fit(reweighted, cv.Method(kind, options, engine=engine), train[kept[train]], validation, events.weight)[
+                    1
+                ]
                 for train, validation in halvings
                 for engine in ("fast", "tmva")
             ]

@@ -36,9 +36,15 @@ def optuna_and_lightgbm(path):
             "verbosity": -1,
         }
         aucs = []
-        for own in (fold == k for k in range(5)):
-            booster = lightgbm.train(options, lightgbm.Dataset(x[~own], label[~own], weight=weight[~own]), count)
-            aucs.append(roc_auc_score(label[own], booster.predict(x[own], num_threads=1), sample_weight=weight[own]))
+        for held_out in (fold == k for k in range(5)):
+            booster = lightgbm.train(
+                options, lightgbm.Dataset(x[~held_out], label[~held_out], weight=weight[~held_out]), count
+            )
+            aucs.append(
+                roc_auc_score(
+                    label[held_out], booster.predict(x[held_out], num_threads=1), sample_weight=weight[held_out]
+                )
+            )
         return np.mean(aucs)
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)

@@ -50,7 +50,7 @@ def write(events, path):
     columns = dict(zip(names, events.x.T, strict=True)) | {"w": events.weight, "id": events.event_id}
     with uproot.recreate(path) as file:
         for tree, label in (("signal", 1), ("background", 0)):
-            own = {name: column[events.label == label] for name, column in columns.items()}
-            file.mktree(tree, {name: column.dtype for name, column in own.items()}).extend(own)
+            in_class = {name: column[events.label == label] for name, column in columns.items()}
+            file.mktree(tree, {name: column.dtype for name, column in in_class.items()}).extend(in_class)
     samples = {tree: {"files": str(Path(path)), "tree": tree, "weight": "w"} for tree in ("signal", "background")}
     return samples | {"variables": names, "event_id": "id"}

@@ -4,7 +4,7 @@
 //    root -l -b -q 'CrossValidate.C("sig.root", "bkg.root", "T", "T", "met, Alt$(jet_pt[0],0)", "BDT", "NTrees=400", 5)'
 //
 // It returns 0 when done, 1 if the run failed and 2 for bad input, and ROOT exits with that. In your
-// own macro, tmvacv::Run and tmvacv::Load of tmvacv.h also give the figures and the weight files.
+// own macro, tmvacv::Run and tmvacv::Load of tmvacv.h also give the values and the weight files.
 #include "tmvacv.h"
 
 int CrossValidate(const char *study, const char *directory, int workers = 1)

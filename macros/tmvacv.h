@@ -105,12 +105,12 @@ inline Result Load(const std::string &directory)
       result.summary[key] = value;
    result.method = result.Text("comparison.ranking.0");
    result.weightFile = result.WeightFile(result.method, "average");
-   const std::string own = "methods." + result.method;
-   result.auc = result.Number(own + ".validation.auc.value");
-   result.aucError = result.Number(own + ".validation.auc.error");
-   result.testAuc = result.Number(own + ".test.average.auc.value");
-   result.testAucError = result.Number(own + ".test.average.auc.error");
-   result.overtrainingPValue = result.Number(own + ".overtraining.pvalue");
+   const std::string prefix = "methods." + result.method;
+   result.auc = result.Number(prefix + ".validation.auc.value");
+   result.aucError = result.Number(prefix + ".validation.auc.error");
+   result.testAuc = result.Number(prefix + ".test.average.auc.value");
+   result.testAucError = result.Number(prefix + ".test.average.auc.error");
+   result.overtrainingPValue = result.Number(prefix + ".overtraining.pvalue");
    return result;
 }
 

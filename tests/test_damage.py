@@ -13,7 +13,7 @@ from runs import STUDY, cached_bytes, results, run, write_study
 
 import tmvacv as cv
 from tmvacv.jobs.cache import Cache
-from tmvacv.jobs.fit import Outcome
+from tmvacv.jobs.job import Outcome
 from tmvacv.support.memory import free_bytes
 
 QUICK = cv.BDT(engine="fast", BoostType="Grad", NTrees=5)
@@ -133,12 +133,12 @@ def test_a_reported_metric_that_fails_is_a_warning(tmp_path):
 
 
 def test_an_importance_that_fails_is_left_out_and_tried_again(study, calm, tmp_path, monkeypatch):
-    async def fail(trained):
+    async def fail(diagnostic, subject):
         raise cv.RunError("no luck")
 
     shutil.copytree(calm / "cache", tmp_path / "cache")
     with monkeypatch.context() as patch:
-        patch.setattr("tmvacv.evaluation.diagnostics.spectators.importance", fail)
+        patch.setattr("tmvacv.evaluation.diagnostics.importance.Importance.measure", fail)
         assert "mlp: importance is left out: no luck" in cv.Result.load(run(study, tmp_path, quiet=True)).warnings
     assert results(run(study, tmp_path, quiet=True)) == results(calm)
 

@@ -13,7 +13,8 @@ from sklearn.svm import SVC
 
 import tmvacv as cv
 from tmvacv.execution.runner import Runner
-from tmvacv.jobs.fit import Fit, Try
+from tmvacv.jobs.fit import Fit
+from tmvacv.jobs.staged_fit import StagedFit
 from tmvacv.methods.space import Space
 
 QUIET = {"report": False, "quiet": True}
@@ -166,7 +167,7 @@ def test_stopping_past_the_best_number_of_trees_saves_trees_and_keeps_the_optimu
 
     async def counting(self, job, *more, **keywords):
         outcome = await do(self, job, *more, **keywords)
-        if isinstance(job, Try):
+        if isinstance(job, StagedFit):
             trees.append(job.stages[len(outcome.values) - 1])
         return outcome
 

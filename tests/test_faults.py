@@ -40,9 +40,9 @@ from runs import (
 import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 from tmvacv.execution.slot import Slot
-from tmvacv.jobs.fit import Job, Outcome
-from tmvacv.run.changes import make_claim
+from tmvacv.jobs.job import Job, Outcome
 from tmvacv.run.directory import RunDirectory
+from tmvacv.run.identity import identity_of
 
 
 @pytest.fixture(scope="module")
@@ -429,10 +429,10 @@ def test_a_run_directorys_own_study_file_resumes_it(calm, copy):
 def test_the_study_file_of_any_run_directory_is_the_same_study(more, tmp_path):
     def claim(path):
         study = cv.load_study(path)
-        return make_claim(study.describe(), study.events)
+        return identity_of(study.describe(), study.events)
 
     first = claim(write_study(tmp_path, STUDY.partition("split:")[0] + more))
-    with RunDirectory.claim(tmp_path / "run", first, overwrite=False):
+    with RunDirectory.open(tmp_path / "run", first, overwrite=False):
         assert claim(tmp_path / "run" / "study.yml") == first
 
 

@@ -8,7 +8,8 @@ from scipy.special import expit
 from scipy.stats import norm
 
 import tmvacv as cv
-from tmvacv.stats.metrics import REPORTED, parse_metric
+from tmvacv.stats.metrics.custom import parse_metric
+from tmvacv.stats.metrics.registry import REPORTED
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
 
@@ -80,7 +81,7 @@ def own_metric(label, score, weight):
 def test_error_matches_the_scatter_of_toys(metric):
     random = np.random.default_rng(2)
     # The cut of a smaller sample leaves each toy enough background for an error.
-    metric = parse_metric(metric).with_cut_from(toy(300, random, yields=(30, 1000)))
+    metric = parse_metric(metric).fitted_to(toy(300, random, yields=(30, 1000)))
     estimates = [metric.estimate(toy(3000, random, negative=0.1, yields=(30, 1000))) for _ in range(300)]
     ratio = np.sqrt(np.mean([e.error**2 for e in estimates])) / np.std([e.value for e in estimates])
     # The jackknife also varies the number of signal events, which these toys hold fixed.

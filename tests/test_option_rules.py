@@ -8,13 +8,15 @@ import pytest
 from helpers import blob_events, blobs
 
 import tmvacv as cv
-from tmvacv.engines.engine import Training, engine_for
-from tmvacv.events.weights import training_weights
-from tmvacv.methods.space import Setting, Space
+from tmvacv.engines.engine import Training
+from tmvacv.engines.registry import find_engine
+from tmvacv.methods.space import Space
 from tmvacv.models.scorers.compiling import compile_file
 from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.options.setting import Setting
 from tmvacv.stats.scales import SCALES
-from tmvacv.training.search import listed_points
+from tmvacv.tasks.two_classes import TWO_CLASSES
+from tmvacv.training.samplers import listed_points
 
 X, LABEL, WEIGHT = blobs(300)
 X = (X - X.mean(axis=0)) / X.std(axis=0)
@@ -95,8 +97,8 @@ EXPERIMENTS = [
 def scores(kind, string, engine="tmva", signed=False):
     """From an engine that is given every option, whatever our rules say."""
     setting = Setting(kind, engine, dict(cv.Method(kind, string).options), (), "keep", SCALES["rank"])
-    weight = training_weights(SIGNED if signed else WEIGHT, LABEL, negative="keep", balance=True)
-    file = engine_for(setting).fit(setting, Training(X, LABEL, weight, 1))
+    weight = TWO_CLASSES.training_weights(SIGNED if signed else WEIGHT, LABEL, negative="keep", balance=True)
+    file = find_engine(setting.kind, setting.engine).fit(setting, Training(X, LABEL, weight, 1))
     return compile_file(WeightFile.parse(file.to_bytes()))(X[:100])
 
 
@@ -296,4 +298,4 @@ def test_scores_outside_their_scale_count_as_ranks(tmp_path):
 def test_separable_classes_are_named_as_the_cause(boost):
     setting = Setting("BDT", "tmva", {"BoostType": boost, "NTrees": 3}, (), "keep", SCALES["rank"])
     with pytest.raises(cv.RunError, match="separates the training events perfectly"):
-        engine_for(setting).fit(setting, Training(X + 30 * LABEL[:, None], LABEL, WEIGHT, 1))
+        find_engine(setting.kind, setting.engine).fit(setting, Training(X + 30 * LABEL[:, None], LABEL, WEIGHT, 1))

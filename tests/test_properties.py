@@ -11,7 +11,7 @@ import tmvacv as cv
 from tmvacv.events.variable import Variable
 from tmvacv.models.tmva_xml.classifiers import Tree, write_forest, write_network
 from tmvacv.options.types import as_string
-from tmvacv.stats.metrics import parse_metric
+from tmvacv.stats.metrics.custom import parse_metric
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
 

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 import tmvacv as cv
 from tmvacv.evaluation.diagnostics.fold_scan import recommended_k
 from tmvacv.stats.bootstrap import bootstrap_estimates
-from tmvacv.stats.losses import zero_one
+from tmvacv.stats.metrics.losses import ErrorRate
 from tmvacv.stats.resampling import cross_validated_error, instability, training_variance
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
@@ -101,7 +101,7 @@ def test_bootstrap_formulas_by_hand():
         (np.array([-1.0, 1, -1, 1]), np.array([1, 0, 1, 0])),
         (np.array([1.0, 1, -1, -1]), np.array([0, 1, 1, 0])),
     ]
-    found = {name: estimate.value for name, estimate in bootstrap_estimates(whole, replicas, zero_one).items()}
+    found = {name: estimate.value for name, estimate in bootstrap_estimates(whole, replicas, ErrorRate()).items()}
     rate = (0.25 - 0.125) / (0.5 - 0.125)
     weight = 0.632 / (1 - 0.368 * rate)
     assert found == pytest.approx(
@@ -124,7 +124,7 @@ def test_one_nearest_neighbour_on_noise_gives_the_textbook_values():
         return KNeighborsClassifier(1).fit(x[rows], y[rows]).predict(x), ~np.isin(np.arange(2000), rows)
 
     estimates = bootstrap_estimates(
-        Scored(y, y, np.ones(2000), SCALES["probability"]), (replica() for _ in range(30)), zero_one
+        Scored(y, y, np.ones(2000), SCALES["probability"]), (replica() for _ in range(30)), ErrorRate()
     )
     assert [estimate.value for estimate in estimates.values()] == pytest.approx([0, 0.184, 0.5, 0.316, 0.5], abs=0.03)
 

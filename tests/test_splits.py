@@ -3,7 +3,7 @@ import pytest
 from helpers import blob_events, blobs
 
 import tmvacv as cv
-from tmvacv.splits.assignment import hashed
+from tmvacv.support.hashing import hashed
 
 
 def test_parts_partition_the_non_test_events_and_are_stratified():

@@ -9,7 +9,8 @@ from helpers import blob_events
 
 import tmvacv as cv
 from tmvacv.methods.space import Space
-from tmvacv.training.search import Trial, averaged_point, best_trial, count_trials, run_search
+from tmvacv.training.samplers import count_trials, run_search
+from tmvacv.training.search import Trial, averaged_point, best_trial
 
 SVM = cv.SVM(C=cv.Range(0.01, 100, log=True), Gamma=cv.Range(0.01, 100, log=True))
 

@@ -18,7 +18,7 @@ from tmvacv.report.outputs import write_report
 from tmvacv.run.result import Result
 from tmvacv.splits.kfold import KFold
 from tmvacv.splits.single import Bootstrap, HoldOut, LeaveOneOut
-from tmvacv.stats.metrics import Metric
+from tmvacv.stats.metrics.custom import Metric
 from tmvacv.study.study import Study
 from tmvacv.study.study_file import load_study
 from tmvacv.training.search import Search

@@ -25,6 +25,18 @@ class RunError(Error, RuntimeError):
     """The input was accepted but the work failed."""
 
 
+class MethodError(RunError):
+    """The work on one method of a study failed."""
+
+    def __init__(self, method: str, problem: str) -> None:
+        super().__init__(method, problem)
+        self.method = method
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"methods.{self.method}: {self.problem}"
+
+
 class MachineError(RunError):
     """A machine lacks what the work needs. That says nothing about the fit that met it."""
 

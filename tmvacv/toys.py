@@ -8,7 +8,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from tmvacv.events.table import Events
-from tmvacv.stats.metrics import AUC
+from tmvacv.stats.metrics.auc import AUC
 from tmvacv.stats.scored import Scored
 from tmvacv.support import values
 from tmvacv.support.values import Array
@@ -37,7 +37,7 @@ class Checkerboard(Toy):
     smear: float = 0.12
 
     def __post_init__(self) -> None:
-        values.settle(
+        values.set_fields(
             self,
             squares=2 * values.whole(values.whole(self.squares, "squares", at_least=2, at_most=20) / 2, "squares / 2"),
             smear=values.number(self.smear, "smear", at_least=0.01),
@@ -88,7 +88,7 @@ class Gaussians(Toy):
     distance: float = 1.5
 
     def __post_init__(self) -> None:
-        values.settle(
+        values.set_fields(
             self,
             variables=values.whole(self.variables, "variables", at_least=1),
             distance=values.number(self.distance, "distance", at_least=0),

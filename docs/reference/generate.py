@@ -10,7 +10,7 @@ import public
 
 import tmvacv as cv
 from tmvacv.cli.main import tmvacv
-from tmvacv.methods.fast import HONOURED
+from tmvacv.engines.registry import find_engine
 from tmvacv.options.types import FLAG
 
 NOTICE = "<!-- Generated from the code by make docs. -->"
@@ -18,14 +18,14 @@ NOTICE = "<!-- Generated from the code by make docs. -->"
 
 def parsed(documented, parameters):
     """A docstring's paragraphs, and the meaning of each group of parameters: a line "a, b: meaning"."""
-    names, prose, meanings = {own.name for own in parameters}, [], {}
+    names, prose, meanings = {parameter.name for parameter in parameters}, [], {}
     for line in re.sub(r"\n {4}(?=\S)", " ", inspect.getdoc(documented) or "").splitlines():
         head, _, text = line.partition(": ")
         if text and set(head.split(", ")) <= names:
             meanings[tuple(head.split(", "))] = escaped(text)
         else:
             prose.append(escaped(line))
-    return [own.strip() for own in "\n".join(prose).split("\n\n") if own.strip()], meanings
+    return [paragraph.strip() for paragraph in "\n".join(prose).split("\n\n") if paragraph.strip()], meanings
 
 
 def escaped(text):
@@ -46,8 +46,8 @@ def api():
     yield "After `import tmvacv as cv`, these names are the interface. Any other is internal, and may change."
     for section in public.SECTIONS:
         yield f"## {section}"
-        for name, own, parameters in public.entries(section):
-            prose, meanings = parsed(own, parameters or [])
+        for name, documented, parameters in public.entries(section):
+            prose, meanings = parsed(documented, parameters or [])
             yield f"### {name}"
             if parameters is not None:
                 yield f"```python\n{name}{inspect.Signature(parameters)}\n```"
@@ -69,13 +69,13 @@ def command_line():
 
 
 def keys(title, target, text=None):
-    parameters = [own for own in public.parameters(target) if own.kind != own.VAR_KEYWORD]
+    parameters = [p for p in public.parameters(target) if p.kind != p.VAR_KEYWORD]
     prose, meanings = parsed(target, parameters)
-    if lacking := {own.name for own in parameters} - {name for names in meanings for name in names}:
+    if lacking := {p.name for p in parameters} - {name for names in meanings for name in names}:
         raise SystemExit(f"the docstring of {target.__qualname__} does not explain {lacking}")
     rows = []
     for names, meaning in meanings.items():
-        written = [with_default(own) for own in parameters if own.name in names]
+        written = [with_default(p) for p in parameters if p.name in names]
         rows.append([", ".join(written), meaning])
     return [title, text or prose[0], table(["Key, and its default", "Meaning"], rows)]
 
@@ -88,7 +88,7 @@ def with_default(parameter):
 
 
 def options(kind):
-    honoured, rows = HONOURED[kind], []
+    honoured, rows = find_engine(kind, "fast").options, []
     for name, option in cv.Method(kind).family.declared().items():
         fast = "no" if name not in honoured else code(honoured[name] or ()) or "yes"
         values = "flag" if option is FLAG else "numbers" if option.listed else "number" if option.numeric else "text"
@@ -110,7 +110,7 @@ def study_file():
     yield from keys("### A range", cv.Range, "In place of an option's value; or else `{choices: [...]}`.")
     yield "## TMVA's options"
     yield "They have TMVA's meanings and defaults; [Methods](../methods.md) has the exceptions."
-    for kind in HONOURED:
+    for kind in ("BDT", "SVM", "MLP"):
         yield from options(kind)
 
 

@@ -37,13 +37,13 @@ SECTIONS = {
 def entries(section):
     """Each name with its object, and the parameters if a user calls it."""
     for name in SECTIONS[section]:
-        own = _RETURNED.get(name) or operator.attrgetter(name)(cv)
-        yield name, own, None if name in NOT_CONSTRUCTED else parameters(own)
+        documented = _RETURNED.get(name) or operator.attrgetter(name)(cv)
+        yield name, documented, None if name in NOT_CONSTRUCTED else parameters(documented)
         for member in _MEMBERS.get(name, "").split():
-            inner = getattr(own, member)
+            inner = getattr(documented, member)
             yield f"{name}.{member}", inner, parameters(inner) if callable(inner) else None
 
 
 def parameters(function):
     listed = inspect.signature(function).parameters.values()
-    return [own.replace(annotation=own.empty) for own in listed if own.name != "self"]
+    return [parameter.replace(annotation=parameter.empty) for parameter in listed if parameter.name != "self"]

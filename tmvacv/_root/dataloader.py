@@ -26,12 +26,12 @@ def configuration(loader: Any) -> tuple[list[str], list[str], list[str], list[So
     sources = {
         name: [
             Source(
-                own.GetTree(),
-                own.GetWeight(),
+                tree_info.GetTree(),
+                tree_info.GetWeight(),
                 str(info.GetWeightExpression(index)) or None,
                 str(info.GetCut(index).GetTitle()) or None,
             )
-            for own in compiled("factory.h").TreesOf(loader, name)
+            for tree_info in compiled("factory.h").TreesOf(loader, name)
         ]
         for index, name in enumerate(classes)
     }

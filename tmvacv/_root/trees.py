@@ -29,6 +29,18 @@ class NotANumber(InputError):
 
 
 @dataclass(frozen=True)
+class Reason:
+    """Why entries were dropped. `text` ends the sentence "These entries ...".
+
+    role: of the expression that dropped them. is_missing: whether they lack its value, and did not just fail it.
+    """
+
+    text: str
+    role: str | None = None
+    is_missing: bool = False
+
+
+@dataclass(frozen=True)
 class Columns:
     """What one tree gave. `dropped` counts the other entries by their reason.
 
@@ -41,7 +53,7 @@ class Columns:
     values: Array
     entries: Array
     ids: Array
-    dropped: dict[str, int]
+    dropped: dict[Reason, int]
     notes: tuple[str, ...] = ()
     shortened: tuple[str, ...] = ()
 
@@ -101,9 +113,10 @@ def read(
                 notes.append(note)
     dropped = {}
     for (text, role), rejected, missing in zip(named, scan.rejected, scan.missing, strict=True):
-        for reason, count in (("fail", rejected), ("lack a value for", missing)):
-            if count:
-                dropped[f'{reason} the {role} "{text}"'] = int(count)
+        if rejected:
+            dropped[Reason(f'fail the {role} "{text}"', role)] = int(rejected)
+        if missing:
+            dropped[Reason(f'lack a value for the {role} "{text}"', role, is_missing=True)] = int(missing)
     return Columns(
         total=int(scan.total),
         values=_copy(scan.values, np.float64).reshape(-1, len(columns)),

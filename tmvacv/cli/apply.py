@@ -4,6 +4,7 @@ import click
 
 from tmvacv.cli.options import csv_options
 from tmvacv.deploy import friend_trees
+from tmvacv.support.log import log
 
 
 @click.command()
@@ -26,4 +27,4 @@ def apply(model: str, files: tuple[str, ...], output: str, **keywords: Any) -> N
     where = done.outputs[0] if len(done.outputs) == 1 else f"{len(done.outputs)} files in {output}"
     click.echo(f'wrote {done.entries:,} entries of {", ".join(done.branches)} to the tree "scores" of {where}')
     for warning in done.warnings:
-        click.echo(f"warning: {warning}", err=True)
+        log.warning(warning)

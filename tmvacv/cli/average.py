@@ -4,7 +4,7 @@ import click
 
 from tmvacv.errors import InputError
 from tmvacv.models.model import Model
-from tmvacv.options.svm import MISREAD
+from tmvacv.options.svm import NO_READER_FILE
 from tmvacv.support.files import check_outputs
 
 
@@ -17,6 +17,6 @@ def average(files: tuple[str, ...], output: Path, overwrite: bool) -> None:
     check_outputs([output], files, overwrite)
     model = Model.average(files)
     if not model.reader_compatible and output.name.endswith(".weights.xml"):
-        raise InputError(MISREAD.replace("they are saved as", "name the output"))
+        raise InputError(f"{NO_READER_FILE}; name the output *.tmvacv.xml, for tmvacv to apply")
     model.save(output)
     click.echo(f"wrote the mean of {len(files)} classifiers to {output}")

@@ -2,6 +2,7 @@ import click
 
 from tmvacv.run.overview import plan_blocks
 from tmvacv.study.study_file import load_study
+from tmvacv.support.log import log
 from tmvacv.support.printing import as_text
 
 
@@ -18,4 +19,4 @@ def check(study_file: str) -> None:
     for hint in study.hints():
         click.echo(hint)
     for warning in study.warnings:
-        click.echo(f"warning: {warning}", err=True)
+        log.warning(warning)

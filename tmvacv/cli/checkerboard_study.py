@@ -5,7 +5,6 @@ for Machine Learning with TMVA" (LHC Machine Learning WG, 2015), repeated over s
 """
 
 import functools
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -23,11 +22,13 @@ from tmvacv.run.result import Result
 from tmvacv.splits.kfold import KFold
 from tmvacv.splits.single import HoldOut
 from tmvacv.stats.formats import with_error
-from tmvacv.stats.metrics import AUC, Builtin
+from tmvacv.stats.metrics.auc import AUC
+from tmvacv.stats.metrics.losses import ErrorRate
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
 from tmvacv.study.study import Study
 from tmvacv.support.files import write
+from tmvacv.support.log import log
 from tmvacv.support.printing import Table, as_text
 from tmvacv.toys import Checkerboard
 from tmvacv.training.search import Search
@@ -56,10 +57,10 @@ Pair = tuple[Result, Result]  # the hold-out study and the 4-fold study of one s
 
 
 def run_checkerboard(directory: Path, *, seeds: int, events: int, trials: int, workers: int) -> str:
-    """Do the studies in `directory`, draw the first seed's figures there, and return the tables."""
+    """Do the studies in `directory`, draw the first seed's plots there, and return the tables."""
     pairs = []
     for seed in range(1, seeds + 1):
-        print(f"seed {seed} of {seeds}", file=sys.stderr)
+        log.info(f"seed {seed} of {seeds}")
         drawn, results = BOARD.draw(round(events / (1 - _TEST)), seed), []
         for name, split in (
             ("hold_out", HoldOut((1 - _TEST) / 2, test=_TEST, swap=False)),
@@ -75,7 +76,7 @@ def run_checkerboard(directory: Path, *, seeds: int, events: int, trials: int, w
     return text
 
 
-def _figures(pairs: Sequence[Pair], method: str, model: str, metric: str) -> Any:
+def _test_values(pairs: Sequence[Pair], method: str, model: str, metric: str) -> Any:
     index, role = _MODELS[model]
     return np.array([pair[index][method].test[role][metric]["value"] for pair in pairs])
 
@@ -93,14 +94,14 @@ def _best_possible(result: Result) -> Scored:
 
 def _levels(pairs: Sequence[Pair]) -> Table:
     rows = [
-        [method, model] + [_mean(_figures(pairs, method, model, m)) for m in ("auc", "error_rate")]
+        [method, model] + [_mean(_test_values(pairs, method, model, m)) for m in ("auc", "error_rate")]
         for method in _COMPARED
         for model in _MODELS
     ]
     ideal = [_best_possible(pair[0]) for pair in pairs]
     rows.append(
         ["Bayes limit", "on these test sets"]
-        + [_mean(np.array([m.value(own) for own in ideal])) for m in (AUC, Builtin("error_rate"))]
+        + [_mean(np.array([m.value(scored) for scored in ideal])) for m in (AUC, ErrorRate())]
     )
     rows.append(["Bayes limit", "exact", f"{BOARD.bayes_auc:.5f}", f"{BOARD.bayes_error:.5f}"])
     return Table(
@@ -111,7 +112,7 @@ def _levels(pairs: Sequence[Pair]) -> Table:
 
 
 def _gain(pairs: Sequence[Pair], method: str, other: str, metric: str) -> Any:
-    return _figures(pairs, method, "4-fold average", metric) - _figures(pairs, method, other, metric)
+    return _test_values(pairs, method, "4-fold average", metric) - _test_values(pairs, method, other, metric)
 
 
 def _gains(pairs: Sequence[Pair]) -> Table:

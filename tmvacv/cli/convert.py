@@ -6,6 +6,7 @@ import click
 from tmvacv.cli.options import csv_options
 from tmvacv.deploy import conversion
 from tmvacv.events.sample import Sample
+from tmvacv.support.log import log
 
 
 @click.command()
@@ -19,4 +20,4 @@ def convert(file: str, output: Path, overwrite: bool, **keywords: Any) -> None:
     entries, warnings = conversion.convert(Sample(file, **keywords), output, overwrite)
     click.echo(f'wrote {entries:,} entries to the tree "{conversion.TREE}" of {output}')
     for warning in warnings:
-        click.echo(f"warning: {warning}", err=True)
+        log.warning(warning)

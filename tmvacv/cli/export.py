@@ -6,6 +6,7 @@ from tmvacv.deploy.cpp.export import export_header
 from tmvacv.errors import InputError, suggest
 from tmvacv.models.model import Model
 from tmvacv.run.result import Result
+from tmvacv.support.log import log
 
 
 @click.command()
@@ -29,7 +30,7 @@ def export(source: Path, output: Path, method: str | None, role: str | None, nam
         model = Model.load(source)
     namespace = export_header(model, output, namespace=namespace)
     if source.is_dir() and not role and "routed" in result[str(method)].summary["models"]:
-        click.echo("this is the average; if any training event is used again, take --model routed", err=True)
+        log.info("this is the average; if any training event is used again, take --model routed")
     call = (
         "score(x)" if model.folds is None else "score(x, event_id)" if model.routes_by_id else "score_in_fold(x, fold)"
     )

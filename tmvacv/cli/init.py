@@ -8,6 +8,8 @@ from tmvacv.cli import init_draft
 from tmvacv.cli.options import csv_options
 from tmvacv.errors import InputError
 from tmvacv.events.sample import Sample
+from tmvacv.support.log import log
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
 @click.command()
@@ -27,11 +29,11 @@ def init(directory: Path, label: str | None, tree: str | None, **given: Any) -> 
 
     It is filled from your files, or else runs on a generated checkerboard.
     """
-    places = ["samples"] if label else ["signal", "background"]
+    places = ["samples"] if label else list(TWO_CLASSES.classes)
     notes: list[str] = []
     if not (label or tree or any(given.values())):
         study = init_draft.checkerboard(directory)
-    elif [place for place in ("signal", "background", "samples") if given[place]] != places:
+    elif [place for place in (*TWO_CLASSES.classes, "samples") if given[place]] != places:
         raise InputError("give --signal and --background, or --samples and --label, or no option")
     else:
         csv = {key: given[key] for key in ("separator", "decimal", "format", "columns")}
@@ -45,4 +47,4 @@ def init(directory: Path, label: str | None, tree: str | None, **given: Any) -> 
         f"wrote {study}. Read it through, and then:\n  tmvacv check {quoted}\n  tmvacv run {quoted} -o {output} -j 2"
     )
     for note in notes:
-        click.echo(f"warning: {note}", err=True)
+        log.warning(note)

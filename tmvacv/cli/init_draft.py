@@ -16,13 +16,13 @@ from tmvacv.errors import InputError, inside
 from tmvacv.events.reading import first_notes
 from tmvacv.events.roles import BOOKKEEPING, EVENT_ID, WEIGHT
 from tmvacv.events.sample import Sample
-from tmvacv.events.table import CLASSES
 from tmvacv.events.variable import expression
 from tmvacv.sources.columnar import mentioned
 from tmvacv.sources.opening import FORMATS, format_of
 from tmvacv.sources.rootfiles import tree_names
 from tmvacv.support.files import write, write_root
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TWO_CLASSES
 from tmvacv.toys import Checkerboard
 
 _TEMPLATE = """\
@@ -76,13 +76,15 @@ _NO_INTEGERS = "  # integers: [njet]"
 def checkerboard(directory: Path) -> Path:
     _refuse_existing(directory, ["study.yml", "signal.root", "background.root"])
     events = Checkerboard().draw(2000)
-    for side, label in CLASSES.items():
+    for name, label in TWO_CLASSES.classes.items():
         rows = np.flatnonzero(events.label == label)
         columns = {"x": events.x[rows, 0], "y": events.x[rows, 1], "weight": events.weight[rows], "event": rows}
-        write_root(directory / f"{side}.root", {"events": columns})
+        write_root(directory / f"{name}.root", {"events": columns})
     return _write(
         directory,
-        samples="\n".join(f"  {side}: {{files: {side}.root, tree: events, weight: weight}}" for side in CLASSES),
+        samples="\n".join(
+            f"  {name}: {{files: {name}.root, tree: events, weight: weight}}" for name in TWO_CLASSES.classes
+        ),
         variables='    - "x"\n    - "y"',
         integers=_NO_INTEGERS,
         event_id="  event_id: event",
@@ -176,7 +178,7 @@ def _tree_for(path: str, format: str | None, place: str) -> str | None:
     if len(names) > 1:
         pattern = {"signal": "(?i:sig)|S$", "background": "(?i:back|bk?g)|B$"}.get(place, "")
         if len(named := [name for name in names if re.search(pattern, name)]) != 1:
-            option = f"--tree or --{place}-tree" if place in CLASSES else "--tree"
+            option = f"--tree or --{place}-tree" if place in TWO_CLASSES.classes else "--tree"
             raise InputError(f'"{path}" has several trees; with {option}, name one of {listing(names)}')
         return named[0]
     return next(iter(names), None)
@@ -193,12 +195,12 @@ def _reason_against(offer: Offer, columns: list[Array], label: str | None) -> st
         return "the label"
     if BOOKKEEPING.fullmatch(name) or EVENT_ID.fullmatch(name):
         return "looks like bookkeeping or truth"
-    if not any(np.fmin.reduce(own) < np.fmax.reduce(own) for own in columns):
+    if not any(np.fmin.reduce(column) < np.fmax.reduce(column) for column in columns):
         return "constant in each sample"
     values = np.concatenate(columns)
     if len(values) >= 100 and (values != np.nanmedian(values)).sum() < 10:  # a fold may have no other value
         return "almost constant"
-    if all(len(own) > 20 and (own == own.round()).all() and (np.diff(own) > 0).all() for own in columns):
+    if all(len(column) > 20 and (column == column.round()).all() and (np.diff(column) > 0).all() for column in columns):
         return "counts the rows"
     return None
 

@@ -8,6 +8,7 @@ from tmvacv.errors import InputError
 from tmvacv.events.roles import WEIGHT
 from tmvacv.sources.source import Source
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 Survey = dict[Offer, Array]
 
@@ -28,7 +29,7 @@ def survey(source: Source, label: str | None) -> list[Survey]:
     classes = [np.arange(min(source.entries, _ENTRIES))]
     if label:
         read = source.read([], [(label, "label")], last_is_id=False)
-        classes = [read.entries[read.values[:, 0] == value] for value in (1, 0)]
+        classes = [read.entries[read.values[:, 0] == value] for value in TWO_CLASSES.classes.values()]
     offers = list(dict.fromkeys(source.offers()))
     columns, derived = ([offer for offer in offers if bool(offer.origin) == kind] for kind in (False, True))
     return [
@@ -47,7 +48,7 @@ def _values(source: Source, offers: list[Offer], rows: Array) -> Survey:
     try:
         read = source.read([], columns, last_is_id=False, start=int(rows[0]), stop=int(rows[-1]) + 1)
         if read.dropped:
-            raise InputError(f"in {source.title}, some entries {next(iter(read.dropped))}")
+            raise InputError(f"in {source.title}, some entries {next(iter(read.dropped)).text}")
     except InputError as error:
         if error.place or (len(offers) == 1 and WEIGHT.fullmatch(offers[0].expression)):
             raise  # a key must settle it, or the study would lack its weights

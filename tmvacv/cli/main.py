@@ -45,7 +45,8 @@ class _Commands(click.Group):
             click.echo(f"error: {error}", err=True)
             sys.exit(2 if isinstance(error, InputError) else 1)
         except KeyboardInterrupt:
-            click.echo("interrupted" + "; the same command resumes" * (ctx.invoked_subcommand == "run"), err=True)
+            resumes = ctx.invoked_subcommand == "run"
+            click.echo("interrupted; the same command resumes" if resumes else "interrupted", err=True)
             sys.exit(128 + signal.SIGINT)
 
 

@@ -4,7 +4,9 @@ import click
 
 from tmvacv.evaluation import factory_output
 from tmvacv.run import tables
+from tmvacv.support.log import log
 from tmvacv.support.printing import as_text
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
 @click.command()
@@ -13,6 +15,7 @@ from tmvacv.support.printing import as_text
 def overtraining(path: str, as_json: bool) -> None:
     """Run unbinned KS and AD tests on any TMVA output file."""
     found = factory_output.overtraining(path)
-    click.echo(json.dumps(found, indent=1) if as_json else as_text([tables.overtraining(found["methods"])]))
+    tests = {name: method["overtraining"] for name, method in found["methods"].items()}
+    click.echo(json.dumps(found, indent=1) if as_json else as_text([tables.overtraining_of(TWO_CLASSES, tests)]))
     for warning in found["warnings"]:
-        click.echo(f"warning: {warning}", err=True)
+        log.warning(warning)

@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 from tmvacv.run.result import Result
+from tmvacv.support.log import log
 
 
 @click.command()
 @click.argument("directory", metavar="DIR")
-@click.option("--json", "as_json", is_flag=True, help="Print summary.json, which has every figure.")
+@click.option("--json", "as_json", is_flag=True, help="Print summary.json, which has every value.")
 @click.option("--full", is_flag=True, help="Add every metric, the ways to average and each variable's importance.")
 @click.option("--flat", is_flag=True, help="Print summary.json as lines of a dotted key, a tab and a value.")
 def show(directory: str, as_json: bool, full: bool, flat: bool) -> None:
@@ -20,7 +21,7 @@ def show(directory: str, as_json: bool, full: bool, flat: bool) -> None:
         return
     click.echo(json.dumps(result.summary, indent=1) if as_json else result.table(full=full))
     for warning in result.warnings:
-        click.echo(f"warning: {warning}", err=True)
+        log.warning(warning)
 
 
 def _flattened(value: Any, keys: list[str]) -> Iterator[str]:

@@ -19,7 +19,7 @@ from tmvacv.sources.source import Source
 from tmvacv.support.values import Array
 
 
-class Scorer:
+class EntryScorer:
     """models: by the name of their branch. counts: of the entries so far, and of those that earn a warning."""
 
     def __init__(self, path: Path, methods: list[str], event_id: str | None) -> None:
@@ -56,7 +56,7 @@ class Scorer:
             self._all = KnownEvents(stored, np.arange(len(stored.columns["fold"])))
         if any(model.folds is None for model in self.models.values()):
             is_listed = method in run and role in stored.roles(method)
-            self._trained = KnownEvents(stored, stored.divided(method, role).seen if is_listed else stored.pool)
+            self._trained = KnownEvents(stored, stored.of_model(method, role).seen if is_listed else stored.pool)
         self._run = run
 
     def _consult_run_around(self, path: Path) -> None:
@@ -128,10 +128,10 @@ class Scorer:
             assert self._all
             folds = self._all.folds(model.folds, prints, self.counts["entries"] + np.arange(len(prints)), ids)
         if self._all and self._all.has_ids and ids is not None:
-            own = self._all.misplaced(prints, folds)
-            self.counts["misplaced"] += int((own >= 0).sum())
+            true_folds = self._all.misplaced(prints, folds)
+            self.counts["misplaced"] += int((true_folds >= 0).sum())
             if self._all.inputs_identify:
-                folds = np.where(own < 0, folds, own)
+                folds = np.where(true_folds < 0, folds, true_folds)
         return folds
 
     def warnings(self) -> Iterator[str]:
@@ -164,8 +164,8 @@ class Scorer:
             )
         if self._is_id_given and self._all and not self._all.has_ids:
             yield "the study has no event_id, so --event-id cannot find its events; only their exact inputs can"
-        plain = ", ".join(name for name in self.models if name not in self._routed)
-        plain = "this model" if plain == "score" else plain
+        unrouted = [name for name in self.models if name not in self._routed]
+        plain = "this model" if unrouted == ["score"] else ", ".join(unrouted)
         if self.counts["trained on"]:
             yield (
                 f"{some('trained on')} have the inputs of events that {plain} trained on, and score too well; "

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tmvacv.deploy.entry_scorer import Scorer
+from tmvacv.deploy.entry_scorer import EntryScorer
 from tmvacv.errors import InputError
 from tmvacv.events.reading import first_notes
 from tmvacv.events.sample import Sample
@@ -55,7 +55,9 @@ def apply(
     output: a .root file, the friend of all `files` chained; or a folder, for one friend of each.
     event_id: its expression in these files, if that is not the study's.
     """
-    scorer = Scorer(Path(model), values.listed(methods), None if event_id is None else expression(event_id, "event_id"))
+    scorer = EntryScorer(
+        Path(model), values.listed(methods), None if event_id is None else expression(event_id, "event_id")
+    )
     sample = Sample(
         files, tree=tree, friends=friends, separator=separator, decimal=decimal, format=format, columns=columns
     )
@@ -97,5 +99,5 @@ def _outputs(sample: Sample, output: Path, overwrite: bool) -> dict[Path, list[s
         groups = {output / f"{stem}.scores.root": [path] for stem, path in zip(stems, paths, strict=True)}
         if len(groups) < len(paths):
             raise InputError("two inputs have one name, so their friends would too; write to one .root file")
-    check_outputs(groups, paths + [path for own in sample.friend_files(Path()) for path in own.paths], overwrite)
+    check_outputs(groups, paths + [path for friend in sample.friend_files(Path()) for path in friend.paths], overwrite)
     return groups

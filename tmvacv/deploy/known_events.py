@@ -8,7 +8,7 @@ import functools
 import numpy as np
 
 from tmvacv.run.scores import StoredScores
-from tmvacv.splits.assignment import mixed
+from tmvacv.support.hashing import mixed
 from tmvacv.support.values import Array
 
 _NEAR = 0.1  # of the distance to the second nearest event
@@ -85,9 +85,9 @@ class KnownEvents:
     def misplaced(self, prints: Array, folds: Array) -> Array:
         """For an entry that has the inputs of a known event and not its fold, that fold. For any other, −1."""
         rows = self.with_inputs(prints)
-        own = np.where(rows < 0, -1, self._columns["fold"][rows])
+        true_folds = np.where(rows < 0, -1, self._columns["fold"][rows])
         is_placed = self._by_fold.find(prints ^ mixed(folds)) >= 0  # several events may have these inputs
-        return np.where(is_placed, -1, own)
+        return np.where(is_placed, -1, true_folds)
 
 
 class Neighbourhood:
@@ -98,7 +98,7 @@ class Neighbourhood:
 
         # A search in many dimensions is slow, and the inputs with the most values are enough.
         values = [np.unique(column[:: 1 + len(column) // 20_000]).astype(np.float64) for column in inputs]
-        self._used = np.argsort([-len(own) for own in values], kind="stable")[:_COMPARED_INPUTS]
+        self._used = np.argsort([-len(distinct) for distinct in values], kind="stable")[:_COMPARED_INPUTS]
         self._widths = np.array([np.ptp(np.quantile(values[j], [0.1, 0.9])) or 1 for j in self._used])
         points = np.unique(np.column_stack([inputs[j] for j in self._used]), axis=0) / self._widths
         self._tree = KDTree(points)

@@ -1,21 +1,21 @@
-"""What every engine is given, and what it must offer."""
+"""What every engine declares, and what it is given."""
 
-import importlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, cast
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from tmvacv._root import session
 from tmvacv.errors import InputError
 from tmvacv.events.table import Events
-from tmvacv.methods.space import Setting
 from tmvacv.models.tmva_xml.weight_file import WeightFile
-from tmvacv.support.memory import free_bytes
+from tmvacv.options.family import Options
+from tmvacv.options.ranges import Tunable
+from tmvacv.options.setting import Setting
 from tmvacv.support.values import Array
+from tmvacv.tasks.task import Task
+from tmvacv.tasks.two_classes import TwoClasses
 
-WIDEST_INTEGER = 20_000
+# For each option that an engine honours: the values that it honours, or None for all.
+Honoured = Mapping[str, tuple[Any, ...] | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,67 +36,77 @@ class Training:
     integers: tuple[int, ...] = ()
 
 
-class Engine(Protocol):
+class Staged(NamedTuple):
+    """An option whose smaller values one training passes through.
+
+    reach: how many times the best value so far it is worth going on to. points: of a range, to score.
+    """
+
+    option: str
+    default: Any
+    reach: float
+    points: int
+
+
+class Engine:
+    """Trains one type of classifier. A subclass gives `name`, `kind` and `fit`, and what differs from the defaults.
+
+    Every study imports the engines' files, so an engine imports a slow library only when it trains.
+    """
+
+    name: str  # as a method's `engine` gives it
+    kind: str  # the method's type
+    tasks: tuple[type[Task], ...] = (TwoClasses,)
+    library: str | None = None  # an optional package that it needs
+    options: Honoured | None = None  # any other is refused by name; None honours all
+    untunable: tuple[str, ...] = ()  # options that it rounds, so that their optimum would mean nothing
+    staged: Staged | None = None  # with one it also has `stages`, and its searches are pruned by default
+    bins_integers = False  # whether each value of an integer variable gets a bin of its own
+    cuts_on_a_grid = False  # whether its nCuts cuts are spread evenly over an input's range
+    needs_moderate_inputs = False  # whether inputs of extreme magnitude must be rescaled for it
+    needs_read_back = True  # whether a stock Reader must confirm its files in every study
+    uses_root = False
+
+    def start(self) -> None:
+        """Load what it needs, so that the first fit of a process is timed like the others."""
+
     def fit(self, setting: Setting, training: Training) -> WeightFile:
         """The trained classifier. The file calls the inputs v0, v1, ..."""
+        raise NotImplementedError
 
-
-class StagedEngine(Engine, Protocol):
     def stages(self, setting: Setting, training: Training, values: Sequence[Any], x: Array) -> Iterator[Array]:
-        """The scores of `x` for each of the rising `values` of the family's staged option, from one training."""
+        """The scores of `x` for each of the rising `values` of the staged option, from one training."""
+        raise NotImplementedError
 
+    def check(self, options: Options) -> None:
+        """Refuse the options of a setting that it cannot honour."""
+        if self.options is None:
+            return
+        for name, value in options.items():
+            if name not in self.options:
+                remedy = "remove it, or use engine: tmva"
+                raise InputError(f"the {self.name} engine cannot honour this option; {remedy}", name)
+            if (allowed := self.options[name]) and value not in allowed:
+                remedy = f"choose {' or '.join(map(str, allowed))}, or use engine: tmva"
+                raise InputError(f"the {self.name} engine cannot honour {value}; {remedy}", name)
 
-def treats_integers(setting: Setting) -> bool:
-    """Whether the classifier gives each value of an integer variable a bin of its own."""
-    return setting.kind in ("BDT", "Likelihood")
+    def check_search(self, given: Options) -> None:
+        for name in self.untunable:
+            if isinstance(given.get(name), Tunable):
+                remedy = "give one value, or use engine: tmva"
+                raise InputError(f"the {self.name} engine rounds it too coarsely to tune; {remedy}", name)
 
+    def memory(self, events: int) -> int:
+        """The bytes for a fit to this many events, where that is more than a few copies of them."""
+        return 0
 
-def integer_columns(setting: Setting, events: Events, rows: Array) -> tuple[int, ...]:
-    """The integer variables that a training on these rows can treat as such."""
-    if not treats_integers(setting):
+    def check_memory(self, events: int, limit: int | None = None) -> None:
+        """Refuse a fit that needs more than `limit` bytes, by default this machine's free memory."""
+
+    def integer_columns(self, setting: Setting, events: Events, rows: Array) -> tuple[int, ...]:
+        """The integer variables that a training on these rows can treat as such."""
+        return tuple(j for j, variable in enumerate(events.variables) if variable.is_integer and self.bins_integers)
+
+    def ranked_columns(self, events: Events) -> tuple[int, ...]:
+        """The inputs that it replaces by their ranks. They enter the key of a fit."""
         return ()
-    columns = [j for j, variable in enumerate(events.variables) if variable.is_integer]
-    if setting.engine == "fast":
-        return tuple(columns)
-    # TMVA makes a bin for every whole number from the lowest to the highest value, after the transformation.
-    transformed = {j for step in setting.steps for j in step.columns or columns}
-    return tuple(j for j in columns if j not in transformed and np.ptp(events.x[rows, j]) <= WIDEST_INTEGER)
-
-
-def memory_needed(setting: Setting, events: int) -> int:
-    """In bytes. Only TMVA's SVM, which holds its whole kernel matrix, needs more than a few copies of the events."""
-    return int(6.1 * events**2) if (setting.kind, setting.engine) == ("SVM", "tmva") else 0
-
-
-def check_memory(setting: Setting, events: int, limit: int | None = None) -> None:
-    """Refuse a fit that cannot fit into `limit` bytes, by default into this machine's free memory."""
-    needed = memory_needed(setting, events)
-    limit = limit or (free_bytes() if needed else 0)
-    if needed > limit:
-        raise InputError(
-            f"TMVA's SVM needs {needed / 1e9:.3g} GB to train on {events:,} events, and a worker has "
-            f"{limit / 1e9:.3g} GB free; use engine: fast, which needs far less, or cut the events to about "
-            f"{int(0.9 * events * (limit / needed) ** 0.5):,} in each training"
-        )
-
-
-def engine_for(setting: Setting) -> Engine:
-    """With ROOT or numba started, so that a process's first fit is timed like its others."""
-    if setting.engine == "tmva":
-        session.compiled("factory.h")
-        return cast(Engine, _module("tmva"))
-    from tmvacv.support.arithmetic import start_numba
-
-    start_numba()
-    return fast_engine(setting)
-
-
-def fast_engine(setting: Setting) -> StagedEngine:
-    return cast(
-        StagedEngine, _module({"BDT": "bdt.boosting", "MLP": "mlp.backpropagation", "SVM": "svm.smo"}[setting.kind])
-    )
-
-
-def _module(name: str) -> object:
-    """Loaded on first use: each needs a library that takes a second to import."""
-    return importlib.import_module(f"tmvacv.engines.{name}")

@@ -1,12 +1,12 @@
 """Inputs of extreme magnitude, such as a raw matrix element.
 
-TMVA's matrices and histograms, and LightGBM's bins, have fixed thresholds. They ignore or misread such an input
-without a word.
+TMVA's matrices and histograms have fixed thresholds. They ignore or misread such an input without a word.
 """
 
 import numpy as np
 
-from tmvacv.methods.space import Setting
+from tmvacv.engines.engine import Engine
+from tmvacv.options.setting import Setting
 from tmvacv.support.values import Array
 
 _FLOAT_WIDTHS = 1e-37, 1e38  # a float holds such a width, and its inverse
@@ -18,13 +18,12 @@ _SAFE_WIDTHS = {
     **dict.fromkeys("GU", (_ORDINARY_WIDTHS[0], np.inf)),
 }
 _LARGEST_OFFSET = 20  # from zero, in widths; TMVA's LD and Likelihood lose their precision beyond it
-_NEAR_ZERO = 1e-30  # LightGBM takes everything below 1e-35 for zero
 
 
-def columns_to_rescale(setting: Setting, x: Array) -> tuple[int, ...]:
+def columns_to_rescale(engine: Engine, setting: Setting, x: Array) -> tuple[int, ...]:
     """The inputs that must be brought to the range from −1 to 1, before the VarTransform if there is one."""
-    if not setting.steps and (setting.kind in ("MLP", "SVM", "KNN") or setting.engine == "fast"):
-        return ()  # the options of these three are in the inputs' units, and the fast BDT goes by ranks
+    if not (setting.steps or engine.needs_moderate_inputs):
+        return ()
     lows, highs = x.min(axis=0).astype(np.float64), x.max(axis=0).astype(np.float64)
     columns = []
     for j, (low, high) in enumerate(zip(lows, highs, strict=True)):
@@ -42,28 +41,3 @@ def float_ranges(x: Array) -> tuple[Array, Array]:
     width = x.max(axis=0) - low
     low = np.where(width > _FLOAT_WIDTHS[1], np.clip(0, low, low + width), low)
     return low, low + np.clip(width, *_FLOAT_WIDTHS)
-
-
-def columns_near_zero(x: Array) -> tuple[int, ...]:
-    return tuple(j for j, column in enumerate(x.T) if ((column != 0) & (np.abs(column) < _NEAR_ZERO)).any())
-
-
-class Ranks:
-    """Replaces the inputs that have values near zero by their ranks, and turns cuts on those back into values."""
-
-    def __init__(self, x: Array) -> None:
-        self._values = {j: np.unique(x[:, j]) for j in columns_near_zero(x)}
-
-    def __call__(self, x: Array) -> Array:
-        ranked = x.copy() if self._values else x
-        for j, values in self._values.items():
-            ranked[:, j] = np.searchsorted(values, x[:, j], side="right")
-        return ranked
-
-    def cuts(self, variables: list[int], cuts: Array) -> Array:
-        """The cuts `x >= cut` that pass the same events as these do on the ranks."""
-        cuts = cuts.copy()
-        for node, j in enumerate(variables):
-            if j in self._values:
-                cuts[node] = self._values[j][int(np.ceil(cuts[node])) - 1]
-        return cuts

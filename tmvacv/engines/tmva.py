@@ -4,22 +4,68 @@ from typing import Any
 
 import numpy as np
 
-from tmvacv._root import factory
-from tmvacv.engines.engine import Training
-from tmvacv.errors import RunError
-from tmvacv.methods.space import Setting
-from tmvacv.models.scorers.transformations import pin_reference_classes
+from tmvacv._root import factory, session
+from tmvacv.engines.engine import Engine, Training
+from tmvacv.errors import InputError, RunError
+from tmvacv.events.table import Events
+from tmvacv.models.tmva_xml.transformations import pin_reference_classes
 from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.options import others
 from tmvacv.options.mlp_rules import EARLY_STOPPING_SHARE, UNREAD_TEST_EVENTS
+from tmvacv.options.setting import Setting
 from tmvacv.options.transforms import Step
 from tmvacv.options.types import as_string
+from tmvacv.support.memory import free_bytes
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TWO_CLASSES
+
+WIDEST_INTEGER = 20_000
 
 
-def fit(setting: Setting, training: Training) -> WeightFile:
+class Tmva(Engine):
+    name = "tmva"
+    uses_root = True
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self.bins_integers = kind in ("BDT", "Likelihood")
+        self.cuts_on_a_grid = kind == "BDT"
+        self.needs_moderate_inputs = kind not in ("MLP", "SVM", "KNN")  # their options are in the inputs' units
+
+    def start(self) -> None:
+        session.compiled("factory.h")
+
+    def fit(self, setting: Setting, training: Training) -> WeightFile:
+        return _fit(setting, training)
+
+    def integer_columns(self, setting: Setting, events: Events, rows: Array) -> tuple[int, ...]:
+        """TMVA makes a bin for every whole number from the lowest to the highest value, after the transformation."""
+        columns = super().integer_columns(setting, events, rows)
+        transformed = {j for step in setting.steps for j in step.columns or columns}
+        return tuple(j for j in columns if j not in transformed and np.ptp(events.x[rows, j]) <= WIDEST_INTEGER)
+
+
+class TmvaSVM(Tmva):
+    def memory(self, events: int) -> int:
+        return int(6.1 * events**2)  # it holds the whole kernel matrix
+
+    def check_memory(self, events: int, limit: int | None = None) -> None:
+        needed, limit = self.memory(events), limit or free_bytes()
+        if needed > limit:
+            raise InputError(
+                f"TMVA's SVM needs {needed / 1e9:.3g} GB to train on {events:,} events, and a worker has "
+                f"{limit / 1e9:.3g} GB free; use engine: fast, which needs far less, or cut the events to about "
+                f"{int(0.9 * events * (limit / needed) ** 0.5):,} in each training"
+            )
+
+
+ENGINES = [Tmva("BDT"), Tmva("MLP"), TmvaSVM("SVM"), *map(Tmva, others.KINDS)]
+
+
+def _fit(setting: Setting, training: Training) -> WeightFile:
     x, label, weight, seed = training.x, training.label, training.weight, training.seed
     options = dict(setting.options)
-    train, monitor = _monitored(label, weight, seed, own_share=_reads_test_set(setting))
+    train, monitor = _monitored(label, weight, seed, sets_aside=_reads_test_set(setting))
     weight = weight.copy()
     if setting.kind == "SVM":
         weight[train] /= _svm_cost_factor(label[train])
@@ -79,20 +125,22 @@ def _reads_test_set(setting: Setting) -> bool:
     )
 
 
-def _monitored(label: Array, weight: Array, seed: int, *, own_share: bool = False) -> tuple[Array, Array]:
+def _monitored(label: Array, weight: Array, seed: int, *, sets_aside: bool = False) -> tuple[Array, Array]:
     """The rows to train on, and those for the test set that a DataLoader insists on.
 
     Neither validation nor reserved events ever go there. If the training looks at that set it is
     cut from the training rows, and else it repeats a few of them.
     """
     rows = np.flatnonzero(weight)
-    classes = [rows[label[rows] == value] for value in (1, 0)]
-    if not own_share:
-        return rows, np.concatenate([own[weight[own] > 0][: UNREAD_TEST_EVENTS // 2] for own in classes])
+    classes = [rows[label[rows] == value] for value in TWO_CLASSES.classes.values()]
+    if not sets_aside:
+        return rows, np.concatenate([in_class[weight[in_class] > 0][: UNREAD_TEST_EVENTS // 2] for in_class in classes])
     if min(map(len, classes)) < 2:
         raise RunError("too few events to set some aside for ConvergenceTests")
     random = np.random.default_rng(seed)
-    aside = [random.permutation(own)[: max(1, round(EARLY_STOPPING_SHARE * len(own)))] for own in classes]
+    aside = [
+        random.permutation(in_class)[: max(1, round(EARLY_STOPPING_SHARE * len(in_class)))] for in_class in classes
+    ]
     monitor = np.sort(np.concatenate(aside))
     return np.setdiff1d(rows, monitor), monitor
 

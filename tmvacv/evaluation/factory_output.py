@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from tmvacv.errors import InputError
-from tmvacv.stats.overtraining import overtraining_figures
+from tmvacv.stats.overtraining import overtraining_tests
 from tmvacv.stats.scored import Scored
 from tmvacv.support.files import plain, was_closed
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
 def overtraining(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def overtraining(path: str | os.PathLike[str]) -> dict[str, Any]:
             for name in dict.fromkeys(folders):
                 for title, pair in _classifiers(file[name] if name else file, warnings):
                     key = f"{name}/{title}" if len(set(folders)) > 1 else title
-                    methods[key] = {"overtraining": overtraining_figures([pair], seed=0)}
+                    methods[key] = {"overtraining": overtraining_tests(TWO_CLASSES, [pair], seed=0)}
     except InputError:
         raise
     except (OSError, ValueError, KeyError, uproot.DeserializationError) as error:
@@ -63,10 +64,10 @@ def _classifiers(folder: Any, warnings: list[str]) -> Iterator[tuple[str, tuple[
         seen, unseen = (
             Scored(
                 tree[title].array(library="np"),
-                (own == signal).astype(int),
+                (class_names == signal).astype(int),
                 tree["weight"].array(library="np").astype(float),
             )
-            for tree, own in zip((train, test), names, strict=True)
+            for tree, class_names in zip((train, test), names, strict=True)
         )
         if seen.score.dtype.kind != "f" or seen.score.ndim != 1:
             warnings.append(f"{title} is not a two-class classifier")

@@ -1,70 +1,35 @@
-"""Further fits that test the main estimate: nested cross-validation, the swap check and the bootstrap's losses."""
+"""Nested cross-validation: the whole search again inside each fold, so that it cannot bias that fold's value."""
 
 from dataclasses import replace
-from typing import Any
-
-import numpy as np
 
 from tmvacv.execution.runner import together
 from tmvacv.splits.folds import Folds, Part
-from tmvacv.stats.bootstrap import bootstrap_estimates
-from tmvacv.stats.losses import LOSSES
-from tmvacv.stats.metrics import AnyMetric
-from tmvacv.stats.resampling import cross_validated_error
-from tmvacv.stats.uncertainty import as_figure
-from tmvacv.training.members import Member, Trained, choose
+from tmvacv.training.members import Member, Trained
+from tmvacv.training.plan import TrainingPlan
+from tmvacv.training.trainer import Trainer
 from tmvacv.training.trials import tune
 
 
-def inner_parts(folds: Folds, outer: int) -> list[Part]:
-    """Cross-validation among the folds other than `outer`."""
-    rows = folds.parts[outer].train
-    return [
-        Part(f"fold {inner} without fold {outer}", rows[folds.fold[rows] != inner], rows[folds.fold[rows] == inner])
-        for inner in range(folds.k)
-        if inner != outer
-    ]
+class NestedSearch:
+    def __init__(self, plan: TrainingPlan, folds: Folds) -> None:
+        self._plan, self._folds = plan, replace(folds, parts=folds.parts[: folds.k])
+        # For each outer fold, the folds that its search validates on. With nothing to choose there is no search.
+        numbers = range(folds.k if plan.chooses else 0)
+        self._inner = {outer: [inner for inner in numbers if inner != outer] for outer in numbers}
 
+    @property
+    def fits(self) -> int:
+        return sum(self._plan.trials * len(inner) + 1 for inner in self._inner.values())
 
-async def nested(trained: Trained) -> Trained:
-    """A member for each fold, whose options were searched without that fold."""
-    trainer = trained.trainer
-    folds = trainer.yardstick.folds
+    async def train(self, trainer: Trainer, trained: Trained) -> Trained:
+        """A member for each fold, whose options were searched without that fold."""
+        members = await together(self._member(trainer, outer) for outer in self._inner)
+        view = trained.view.with_folds(self._folds)
+        return Trained.of(view, trained.metric, members or trained.members[: self._folds.k])
 
-    async def outer(index: int) -> Member:
-        _, point = choose(trainer, await tune(trainer, inner_parts(folds, index)))
-        return await Member.train(trainer, trainer.space.setting(point), folds.parts[index])
-
-    members = await together(map(outer, range(folds.k))) if trained.tuned else trained.members[: folds.k]
-    return Trained.of(trainer.on(replace(folds, parts=folds.parts[: folds.k])), members)
-
-
-async def swap_check(trained: Trained, metrics: list[AnyMetric]) -> dict[str, Any]:
-    trainer = trained.trainer
-    part = trainer.yardstick.folds.swap
-    assert part is not None
-    fit = await trainer.fit(trained.setting, part, planned=True)
-    swapped, (original,) = trainer.yardstick.scored(part.validation, fit.values, trained.scale), trained.validations()
-    result = {}
-    for metric in metrics:
-        estimate = metric.estimate(swapped)
-        result[metric.name] = estimate.figure() | {"difference": (estimate - metric.estimate(original)).figure()}
-    return result
-
-
-async def bootstrap_losses(trained: Trained, metrics: list[AnyMetric]) -> dict[str, Any]:
-    trainer = trained.trainer
-    folds = trainer.yardstick.folds
-    scorings = await together(trainer.score(trained.setting, fit) for fit in trained.fits)
-    lacked = [np.isin(folds.pool, part.validation) for part in folds.parts]
-    whole = trainer.yardstick.scored(folds.pool, trained.average[folds.pool], trained.scale)
-    result = {}
-    for name in (metric.name for metric in metrics if metric.name in LOSSES):
-        replicas = zip((scoring.values[folds.pool] for scoring in scorings), lacked, strict=True)
-        estimates = bootstrap_estimates(whole, replicas, LOSSES[name])
-        errors = {
-            kind: as_figure(estimate.value, cross_validated_error(estimate), whole.freedom())["error"]
-            for kind, estimate in estimates.items()
-        }
-        result[name] = {kind: estimate.value for kind, estimate in estimates.items()} | {"errors": errors}
-    return result
+    async def _member(self, trainer: Trainer, outer: int) -> Member:
+        part = self._folds.parts[outer]
+        fold = self._folds.fold[part.train]
+        parts = [Part.holding_out(f"fold {i} without fold {outer}", part.train, fold == i) for i in self._inner[outer]]
+        tuning = await tune(trainer, replace(self._plan, parts=parts))
+        return await Member.train(trainer, trainer.space.setting(tuning.chosen), part)

@@ -1,77 +1,75 @@
-"""The warnings that a trained method earns."""
+"""The warnings about a trained method."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
-from tmvacv.events.table import CLASSES
+from tmvacv.evaluation.cross_validation import ValidationValue
+from tmvacv.methods.space import Space
 from tmvacv.options.ranges import Range
-from tmvacv.stats.formats import p_is, with_error
+from tmvacv.stats.formats import pvalue_statement, with_error
+from tmvacv.stats.metrics.auc import NEARLY_PERFECT
+from tmvacv.stats.overtraining import Overtraining
 from tmvacv.stats.two_sample import FEW_EVENTS
-from tmvacv.study.leaks import NEARLY_PERFECT
+from tmvacv.tasks.task import Task
 from tmvacv.training.members import Trained, off_scale
+from tmvacv.training.search import Tuning
 
 _EDGE = 0.03  # of a range
 _NEARLY_CONSTANT = 1e-3  # the spread of a bounded score
 
 
-def findings(trained: Trained, summary: Mapping[str, Any]) -> Iterator[str]:
-    if failed := [trial for trial in trained.trials if trial.failure]:
-        yield f"{len(failed)} of {len(trained.trials)} trials failed, the first in {failed[0].failure}"
+def about_training(space: Space, tuning: Tuning, trained: Trained) -> Iterator[str]:
+    if failed := [trial for trial in tuning.trials if trial.failure]:
+        yield f"{len(failed)} of {len(tuning.trials)} trials failed, the first in {failed[0].failure}"
     if trained.scale != trained.members[0].setting.scale:
         members = [*trained.members, trained.refit] if trained.refit else trained.members
         yield f"{off_scale(members)}; they count as ranks, with no error rate or loss"
-    yield from _on_the_edge(trained)
-    yield from _useless(trained, summary["validation"]["auc"])
-    yield from _too_good(summary["validation"]["auc"])
-    yield from _overtrained(summary["overtraining"])
+    if trained.is_tuned and (edges := list(_optima_on_an_edge(space, tuning))):
+        yield f"the optimum is on the edge of its range for {', '.join(edges)}; a wider range may do better"
 
 
-def _on_the_edge(trained: Trained) -> Iterator[str]:
+def _optima_on_an_edge(space: Space, tuning: Tuning) -> Iterator[str]:
     """An optimum at the end of a range may have a better one beyond it, if the option can go there."""
-    space, edges = trained.trainer.space, []
-    for axis, value in trained.point.items() if trained.tuned else ():
+    for axis, value in tuning.chosen.items():
         if isinstance(span := space.axes[axis], Range) and span.size > 2:
             fraction = span.fraction(value)
             upper = fraction > 0.5
             if min(fraction, 1 - fraction) <= _EDGE and space.can_pass(axis, upper):
-                edges.append(
-                    f"{axis} = {value:g} ({'upper' if upper else 'lower'} end of {span.low:g} to {span.high:g})"
-                )
-    if edges:
-        yield f"the optimum is on the edge of its range for {', '.join(edges)}; a wider range may do better"
+                yield f"{axis} = {value:g} ({'upper' if upper else 'lower'} end of {span.low:g} to {span.high:g})"
 
 
-def _useless(trained: Trained, auc: dict[str, Any]) -> Iterator[str]:
+def about_power(space: Space, trained: Trained, auc: ValidationValue) -> Iterator[str]:
+    """A classifier that is useless, or too good to be true."""
     remedy = "check the inputs"
-    if trained.setting.kind in ("MLP", "SVM"):
+    if space.family.needs_scaled_inputs:
         remedy = "long-tailed inputs or values such as -999 are the usual cause; try VarTransform=G"
-    spread = trained.scores[:, trained.trainer.yardstick.folds.pool].std(axis=1)
+    spread = trained.scores[:, trained.folds.pool].std(axis=1)
     if trained.scale.bounded and spread.min() < _NEARLY_CONSTANT:
         yield f"the score of member {spread.argmin()} is nearly constant (its spread is {spread.min():.1g}); {remedy}"
-    worst = int(np.argmin(auc["folds"]))
-    if trained.trainer.yardstick.folds.keeps_parts and auc["folds"][worst] < 0.52 and np.median(auc["folds"]) > 0.7:
-        yield f"the training of member {worst} went wrong (AUC {auc['folds'][worst]:.3f}), and it spoils the average"
-    elif auc["value"] <= 0.5 + 2 * (auc["error"] or 0):
-        yield f"no better than chance, with an AUC of {with_error(auc | {'optimistic': False})}; {remedy}"
-
-
-def _too_good(auc: Mapping[str, Any]) -> Iterator[str]:
-    if auc["value"] > NEARLY_PERFECT:
+    value, folds = auc["value"], auc["folds"]
+    assert value is not None
+    worst = int(np.argmin(folds))
+    if trained.folds.keeps_parts and folds[worst] < 0.52 and np.median(folds) > 0.7:
+        yield f"the training of member {worst} went wrong (AUC {folds[worst]:.3f}), and it spoils the average"
+    elif value <= 0.5 + 2 * (auc["error"] or 0):
+        yield f"no better than chance, with an AUC of {with_error(auc)}; {remedy}"
+    if value > NEARLY_PERFECT:
         yield (
-            f"separates the classes almost perfectly, with a validation AUC of {auc['value']:.4f}; check that the "
+            f"separates the classes almost perfectly, with a validation AUC of {value:.4f}; check that the "
             "inputs together do not give the label away, as the mass does when the background is from its sidebands"
         )
 
 
-def _overtrained(test: Mapping[str, Any]) -> Iterator[str]:
+def about_overtraining(task: Task, test: Overtraining) -> Iterator[str]:
     if test["overtrained"]:
         yield (
-            f"overtrained ({p_is(test)}): the AUC is {with_error(test['auc_gap'])} higher on training events. "
-            "Validation and test figures hold; if any training event is used again, use the routed model throughout"
+            f"overtrained ({pvalue_statement(test)}): the AUC is {with_error(test['auc_gap'])} higher on training "
+            "events. Validation and test figures hold; if any training event is used again, use the routed model "
+            "throughout"
         )
-    sizes = {side: min(test[side]["ks"].get("effective_sizes", [np.inf])) for side in CLASSES}
-    side = min(sizes, key=sizes.__getitem__)
-    if sizes[side] < FEW_EVENTS:
-        yield f"the overtraining test has only {sizes[side]:.0f} effective {side} events, so its p-values are rough"
+    by_class = task.records_by_class(test)
+    sizes = {name: min(tests["ks"].get("effective_sizes", [np.inf])) for name, tests in by_class.items()}
+    name = min(sizes, key=sizes.__getitem__)
+    if sizes[name] < FEW_EVENTS:
+        yield f"the overtraining test has only {sizes[name]:.0f} effective {name} events, so its p-values are rough"

@@ -13,6 +13,7 @@ from tmvacv.events.reading import Block, Request, single_precision
 from tmvacv.events.variable import parse_variables
 from tmvacv.sources.opening import kind_of
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
 def as_blocks(
@@ -40,7 +41,7 @@ def as_blocks(
         raise InputError(f"{len(request.variables)} names for {width} columns of x", "variables")
     notes = tuple(_lost_in_conversion(x, variables, {"label": label, "weight": weight, "event_id": event_id}))
     labels = _column(label, count, "label")
-    if (other := ~np.isin(labels, (0, 1))).any():
+    if (other := ~np.isin(labels, list(TWO_CLASSES.classes.values()))).any():
         raise InputError(f"expected 1 for signal and 0 for background, got {labels[other][0]}", "label")
     weights = np.ones(count) if weight is None else _column(weight, count, "weight").astype(np.float64)
     ids = None if event_id is None else whole_ids(_column(event_id, count, "event_id"))
@@ -48,10 +49,11 @@ def as_blocks(
     for j, (name, column) in enumerate(spectators.items()):
         extra[:, j] = _column(column, count, f"spectators.{name}")
 
-    def block(name: str, rows: Array) -> Block:
+    def block(name: str, label: int) -> Block:
+        rows = np.flatnonzero(labels == label)
         return Block(
             name=name,
-            is_signal=name == "signal",
+            label=label,
             x=single_precision(inputs[rows]),
             spectators=extra[rows],
             weight=weights[rows],
@@ -63,7 +65,7 @@ def as_blocks(
             notes=notes,
         )
 
-    return [block("signal", np.flatnonzero(labels == 1)), block("background", np.flatnonzero(labels == 0))], request
+    return [block(name, label) for name, label in TWO_CLASSES.classes.items()], request
 
 
 def _lost_in_conversion(x: Any, variables: Sequence[str] | None, columns: Mapping[str, Any]) -> Iterator[str]:

@@ -1,15 +1,17 @@
 """What must hold for events before anything trains on them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from tmvacv._root.trees import Reason
 from tmvacv.errors import InputError, suggest
 from tmvacv.events.reading import Block
 from tmvacv.events.variable import Variable
 from tmvacv.support import values
 from tmvacv.support.values import Array
+from tmvacv.tasks.task import Task
 
 # The fixed columns of scores.root.
 COLUMNS = ("label", "weight", "sample", "entry", "event_id", "fold", "is_test")
@@ -67,18 +69,21 @@ def finite_events(block: Block, variables: tuple[Variable, ...], drop: bool) -> 
         weight=block.weight[keep],
         entry=block.entry[keep],
         event_id=None if block.event_id is None else block.event_id[keep],
-        dropped=block.dropped | {"have a NaN or infinite input or weight": int((~keep).sum())},
+        dropped=block.dropped | {Reason("have a NaN or infinite input or weight"): int((~keep).sum())},
     )
 
 
 def labelled(signal: list[Block], background: list[Block], label: str) -> list[Block]:
     """Takes the two blocks of each sample, and leaves out that of a class which a sample does not hold."""
 
-    def in_class(block: Block) -> int:
-        return block.total - _dropped_by(block, "label", "cut")
+    def selected(block: Block) -> int:
+        return block.total - _dropped_by(block, "cut", "sample's cut")
 
-    for own, other in zip(signal, background, strict=True):
-        if neither := own.total - _dropped_by(own, "cut") - in_class(own) - in_class(other):
+    def in_class(block: Block) -> int:
+        return selected(block) - _dropped_by(block, "label")
+
+    for as_signal, as_background in zip(signal, background, strict=True):
+        if neither := selected(as_signal) - in_class(as_signal) - in_class(as_background):
             raise InputError(
                 f'"{label}" is neither 1 nor 0 in {neither:,} entries; write a comparison, such as {label}==1 or '
                 f'{label}=="s", and remove any third class with a cut',
@@ -88,40 +93,17 @@ def labelled(signal: list[Block], background: list[Block], label: str) -> list[B
 
 
 def _dropped_by(block: Block, *roles: str) -> int:
-    return sum(count for reason, count in block.dropped.items() if reason.partition(' "')[0].endswith(roles))
+    return sum(count for reason, count in block.dropped.items() if reason.role in roles)
 
 
-def squeezing_values(x: Array, variables: tuple[Variable, ...]) -> Iterator[tuple[int, str]]:
-    """The columns with a repeated value, such as −999, so far out that the others take under half of the range."""
-    for index, (variable, column) in enumerate(zip(variables, x.T, strict=True)):
-        column = column.astype(np.float64)
-        for end in (column.min(), column.max()):
-            rest = column[column != end]
-            count = len(column) - len(rest)
-            if count > 1 and len(np.unique(rest[:: 1 + len(rest) // 1000])) > 10:
-                low, high = np.quantile(rest[:: 1 + len(rest) // 20_000], [0.01, 0.99])
-                if np.abs(rest - end).min() > high - low:
-                    yield index, f'"{variable.name}" ({end:g} in {count:,} events)'
-
-
-def bulk_shares(x: Array) -> Array:
-    """For each column, the share of its range that holds 95% of its distinct values; 1 if it has only a few."""
-    shares = np.ones(x.shape[1])
-    for index, column in enumerate(x.T):
-        distinct = np.unique(column[:: 1 + len(column) // 20_000]).astype(np.float64)
-        if len(distinct) > 100:
-            shares[index] = np.ptp(np.quantile(distinct, [0.025, 0.975])) / (float(column.max()) - float(column.min()))
-    return shares
-
-
-def check_classes(blocks: list[Block]) -> None:
-    for place, is_signal in (("signal", True), ("background", False)):
-        own = [block for block in blocks if block.is_signal == is_signal]
-        if not sum(len(block.weight) for block in own):
-            reasons = [f"{count:,} {reason}" for block in own for reason, count in block.dropped.items()]
+def check_classes(blocks: list[Block], task: Task) -> None:
+    for place, label in task.classes.items():
+        in_class = [block for block in blocks if block.label == label]
+        if not sum(len(block.weight) for block in in_class):
+            reasons = [f"{count:,} {reason.text}" for block in in_class for reason, count in block.dropped.items()]
             cause = f"of its entries, {', '.join(reasons)}" if reasons else "it has no entries"
             raise InputError(f"no event is left: {cause}", place)
-        if (total := sum(block.weight.sum() for block in own)) <= 0:
+        if (total := sum(block.weight.sum() for block in in_class)) <= 0:
             raise InputError(f"the weights sum to {total:g}; check the weight and the scale", place)
 
 

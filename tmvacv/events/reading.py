@@ -25,14 +25,14 @@ class Block:
     """
 
     name: str
-    is_signal: bool
+    label: int
     x: Array
     spectators: Array
     weight: Array
     entry: Array
     event_id: Array | None
     total: int
-    dropped: dict[str, int]
+    dropped: dict[trees.Reason, int]
     source: dict[str, Any]
     notes: tuple[str, ...] = ()
 
@@ -49,28 +49,28 @@ class Request:
     label: str | None = None
 
 
-def read_sample(sample: Sample, names: Mapping[bool, str], request: Request) -> list[Block]:
-    """A block for each class that the sample holds. `names` has their names, by whether they are signal."""
+def read_sample(sample: Sample, names: Mapping[int, str], request: Request) -> list[Block]:
+    """A block for each class that the sample holds. `names` has their names, by their label."""
     cuts = [(cut, role) for cut, role in ((sample.cut, "sample's cut"), (request.cut, "cut")) if cut]
-    selectors = {is_signal: request.label and f"({request.label})=={is_signal:d}" for is_signal in names}
+    selectors = {label: request.label and f"({request.label})=={label}" for label in names}
     columns = [(variable.expression, "variable") for variable in request.variables]
     columns += [(spectator.expression, "spectator") for spectator in request.spectators]
     columns += [(sample.weight, "weight")] if sample.weight else []
     columns += [(request.event_id, "event_id")] if request.event_id else []
 
-    origins = {own: _origin(sample, names[own], selectors[own], request.folder) for own in names}
-    parts: dict[bool, list[trees.Columns]] = {is_signal: [] for is_signal in names}
+    origins = {label: _origin(sample, names[label], selectors[label], request.folder) for label in names}
+    parts: dict[int, list[trees.Columns]] = {label: [] for label in names}
     notes: list[str] = []
     for opener in sample.sources(request.folder):
         with opener as source:
-            for is_signal, selector in selectors.items():
+            for label, selector in selectors.items():
                 class_cuts = [*cuts, (selector, "label")] if selector else cuts
                 read = source.read(class_cuts, columns, last_is_id=bool(request.event_id))
                 if read.shortened:
                     raise InputError(read.shortened[0])
-                parts[is_signal].append(read)
+                parts[label].append(read)
             notes += source.notes
-    return [_block(parts[side], sample, side, origins[side], request, first_notes(notes)) for side in names]
+    return [_block(parts[label], sample, label, origins[label], request, first_notes(notes)) for label in names]
 
 
 def first_notes(notes: Iterable[str]) -> list[str]:
@@ -84,7 +84,7 @@ def first_notes(notes: Iterable[str]) -> list[str]:
 def _block(
     parts: list[trees.Columns],
     sample: Sample,
-    is_signal: bool,
+    label: int,
     origin: dict[str, Any],
     request: Request,
     notes: list[str],
@@ -97,7 +97,7 @@ def _block(
     ids = exact_ids(read.ids, table[:, -1], request.event_id) if request.event_id else None
     return Block(
         name=origin["name"],
-        is_signal=is_signal,
+        label=label,
         x=single_precision(table[:, :first_spectator]),
         spectators=table[:, first_spectator:weight].copy(),
         weight=(table[:, weight] if sample.weight else np.ones(len(table))) * sample.scale,
@@ -124,7 +124,9 @@ def _signs_of_rounding(ids: Array, sample: str) -> Iterator[str]:
 def _origin(sample: Sample, name: str, selector: str | None, folder: Path) -> dict[str, Any]:
     """The sample as a study file writes it, with a label turned into the cut for one class."""
     is_tree = tfiles.is_tree(sample.files)
-    friends = [{"files": own.paths, "tree": own.tree, "name": own.alias} for own in sample.friend_files(folder)]
+    friends = [
+        {"files": friend.paths, "tree": friend.tree, "name": friend.alias} for friend in sample.friend_files(folder)
+    ]
     optional: dict[str, Any] = {"friends": friends, "separator": sample.separator, "decimal": sample.decimal}
     optional |= {"format": sample.format, "columns": list(sample.columns)}
     return {

@@ -51,15 +51,15 @@ class Sample:
     def __post_init__(self) -> None:
         if not kind_of(self.files):
             given = [os.fspath(f) if isinstance(f, os.PathLike) else f for f in values.listed(self.files)]
-            values.settle(self, files=tuple(values.text(file, "files") for file in given or [None]))
-        values.settle(
+            values.set_fields(self, files=tuple(values.text(file, "files") for file in given or [None]))
+        values.set_fields(
             self,
             tree=values.text(self.tree, "tree") if self.tree else None,
             cut=None if self.cut in (None, "") else expression(self.cut, "cut"),
             weight=None if self.weight in (None, "") else expression(self.weight, "weight"),
             scale=values.number(self.scale, "scale"),
             name=values.text(self.name, "name") if self.name else None,
-            friends=tuple(own if isinstance(own, Sample) else Sample(own) for own in values.listed(self.friends)),
+            friends=tuple(item if isinstance(item, Sample) else Sample(item) for item in values.listed(self.friends)),
             separator={"tab": "\t", "\\t": "\t", "space": " "}.get(str(self.separator).lower(), self.separator),
             format=values.one_of(self.format, FORMATS, "format") if self.format else None,
             columns=_column_names(self.columns),

@@ -12,20 +12,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tmvacv._root import dataloader
+from tmvacv._root.trees import Reason
 from tmvacv.errors import InputError, inside
 from tmvacv.events import arrays, checks
 from tmvacv.events.reading import Block, Request, read_sample
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable, expression, parse_variables
+from tmvacv.stats.scales import SCALES, Scale
+from tmvacv.stats.scored import Scored
 from tmvacv.support import values
 from tmvacv.support.values import Array
-
-CLASSES = {"signal": 1, "background": 0}
+from tmvacv.tasks.task import Task
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
 @dataclass(frozen=True)
 class Yield:
-    """What became of one sample's entries: `count` are kept, and `dropped` has the rest by reason."""
+    """What became of one sample's entries: `count` are kept, and `reasons` counts the rest."""
 
     name: str
     label: int
@@ -33,7 +36,16 @@ class Yield:
     count: int
     sum_of_weights: float
     negative_weights: int
-    dropped: dict[str, int]
+    reasons: Mapping[Reason, int]
+
+    @classmethod
+    def of(cls, name: str, label: int, entries: int, weight: Array, reasons: Mapping[Reason, int]) -> "Yield":
+        return cls(name, label, entries, len(weight), float(weight.sum()), int((weight < 0).sum()), reasons)
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        """The same counts, by the reasons in words."""
+        return {reason.text: count for reason, count in self.reasons.items()}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +57,7 @@ class Events:
     notes: what the user should know about how the events were read; a study has them among its warnings.
     """
 
+    task: Task
     variables: tuple[Variable, ...]
     x: Array
     label: Array
@@ -100,20 +113,9 @@ class Events:
             raise InputError("give either signal and background, or samples and label")
         checks.check_names(request.variables, request.spectators)
         blocks: list[Block] = []
-        for place, given in (
-            {"samples": samples} if request.label else {"signal": signal, "background": background}
-        ).items():
-            if not (listed := values.listed(given)):
-                raise InputError("no sample is given", place)
-            for index, item in enumerate(listed):
-                number = f"[{index}]" * (len(listed) > 1)
-                with inside(place + number):
-                    sample = item if isinstance(item, Sample) else Sample(item)
-                    if request.label:
-                        names = {side: f"{sample.name} {side}" if sample.name else side + number for side in CLASSES}
-                    else:
-                        names = {place: sample.name or place + number}
-                    blocks += read_sample(sample, {side == "signal": name for side, name in names.items()}, request)
+        places = {"samples": samples} if request.label else {"signal": signal, "background": background}
+        for place, given in places.items():
+            blocks += _read_samples(given, place, request)
         if request.label:
             blocks = checks.labelled(blocks[::2], blocks[1::2], request.label)
         return cls._join(blocks, request, integers, balance, non_finite)
@@ -176,7 +178,7 @@ class Events:
         non_finite = values.one_of(non_finite, ("refuse", "drop"), "non_finite")
         balance = values.flag(balance, "balance")
         blocks = [checks.finite_events(block, request.variables, non_finite == "drop") for block in blocks]
-        checks.check_classes(blocks)
+        checks.check_classes(blocks, TWO_CLASSES)
         order = np.argsort(np.concatenate([block.entry for block in blocks])) if by_entry else slice(None)
 
         def column(parts: list[Any]) -> Array:
@@ -189,19 +191,19 @@ class Events:
         variables, notes = checks.with_integers(request.variables, integers, x)
         integers = [variable.name for variable in variables if variable.is_integer]
         events = cls(
+            task=TWO_CLASSES,
             variables=variables,
             x=x,
-            label=column([np.full(len(block.x), block.is_signal, np.int32) for block in blocks]),
+            label=column([np.full(len(block.x), block.label, np.int32) for block in blocks]),
             weight=column([block.weight for block in blocks]),
             sample=column([np.full(len(block.x), index, np.int32) for index, block in enumerate(blocks)]),
             entry=column([block.entry for block in blocks]),
             event_id=None if blocks[0].event_id is None else column([block.event_id for block in blocks]),
             spectators={spectator.name: spectators[:, j] for j, spectator in enumerate(request.spectators)},
-            yields=tuple(_yield(block) for block in blocks),
+            yields=tuple(Yield.of(b.name, b.label, b.total, b.weight, b.dropped) for b in blocks),
             balance=balance,
             source={
-                "signal": [block.source for block in blocks if block.is_signal],
-                "background": [block.source for block in blocks if not block.is_signal],
+                **{name: [b.source for b in blocks if b.label == label] for name, label in TWO_CLASSES.classes.items()},
                 "variables": [str(variable) for variable in request.variables],
                 **({"integers": integers} if integers else {}),  # a stored study without any lacks the key
                 "spectators": [str(spectator) for spectator in request.spectators],
@@ -221,8 +223,17 @@ class Events:
         return len(self.x)
 
     def __repr__(self) -> str:
-        signal = int(self.label.sum())
-        return f"<Events: {signal:,} signal, {len(self) - signal:,} background, {len(self.variables)} variables>"
+        counts = ", ".join(f"{(self.label == label).sum():,} {name}" for name, label in self.task.classes.items())
+        return f"<Events: {counts}, {len(self.variables)} variables>"
+
+    def rows_by_class(self, rows: Array) -> dict[str, Array]:
+        return {name: rows[self.label[rows] == label] for name, label in self.task.classes.items()}
+
+    def scored(self, rows: Array, scores: Array, scale: Scale = SCALES["rank"], **more: Any) -> Scored:
+        """These rows with their scores, for a metric. `more` are further fields of Scored."""
+        return Scored(
+            scores, self.label[rows], self.weight[rows], scale, self.balance, sample=self.sample[rows], **more
+        )
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -233,13 +244,18 @@ class Events:
         return digest.hexdigest()
 
 
-def _yield(block: Block) -> Yield:
-    return Yield(
-        name=block.name,
-        label=int(block.is_signal),
-        entries=block.total,
-        count=len(block.weight),
-        sum_of_weights=float(block.weight.sum()),
-        negative_weights=int((block.weight < 0).sum()),
-        dropped=block.dropped,
-    )
+def _read_samples(given: Any, place: str, request: Request) -> list[Block]:
+    """`place` is a class, or "samples" for those that give a block of each class."""
+    if not (listed := values.listed(given)):
+        raise InputError("no sample is given", place)
+    classes, blocks = TWO_CLASSES.classes, []
+    for index, item in enumerate(listed):
+        number = f"[{index}]" if len(listed) > 1 else ""
+        with inside(place + number):
+            sample = item if isinstance(item, Sample) else Sample(item)
+            if request.label:
+                names = {classes[name]: f"{sample.name} {name}" if sample.name else name + number for name in classes}
+            else:
+                names = {classes[place]: sample.name or place + number}
+            blocks += read_sample(sample, names, request)
+    return blocks

@@ -13,7 +13,7 @@ from tmvacv.errors import MachineError
 from tmvacv.events.table import Events
 from tmvacv.execution import host
 from tmvacv.execution.slot import Done
-from tmvacv.jobs.fit import Job
+from tmvacv.jobs.job import Job
 from tmvacv.support.memory import free_bytes
 
 _IDLE_SECONDS = 20
@@ -38,7 +38,7 @@ class Pool:
 
     def close(self) -> None:
         """Cancel every job, and leave no process behind."""
-        host.dismiss(self._run)
+        host.remove_run(self._run)
 
 
 class Local(Pool):
@@ -55,7 +55,7 @@ class Local(Pool):
         self._jobs = self._taken = 0
 
     def open(self) -> None:
-        host.admit(self._run, self.events)
+        host.add_run(self._run, self.events)
 
     async def work(self, job: Job) -> Done:
         need = min(job.memory(), self.memory)
@@ -94,7 +94,7 @@ class OnExecutor(Pool):
         self._turn = asyncio.Semaphore(self.size)
 
     def open(self) -> None:
-        host.admit(self._run, self.events)  # threads need no more
+        host.add_run(self._run, self.events)  # threads need no more
 
     async def work(self, job: Job) -> Done:
         async with self._turn:
@@ -129,12 +129,12 @@ class OnExecutor(Pool):
 
 
 def _work_on(events: Events, run: str, job: Job, threads: int, time_limit: float) -> tuple[str, Done | None]:
-    host.admit(run, events, _IDLE_SECONDS)
+    host.add_run(run, events, _IDLE_SECONDS)
     return _place(), host.work(run, job, threads, time_limit)
 
 
 def _leave(run: str) -> str:
-    host.dismiss(run)
+    host.remove_run(run)
     time.sleep(0.05)  # leaves the other calls to the other processes
     return _place()
 

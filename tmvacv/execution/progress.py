@@ -1,5 +1,6 @@
-"""Progress and warnings on stderr: a bar in a terminal, and plain lines anywhere else."""
+"""The progress of a run: a bar in a terminal, and plain lines anywhere else."""
 
+import logging
 import sys
 import time
 from collections.abc import Mapping
@@ -7,6 +8,8 @@ from typing import Self
 
 import rich.console
 import rich.progress
+
+from tmvacv.support.log import log
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -18,7 +21,7 @@ def duration(seconds: float) -> str:
 
 
 class Progress:
-    """`fits` is the number planned for each method. If `quiet`, only warnings are printed."""
+    """`fits` is the number planned for each method. If `quiet`, nothing is printed."""
 
     def __init__(self, fits: Mapping[str, int], workers: int, *, quiet: bool = False) -> None:
         self._left = dict(fits)
@@ -35,13 +38,13 @@ class Progress:
             console=rich.console.Console(stderr=True),
             transient=True,
             redirect_stdout=False,
-            disable=quiet or not sys.stderr.isatty(),
+            disable=quiet or not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO)),
         )
         self._task = self._bar.add_task("starting", total=self._total)
 
     def __enter__(self) -> Self:
         each = ", ".join(f"{name} {count:,}" for name, count in self._left.items())
-        where = f"with {self.workers} worker{'s' * (self.workers > 1)}" if self.workers else "on a cluster"
+        where = {0: "on a cluster", 1: "with 1 worker"}.get(self.workers, f"with {self.workers} workers")
         self.say(f"{self._total:,} fits to do ({each}) {where}")
         if not self._bar.disable:
             self._bar.start()
@@ -62,10 +65,7 @@ class Progress:
 
     def say(self, text: str) -> None:
         if not self._quiet:
-            print(text, file=sys.stderr, flush=True)
-
-    def warn(self, text: str) -> None:
-        print(f"warning: {text}", file=sys.stderr, flush=True)
+            log.info(text)
 
     def skip(self, method: str, fits: int) -> None:
         self._left[method] -= fits

@@ -1,19 +1,20 @@
-"""Lets the stages of a study await jobs, as if each had a machine to itself."""
+"""Lets each step of a study await its jobs, as if each had a machine to itself."""
 
 import asyncio
 import contextlib
-import hashlib
 import threading
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from tmvacv.errors import MachineError, RunError
 from tmvacv.execution.pools import Pool
 from tmvacv.execution.progress import Progress
 from tmvacv.execution.slot import Done
-from tmvacv.jobs.fit import Job, Outcome
-from tmvacv.run.directory import NeedsNewFits, RunDirectory
+from tmvacv.jobs.cache import Cache, Failure
+from tmvacv.jobs.job import Job, Outcome
+from tmvacv.jobs.on_selection import OnSelection
+from tmvacv.splits.view import View
 
 T = TypeVar("T")
 
@@ -23,10 +24,25 @@ async def together(tasks: Iterable[Awaitable[T]]) -> list[T]:
     return list(await asyncio.gather(*tasks))
 
 
+class NeedsNewFits(Exception):
+    """This version would train differently from the one whose finished results the directory keeps."""
+
+
+class Directory(Protocol):
+    """What a runner needs of the run directory."""
+
+    cache: Cache
+
+    @property
+    def needs_no_fits(self) -> bool: ...
+
+    def log(self, name: str, text: str) -> None: ...
+
+
 class Runner:
     """Without a directory nothing is cached or logged."""
 
-    def __init__(self, pool: Pool, progress: Progress, directory: RunDirectory | None) -> None:
+    def __init__(self, pool: Pool, progress: Progress, directory: Directory | None) -> None:
         self.progress = progress
         self._pool = pool
         self._directory = directory
@@ -37,13 +53,15 @@ class Runner:
         self._main: asyncio.Future[Any] | None = None
 
     async def do(
-        self, job: Job, method: str, title: str, *, planned: bool = False, recall_failure: bool = False
+        self, job: Job, view: View, method: str, title: str, *, planned: bool = False, recall_failure: bool = False
     ) -> Outcome:
         """`method` and `title` say where its output is logged; a `planned` job counts as progress.
 
         recall_failure: take an earlier run's failure as the outcome, so that a search resumes as it went.
         """
-        key, seconds = job.key(self._pool.events), None
+        key, seconds = job.key(view.events), None
+        if view.selection:
+            job = OnSelection(job, view.selection)
         outcome = self._recall(key, recall_failure)
         if outcome is None and key in self._running:
             outcome = (await self._running[key]).outcome
@@ -63,11 +81,10 @@ class Runner:
             return outcome
         if key in self._failed_now:
             return self._failed_now[key]
-        failed = self._directory.cache.get(_failure_key(key)) if failures else None
-        # A failure's seconds are the time limit that it ran into, if it did.
-        if not failed or 0 < failed.seconds < self._pool.time_limit:
+        failure = self._directory.cache.get_failure(key) if failures else None
+        if not failure or 0 < failure.time_limit < self._pool.time_limit:
             return None
-        return Outcome(failure=failed.xml.decode())
+        return Outcome(failure=failure.cause)
 
     async def _compute(self, job: Job, key: bytes, method: str, title: str) -> Done:
         try:
@@ -82,7 +99,7 @@ class Runner:
                 return done
         except Exception as error:
             self._fault = self._fault or error
-        # A fault of the disk or the cluster ends the run from here: a stage could take it for a failed fit, and go on.
+        # A fault of the disk or the cluster ends the run from here: a step could take it for a failed fit, and go on.
         assert self._main
         self._main.cancel()
         raise asyncio.CancelledError
@@ -97,7 +114,7 @@ class Runner:
             self._failed_now[key] = done.outcome
             if not (done.killed or done.outcome.lacked_memory):  # the machine's doing, so the next run tries again
                 limit = self._pool.time_limit if done.seconds >= self._pool.time_limit else 0
-                self._directory.cache.put(_failure_key(key), Outcome(xml=failure.encode(), seconds=limit))
+                self._directory.cache.put_failure(key, Failure(failure, limit))
         if done.output or failure:
             ending = f"FAILED: {failure}\n" if failure else ""
             self._directory.log(method, f"===== {title} =====\n{done.output}{ending}\n")
@@ -140,7 +157,3 @@ class Runner:
                 with contextlib.suppress(RuntimeError):  # it has just ended
                     loop.call_soon_threadsafe(task.cancel)
             thread.join()
-
-
-def _failure_key(key: bytes) -> bytes:
-    return hashlib.sha256(b"failed " + key).digest()

@@ -20,7 +20,7 @@ from pathlib import Path
 from tmvacv._root.log import reason
 from tmvacv.errors import MachineError
 from tmvacv.events.table import Events
-from tmvacv.jobs.fit import Job, Outcome
+from tmvacv.jobs.job import Job, Outcome
 
 _LEAKS_PER_PROCESS = 150  # each TMVA training leaks a few megabytes
 # What the kernel sends for lack of memory, and a watchdog, a batch system or ulimit -t for their reasons.

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 from tmvacv._root import session
 from tmvacv.errors import Error, MachineError
 from tmvacv.events.table import Events
-from tmvacv.jobs.fit import Job, Outcome
+from tmvacv.jobs.job import Job, Outcome
 
 _PR_SET_PDEATHSIG = 1
 

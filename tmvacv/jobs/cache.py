@@ -1,5 +1,6 @@
 """Finished jobs, in one file that only grows: shared file systems are slow with many small ones."""
 
+import hashlib
 import mmap
 import os
 import re
@@ -7,17 +8,26 @@ import struct
 import threading
 import zlib
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from tmvacv.jobs.fit import Outcome
+from tmvacv.jobs.job import Outcome
 
-# Key, seconds, bytes of values, bytes of XML. Those follow, and then a CRC-32 of the whole record.
+# Key, seconds, bytes of values, bytes of text (XML, or a failure's cause).
+# Those follow, and then a CRC-32 of the whole record.
 _HEAD = struct.Struct("<32sdQQ")
 _CHECK = struct.Struct("<I")
 _SECONDS_TO_SYNC = 10
 # Where a record may start: both of its lengths are below 2⁴⁰.
 _LIKE_A_HEAD = re.compile(rb"(?=(?!\0{8}).{45}\0{3}.{5}\0{3})", re.DOTALL)
+
+
+class Failure(NamedTuple):
+    """time_limit: the one that the job ran into, or else 0."""
+
+    cause: str
+    time_limit: float
 
 
 class Cache:
@@ -45,17 +55,35 @@ class Cache:
             self._size = self._file.truncate(start)
 
     def get(self, key: bytes) -> Outcome | None:
+        if not (found := self._load(key)):
+            return None
+        seconds, values, xml = found
+        return Outcome(np.frombuffer(values, "<f8"), xml, seconds)
+
+    def put(self, key: bytes, outcome: Outcome) -> None:
+        self._append(key, outcome.seconds, outcome.values.astype("<f8").tobytes(), outcome.xml)
+
+    def get_failure(self, key: bytes) -> Failure | None:
+        if not (found := self._load(_failure_key(key))):
+            return None
+        time_limit, _, cause = found
+        return Failure(cause.decode(), time_limit)
+
+    def put_failure(self, key: bytes, failure: Failure) -> None:
+        self._append(_failure_key(key), failure.time_limit, b"", failure.cause.encode())
+
+    def _load(self, key: bytes) -> tuple[float, bytes, bytes] | None:
         if key not in self._places or not (record := self._record(self._places[key])):
             return None
         _, seconds, values, _ = _HEAD.unpack_from(record)
         middle = _HEAD.size + values
-        return Outcome(np.frombuffer(record[_HEAD.size : middle], "<f8"), record[middle:], seconds)
+        return seconds, record[_HEAD.size : middle], record[middle:]
 
     def _length(self, start: int) -> int:
         """Of the record at this place, as its head gives it."""
         self._file.seek(start)
-        _, _, values, xml = _HEAD.unpack(self._read(_HEAD.size).ljust(_HEAD.size, b"\0"))
-        return int(_HEAD.size + values + xml + _CHECK.size)
+        _, _, values, text = _HEAD.unpack(self._read(_HEAD.size).ljust(_HEAD.size, b"\0"))
+        return int(_HEAD.size + values + text + _CHECK.size)
 
     def _record(self, start: int) -> bytes | None:
         """The record at this place without its checksum, if it is whole and sound."""
@@ -76,9 +104,8 @@ class Cache:
                     return start
         return None
 
-    def put(self, key: bytes, outcome: Outcome) -> None:
-        values = outcome.values.astype("<f8").tobytes()
-        record = _HEAD.pack(key, outcome.seconds, len(values), len(outcome.xml)) + values + outcome.xml
+    def _append(self, key: bytes, seconds: float, values: bytes, text: bytes) -> None:
+        record = _HEAD.pack(key, seconds, len(values), len(text)) + values + text
         start = self._file.seek(0, 2)
         rest = memoryview(record + _CHECK.pack(zlib.crc32(record)))
         try:
@@ -115,3 +142,7 @@ class Cache:
             sync.cancel()
             self._to_disk()
         self._file.close()
+
+
+def _failure_key(key: bytes) -> bytes:
+    return hashlib.sha256(b"failed " + key).digest()

@@ -1,26 +1,20 @@
 """The classifiers that a study lists."""
 
 import importlib.util
-import re
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
+from tmvacv.engines.registry import ENGINES, engines_for
 from tmvacv.errors import InputError, inside
-from tmvacv.events.weights import NEGATIVE_WEIGHTS
-from tmvacv.options import others
-from tmvacv.options.bdt import Trees
-from tmvacv.options.family import Family
-from tmvacv.options.mlp import Network
 from tmvacv.options.pasted import read_string
 from tmvacv.options.ranges import Choice, Tunable, described
-from tmvacv.options.svm import SupportVectors
+from tmvacv.options.registry import find_family
 from tmvacv.stats.scales import SCALES
 from tmvacv.support import values
+from tmvacv.tasks.task import NEGATIVE_WEIGHTS
 
-ENGINES = ("tmva", "fast")
 _IGNORING = ("IgnoreNegWeightsInTraining", "NoNegWeightsInTraining")
-_FAMILIES = {family.kind: family for family in (Trees(), Network(), SupportVectors())}
 
 
 class Method:
@@ -49,11 +43,10 @@ class Method:
         free_parameters: float | None = None,
         **keywords: Any,
     ) -> None:
-        self.family = _family(type)
+        self.family = find_family(type)
         self.tune = values.flag(tune, "tune")
-        self.engine = values.one_of(engine, ENGINES, "engine")
-        if (self.type, self.engine) == ("BDT", "fast") and not importlib.util.find_spec("lightgbm"):
-            raise InputError('the fast BDT needs LightGBM; install "lightgbm" with conda or pip', "engine")
+        self.engine = values.one_of(engine, (known.name for known in ENGINES), "engine")
+        self._check_library()
         self.score = None if score is None else values.one_of(score, SCALES, "score")
         self.free_parameters = (
             None if free_parameters is None else values.number(free_parameters, "free_parameters", above=0)
@@ -68,6 +61,12 @@ class Method:
     @property
     def type(self) -> str:
         return self.family.kind
+
+    def _check_library(self) -> None:
+        engine = engines_for(self.type).get(self.engine)
+        if engine and engine.library and not importlib.util.find_spec(package := engine.library.lower()):
+            problem = f"the {self.engine} {self.type} needs {engine.library}"
+            raise InputError(f'{problem}; install "{package}" with conda or pip', "engine")
 
     def _checked(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         checked: dict[str, Any] = {}
@@ -103,8 +102,7 @@ class Method:
             if policy not in (None, "ignore"):
                 raise InputError(f'is "{policy}", but the TMVA options say to ignore them', "negative_weights")
             return "ignore"
-        if policy == "keep" and self.type == "SVM":
-            raise InputError('negative weights wreck an SVM; choose "ignore" or "absolute"', "negative_weights")
+        self.family.check_negative_weights(policy)
         return policy
 
     def describe(self) -> dict[str, Any]:
@@ -149,23 +147,3 @@ class SVM(Method):
 
     def __init__(self, options: str | None = None, **keywords: Any) -> None:
         super().__init__("SVM", options, **keywords)
-
-
-def _family(given: str) -> Family:
-    kinds = [*_FAMILIES, *others.KINDS]
-    # A macro writes TMVA::Types::kBDT, and a Python script ROOT.TMVA.Types.kBDT.
-    name = re.sub(r"^(\w+(::|\.))*Types(::|\.)(EMVA(::|\.))?", "", str(given).strip())
-    for kind in [*kinds, *others.UNSUPPORTED]:
-        if name.lower() in (kind.lower(), f"k{kind.lower()}"):
-            if kind in others.UNSUPPORTED:
-                raise InputError(f"TMVA's {kind} is not supported: {others.UNSUPPORTED[kind]}", "type")
-            return _FAMILIES.get(kind) or others.Other(kind)
-    raise InputError(f"{values.shown(given)} is not known; {_nearest_kind(name, kinds)}", "type")
-
-
-def _nearest_kind(name: str, kinds: list[str]) -> str:
-    """The names are so short that only swapped letters, or a title such as BDTG, allow a guess."""
-    for kind in kinds:
-        if sorted(name.lower()) == sorted(kind.lower()) or (len(kind) > 2 and name.lower().startswith(kind.lower())):
-            return f'did you mean "{kind}"?'
-    return "choose from " + ", ".join(kinds)

@@ -3,42 +3,24 @@
 import copy
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 
+from tmvacv.engines.registry import engines_for, find_engine
 from tmvacv.errors import InputError, inside
 from tmvacv.events.table import Events
-from tmvacv.methods.fast import STAGED, UNTUNABLE, check_fast, check_fast_search
 from tmvacv.methods.method import Method
 from tmvacv.options.ranges import Choice, Range, Tunable, described, inner_landmarks, landmarks, middle
 from tmvacv.options.rules import Caveat, Choices, Condition, Facts, Fault, Idle, Pick, parts
-from tmvacv.options.transforms import Step, parse_steps
+from tmvacv.options.setting import Setting
+from tmvacv.options.transforms import parse_steps
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.support.values import Array
 
 # A value for each axis that matters. One element of a list is an axis such as "GammaList[2]".
 Point = dict[str, Any]
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Setting:
-    """Everything about a classifier that decides its training. `options` has no VarTransform."""
-
-    kind: str
-    engine: str
-    options: dict[str, Any]
-    steps: tuple[Step, ...]
-    negative_weights: str
-    scale: Scale
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        """TMVA's options, as the summary gives them."""
-        chain = {"VarTransform": ",".join(map(str, self.steps))} if self.steps else {}
-        return {name: described(value) for name, value in self.options.items()} | chain
 
 
 class Space:
@@ -49,7 +31,8 @@ class Space:
 
     def __init__(self, method: Method, events: Events, rows: Array | None = None) -> None:
         self.method = method
-        self._family = family = method.family
+        self.family = family = method.family
+        self.engine = find_engine(method.type, method.engine)
         self._variables = [variable.name for variable in events.variables]
         self.negative_weights = method.negative_weights or family.negative_weights
         used = events.weight > 0 if self.negative_weights == "ignore" else events.weight != 0
@@ -59,7 +42,7 @@ class Space:
             class_sizes=tuple(sizes),
             balance=events.balance,
             negative_weights=self.negative_weights == "keep" and bool((events.weight < 0).any()),
-            fast=method.engine == "fast",
+            fast=not self.engine.uses_root,
             score=method.score,
         )
         self._options = self._filled_in()
@@ -84,11 +67,10 @@ class Space:
         self.scales = {self._declared(scale) for scale in self.native_scales}
 
     def _filled_in(self) -> dict[str, Any]:
-        method, family, count = self.method, self._family, len(self._variables)
+        method, family, count = self.method, self.family, len(self._variables)
         supplied = dict(family.defaults) | dict(family.ranges(method.options, count) if method.tune else {})
-        if method.engine == "fast":
-            check_fast_search(method.options)
-            supplied.pop(UNTUNABLE, None)
+        self.engine.check_search(method.options)
+        supplied = {name: value for name, value in supplied.items() if name not in self.engine.untunable}
         options = {name: family.option(name)[1].check(value) for name, value in supplied.items()}
         options |= method.options
         family.check(options, count)
@@ -184,7 +166,7 @@ class Space:
         for axis, tunable in self.axes.items():
 
             def deciders(choices: Choices, name: str = self._option_of(axis)) -> object:
-                return [choices[switch] for switch in self._family.switches], choices.idle(name)
+                return [choices[switch] for switch in self.family.switches], choices.idle(name)
 
             for case, _ in self._cases(deciders):
                 yield from (self._completed(case | {axis: value}) for value in landmarks(tunable))
@@ -213,7 +195,7 @@ class Space:
         assert isinstance(span, Range)
         step = 1 if isinstance(span.low, int) else 1e-9 * (span.high - span.low)
         try:
-            self._family.option(self._option_of(axis))[1].convert(span.high + step if upper else span.low - step)
+            self.family.option(self._option_of(axis))[1].convert(span.high + step if upper else span.low - step)
         except InputError:
             return False
         return not (upper and axis == "UseNvars" and span.high >= len(self._variables))
@@ -227,12 +209,13 @@ class Space:
 
     def engine_hint(self) -> str | None:
         """For a method on the tmva engine that has a fast one: whether that would take these options."""
-        if self.method.engine == "fast" or self.method.type not in STAGED:
+        fast = engines_for(self.method.type).get("fast")
+        if fast is None or not self.engine.uses_root:
             return None
         try:
-            check_fast_search(self.method.options)
+            fast.check_search(self.method.options)
             for point in self._corners():
-                check_fast(self.method.type, self.setting(point).options)
+                fast.check(self.setting(point).options)
         except InputError as refusal:
             return f"engine: fast would refuse {refusal.place}"
         return "engine: fast takes these options, and trains many times as fast"
@@ -247,16 +230,15 @@ class Space:
         ]
         points = (self._completed(start) for start in [{}, *chosen])
         settings = (self.setting(point) for point in points if not self._first_fault(self._at(point)))
-        return [setting for setting in settings if not self._family.checks_all(setting.options)]
+        return [setting for setting in settings if not self.family.checks_all(setting.options)]
 
     def setting(self, point: Point) -> Setting:
         choices = self._choices(lambda axis, _: point[axis])
-        options = self._family.finish(choices.for_training(), len(self._variables), self._facts.balance)
+        options = self.family.finish(choices.for_training(), len(self._variables), self._facts.balance)
         with inside("VarTransform"):
             steps = parse_steps(options.pop("VarTransform", "None"), self._variables)
-        if self.method.engine == "fast":
-            check_fast(self.method.type, options)
-        scale = SCALES[self.method.score or self._family.scale(choices)]
+        self.engine.check(options)
+        scale = SCALES[self.method.score or self.family.scale(choices)]
         return Setting(self.method.type, self.method.engine, options, steps, self.negative_weights, scale)
 
     def trainable(self, point: Point) -> Setting:

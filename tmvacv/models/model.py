@@ -16,10 +16,10 @@ from tmvacv.errors import InputError, inside, suggest
 from tmvacv.events.arrays import whole_ids
 from tmvacv.events.checks import check_ids
 from tmvacv.events.reading import single_precision
-from tmvacv.models.averaging import combine
+from tmvacv.models import routed
+from tmvacv.models.external_average import average_external
 from tmvacv.models.scorers.compiling import compile_file
 from tmvacv.models.scorers.transformations import Function
-from tmvacv.models.tmva_xml import ensembles
 from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.support import values
 from tmvacv.support.files import write
@@ -51,11 +51,11 @@ class Model:
         cls, models: Sequence["Model | str | os.PathLike[str]"], weights: Sequence[float] | None = None
     ) -> "Model":
         """The mean score of classifiers of one type that were trained elsewhere, as one weight file."""
-        files = [(own if isinstance(own, Model) else cls.load(own)).file for own in values.listed(models)]
+        files = [(model if isinstance(model, Model) else cls.load(model)).file for model in values.listed(models)]
         shares = [values.number(weight, "weights", above=0) for weight in values.listed(weights)] or [1.0] * len(files)
         if len(files) < 2 or len(shares) != len(files):
             raise InputError(f"expected two or more models with a weight each, got {len(files)} and {len(shares)}")
-        return cls(combine(files, shares).to_bytes())
+        return cls(average_external(files, shares).to_bytes())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the weight file. A stock Reader needs the name to end in .xml."""
@@ -74,7 +74,7 @@ class Model:
         return not (self.file.tmvacv_only or self._reader_fault())
 
     def _reader_fault(self) -> str | None:
-        if ensembles.has_product_kernel(self.file):
+        if routed.has_product_kernel(self.file):
             return "has a product kernel: predict evaluates that, where a Reader gives a sum"
         labels = [variable.name for variable in self.file.declared_inputs]
         if len(set(labels)) < len(labels) and self.file.transformations.find("Transform/Selection") is not None:
@@ -88,7 +88,7 @@ class Model:
 
     @functools.cached_property
     def _routes(self) -> dict[int, WeightFile] | None:
-        return ensembles.routes_of(self.file)
+        return routed.routes_of(self.file)
 
     @functools.cached_property
     def functions(self) -> dict[int, Function]:
@@ -119,8 +119,8 @@ class Model:
         scores = np.full(len(inputs), np.nan)
         usable = ~np.isnan(inputs).any(axis=1)
         for value, function in self.functions.items():
-            if (own := usable & (route == value)).any():
-                scores[own] = function(inputs if own.all() else inputs[own])
+            if (chosen := usable & (route == value)).any():
+                scores[chosen] = function(inputs if chosen.all() else inputs[chosen])
         return scores
 
     def _inputs(self, x: Any) -> Array:
@@ -160,7 +160,7 @@ class Model:
     @property
     def routes_by_id(self) -> bool:
         """Whether this is a routed model whose fold is the event id mod k."""
-        return self.folds is not None and self.file.spectators[0].get("Title") == ensembles.BY_ID
+        return self.folds is not None and self.file.spectators[0].get("Title") == routed.BY_ID
 
     def __repr__(self) -> str:
         return f"<Model {self.file.kind}::{self.file.name}, {len(self.variables)} variables>"

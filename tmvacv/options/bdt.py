@@ -65,6 +65,7 @@ _OPTIONS = COMMON | {
 
 class Trees(Family):
     kind = "BDT"
+    only_cuts = True
     switches = ("BoostType", "UseRandomisedTrees", "UseBaggedBoost", "UseBaggedGrad")
     synonyms: ClassVar[Mapping[str, str]] = {
         "BaggedSampleFraction": "GradBaggingFraction",

@@ -2,6 +2,7 @@
 
 from operator import itemgetter
 
+from tmvacv.options.bdt_leaves import Leaves, leaves_for
 from tmvacv.options.rules import Caveat, Choices, Condition, Fault, Idle, Rule
 
 # Each old option, and the one that replaced it.
@@ -54,12 +55,15 @@ def _bag_is_empty(name: str) -> Condition:
 
 
 def gives_purities(o: Choices) -> bool:
-    """Whether a leaf gives its purity, from 0 to 1."""
-    return o["BoostType"] in ("RealAdaBoost", "AdaCost") or (o["BoostType"] != "Grad" and not o["UseYesNoLeaf"])
+    return _leaves(o) is Leaves.PURITIES
 
 
 def _votes(o: Choices) -> bool:
-    return o["BoostType"] != "Grad" and not gives_purities(o)
+    return _leaves(o) is Leaves.VOTES
+
+
+def _leaves(o: Choices) -> Leaves:
+    return leaves_for({name: o[name] for name in ("BoostType", "UseYesNoLeaf")})
 
 
 def _pruned(o: Choices) -> bool:

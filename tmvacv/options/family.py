@@ -30,6 +30,9 @@ class Family:
     # Where we differ from TMVA's defaults.
     defaults: ClassVar[Options] = {}
     negative_weights = "keep"
+    is_linear = False
+    only_cuts = False  # whether it only cuts on its inputs, and so does not mind their scale
+    needs_scaled_inputs = False  # whether one far value, such as −999, can spoil it
 
     def declared(self) -> Mapping[str, Option]:
         raise NotImplementedError
@@ -61,6 +64,9 @@ class Family:
             Idle(" ".join(["V H VerbosityLevel CreateMVAPdfs", *pdfs]), "on the score", silent=True),
             *(Fault(name, "TMVA takes it only with CreateMVAPdfs", lambda o: not o["CreateMVAPdfs"]) for name in pdfs),
         ]
+
+    def check_negative_weights(self, policy: str | None) -> None:
+        """Refuse a value of `negative_weights` that it cannot train with."""
 
     def ranges(self, given: Options, variables: int) -> Options:
         """What `tune` searches unless the user gave it."""

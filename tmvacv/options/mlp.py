@@ -62,6 +62,7 @@ def hidden_layers(options: Options, variables: int) -> list[int]:
 
 class Network(Family):
     kind = "MLP"
+    needs_scaled_inputs = True
     switches = ("TrainingMethod",)
     defaults: ClassVar[Options] = {"VarTransform": "N"}
 

@@ -26,7 +26,7 @@ class Range:
     step: Any = None
 
     def __post_init__(self) -> None:
-        values.settle(self, log=values.flag(self.log, "log"))
+        values.set_fields(self, log=values.flag(self.log, "log"))
         low, high = (values.number(_bare(getattr(self, end)), end) for end in ("low", "high"))
         if low >= high:
             raise InputError(f"low must be below high, got {low:g} and {high:g}")
@@ -84,7 +84,7 @@ class Choice:
         listed = values.listed(choices) + (values.listed(given[0]) if len(given) == 1 else list(given))
         if not listed:
             raise InputError("the list is empty", "choices")
-        values.settle(self, choices=tuple(listed))
+        values.set_fields(self, choices=tuple(listed))
 
 
 Tunable = Range | Choice

@@ -14,10 +14,11 @@ from tmvacv.support import values
 _BASIC = ("RBF", "MultiGauss", "Polynomial")
 _JOINTS = {"Sum": "+", "Prod": "*"}
 
-MISREAD = (
+NO_READER_FILE = (
     "a stock TMVA::Reader evaluates Kernel=Prod as a sum, without an error, so models with that kernel "
-    "get no Reader file; they are saved as *.tmvacv.xml, for tmvacv to apply"
+    "get no Reader file"
 )
+MISREAD = f"{NO_READER_FILE}; they are saved as *.tmvacv.xml, for tmvacv to apply"
 
 
 def _kernel_list(value: Any) -> str:
@@ -93,6 +94,7 @@ _RULES: list[Rule] = [
 
 class SupportVectors(Family):
     kind = "SVM"
+    needs_scaled_inputs = True
     switches = ("Kernel", "KernelList")
     defaults: ClassVar[Options] = {"VarTransform": "N"}
     negative_weights = "ignore"
@@ -105,6 +107,10 @@ class SupportVectors(Family):
 
     def rules(self, given: Sequence[str]) -> list[Rule]:
         return [*super().rules(given), *_RULES]
+
+    def check_negative_weights(self, policy: str | None) -> None:
+        if policy == "keep":
+            raise InputError('negative weights wreck an SVM; choose "ignore" or "absolute"', "negative_weights")
 
     def ranges(self, given: Options, variables: int) -> Options:
         # Squared distances between normalised events grow with the number of variables.
@@ -139,8 +145,11 @@ class SupportVectors(Family):
         if kernel == "Prod" and "Polynomial" not in parts:
             # A product of Gaussians is one Gaussian, and a Reader gets that right.
             shared = parts.count("RBF") * options.pop("Gamma", 1.0)
-            own = options.get("GammaList", (0.0,) * variables)
-            options |= {"Kernel": "MultiGauss", "GammaList": tuple(shared + parts.count("MultiGauss") * g for g in own)}
+            gammas = options.get("GammaList", (0.0,) * variables)
+            options |= {
+                "Kernel": "MultiGauss",
+                "GammaList": tuple(shared + parts.count("MultiGauss") * g for g in gammas),
+            }
             del options["KernelList"]
         return options
 

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 from tmvacv.errors import InputError, suggest
 from tmvacv.support import values
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
+ALL_CLASSES = "AllClasses"
+REFERENCES = (*TWO_CLASSES.tmva_classes, ALL_CLASSES)  # as a weight file orders them
 _LETTERS = {
     name: name[0]
     for name in "I Ident Identity N Norm Normalise Normalize D Deco Decorrelate P PCA G Gauss U Uniform".split()  # noqa: SIM905
@@ -22,7 +25,7 @@ class Step:
 
     def __str__(self) -> str:
         selection = f"({','.join(f'_V{column}_' for column in self.columns)})" if self.columns else ""
-        return self.letter + ("" if self.reference == "AllClasses" else f"_{self.reference}") + selection
+        return self.letter + ("" if self.reference == ALL_CLASSES else f"_{self.reference}") + selection
 
 
 def parse_steps(chain: str, variables: list[str]) -> tuple[Step, ...]:
@@ -34,7 +37,7 @@ def parse_steps(chain: str, variables: list[str]) -> tuple[Step, ...]:
         if not parts:
             raise InputError(f'cannot read "{item}"; write steps such as N, D_Signal or G(pt,eta), with commas between')
         letter = _LETTERS[values.one_of(parts[1], _LETTERS)]
-        reference = values.one_of(parts[2] or parts[4] or "AllClasses", ("AllClasses", "Signal", "Background"))
+        reference = values.one_of(parts[2] or parts[4] or ALL_CLASSES, (ALL_CLASSES, *TWO_CLASSES.tmva_classes))
         if letter != "I":
             steps.append(Step(letter, reference, _columns(parts[3] or "_V_", variables)))
     return tuple(steps)

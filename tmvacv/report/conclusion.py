@@ -3,7 +3,8 @@
 import json
 
 from tmvacv.run.result import Result
-from tmvacv.stats.formats import metric_title, p_is, with_error
+from tmvacv.stats.formats import pvalue_statement, with_error
+from tmvacv.stats.metrics.registry import metric_title
 
 _UNSEEN = "only for an analysis that uses no training event again"
 
@@ -20,16 +21,18 @@ def conclusion(result: Result) -> dict[str, str]:
 
 def _which(result: Result) -> str:
     comparison, name = result.summary["comparison"], result.ranking[0]
-    own = result[name].summary
-    members = len(own["member_weights"])
+    method = result[name].summary
+    members = len(method["member_weights"])
     text = f"Use {name}: " + (
-        f"{members} {own['type']} classifiers, routed or averaged." if members > 1 else f"one {own['type']} classifier."
+        f"{members} {method['type']} classifiers, routed or averaged."
+        if members > 1
+        else f"one {method['type']} classifier."
     )
     pairs = [pair for pair in comparison["pairs"] if pair["better"] == name]
     if not pairs:
         return text
     title = metric_title(comparison["metric"])
-    lead = with_error(pairs[0]["validation"] | {"optimistic": False}, "+")
+    lead = with_error(pairs[0]["validation"], "+")
     text += f" It has the best {comparison['basis']} {title}; the difference from {pairs[0]['worse']} is {lead}."
     ties = [pair["worse"] for pair in pairs if not pair["validation"]["significant"]]
     text += f" Its lead over {', '.join(ties)} is not significant" if ties else " Its lead is significant"
@@ -37,24 +40,28 @@ def _which(result: Result) -> str:
     text += ", though options or cuts were chosen on the same events." if biased and not ties else "."
     if pairs[0]["test"]:
         text += f" On the test set that difference is {with_error(pairs[0]['test'], '+')}."
-        tested = [pair for pair in pairs if pair["test"]["significant"]]
-        if ahead := [pair["worse"] for pair in tested if (pair["test"]["value"] > 0) != comparison["maximize"]]:
+        significant = {
+            pair["worse"]: test["value"] or 0 for pair in pairs if (test := pair["test"]) and test["significant"]
+        }
+        if ahead := [other for other, value in significant.items() if (value > 0) != comparison["maximize"]]:
             text += f" The test set significantly favours {', '.join(ahead)} instead."
     return text
 
 
 def _how_good(result: Result) -> str:
     best, metric = result[result.ranking[0]], result.summary["comparison"]["metric"]
-    figures = best.test.get("average") or best.summary.get("nested") or best.validation
+    values = best.test.get("average") or best.summary.get("nested") or best.validation
     quoted = ", ".join(
-        f"{metric_title(name)} {with_error(figures[name] | {'optimistic': False})}"
-        for name in dict.fromkeys([metric, "auc", "error_rate"])
-        if name in figures
+        f"{metric_title(name)} {with_error(values[name])}"
+        for name in dict.fromkeys([metric, *result.task.main_metrics])
+        if name in values
     )
     if best.test:
         return f"{quoted}, on {len(result.stored.test):,} test events that nothing was trained or chosen on."
-    caution = " This is optimistic: choices were made on the same events. Reserve a test set for an unbiased figure."
-    return f"{quoted}, on validation events." + caution * figures[metric]["optimistic"]
+    text = f"{quoted}, on validation events."
+    if values[metric]["optimistic"]:
+        text += " This is optimistic: choices were made on the same events. Reserve a test set for an unbiased figure."
+    return text
 
 
 def _overtrained(result: Result) -> str:
@@ -62,7 +69,7 @@ def _overtrained(result: Result) -> str:
     if test["overtrained"] is None:
         return f"Not tested. The test compared {test['compared']}."
     evidence = (
-        f"{p_is(test)} for the KS and AD tests of both classes together, "
+        f"{pvalue_statement(test)} for the KS and AD tests of both classes together, "
         f"and the AUC on training events differs by {with_error(test['auc_gap'], '+')}."
     )
     if not test["overtrained"]:

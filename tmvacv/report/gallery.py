@@ -41,12 +41,12 @@ class Gallery:
         """A small panel for each item, on as many figures as it takes, each with one legend."""
         pages = -(-len(items) // _PANELS)
         for page in range(pages):
-            own = items[page * _PANELS : (page + 1) * _PANELS]
+            shown = items[page * _PANELS : (page + 1) * _PANELS]
             columns = _COLUMNS if len(items) > 2 else 1
-            rows = -(-len(own) // columns)
+            rows = -(-len(shown) // columns)
 
-            def fill(figure: Figure, own: Sequence[str] = own, rows: int = rows, columns: int = columns) -> None:
-                for index, item in enumerate(own, 1):
+            def fill(figure: Figure, shown: Sequence[str] = shown, rows: int = rows, columns: int = columns) -> None:
+                for index, item in enumerate(shown, 1):
                     ax = draw(
                         *arguments,
                         item,
@@ -56,7 +56,7 @@ class Gallery:
                 figure.legend(*ax.get_legend_handles_labels(), loc="outside upper left", ncols=5, columnspacing=0.6)
 
             size = (2 * SIZE[0], 2.5 * rows + 0.4) if len(items) > 2 else SIZE
-            yield self.figure(name + f"_{page + 1}" * (pages > 1), caption, size, fill)
+            yield self.figure(f"{name}_{page + 1}" if pages > 1 else name, caption, size, fill)
 
     def figure(self, name: str, caption: str, size: tuple[float, float], fill: Callable[[Figure], Any]) -> Picture:
         # No pyplot: it would choose a window system, and keep every figure alive.

@@ -6,16 +6,25 @@ import jinja2
 import numpy as np
 import yaml
 
+from tmvacv.evaluation.diagnostics.fold_scan import FoldScan
+from tmvacv.evaluation.diagnostics.importance import Importance
+from tmvacv.evaluation.diagnostics.learning_curve import LearningCurve
+from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
+from tmvacv.evaluation.diagnostics.spectators import Spectators
 from tmvacv.report.conclusion import conclusion, snippets
 from tmvacv.report.gallery import Gallery, Picture, TolerantGallery
 from tmvacv.report.plots import inputs, overtraining, power, search
 from tmvacv.report.style import SIZE
 from tmvacv.run import overview, tables
 from tmvacv.run.result import Result
-from tmvacv.stats.formats import metric_title, with_error
-from tmvacv.stats.uncertainty import as_figure
+from tmvacv.stats.formats import with_error
+from tmvacv.stats.metrics.registry import metric_title
+from tmvacv.stats.uncertainty import value_record
 from tmvacv.support.files import write
 from tmvacv.support.printing import Block, Table, as_html
+
+# The tables of all other diagnostics stand in the comparison.
+_SHOWN_ELSEWHERE = (FoldScan, LearningCurve, Importance, Spectators)
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ def write_page(result: Result) -> list[str]:
     sections = {"Comparison" if len(result) > 1 else "Figures": _comparison(result, gallery)}
     sections |= {f"Method {name}": _method(result, name, gallery) for name in result.ranking}
     sections["Events"] = _events(result, gallery)
-    samples = summary["study"]["events"]["signal"] + summary["study"]["events"]["background"]
+    samples = [sample for name in result.task.classes for sample in summary["study"]["events"][name]]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("tmvacv.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
     )
@@ -72,19 +81,10 @@ def _comparison(result: Result, gallery: Gallery) -> Section:
                 "roc", "One curve for each method; below, its difference from the best.", power.roc_of_methods, result
             ),
         ]
-    metrics = dict.fromkeys([summary["comparison"]["metric"], "auc"])
-    blocks: list[Block] = [tables.power(summary, metric) for metric in metrics]
-    blocks += [
-        tables.differences(summary, every_pair=len(result) < 6),
-        tables.overtraining(tables.ranked(summary)),
-        tables.costs(summary),
-    ]
-    blocks += [
-        tables.swap_check(summary),
-        tables.bootstrap(summary),
-        tables.averaging(summary),
-        tables.criteria(summary),
-    ]
+    blocks: list[Block] = [*tables.power(summary), tables.differences(summary, every_pair=len(result) < 6)]
+    blocks += [tables.overtraining(summary), tables.costs(summary)]
+    blocks += [tables.of_diagnostic(summary, kind) for kind in DIAGNOSTICS if kind not in _SHOWN_ELSEWHERE]
+    blocks += [tables.averaging(summary), tables.criteria(summary)]
     text = (
         "Errors are standard errors. A member is the classifier of one fold, and the average is the mean of the "
         "members' scores. Methods are ranked on validation events and compared in pairs on the same events, so what "
@@ -95,22 +95,24 @@ def _comparison(result: Result, gallery: Gallery) -> Section:
 
 
 def _method(result: Result, name: str, gallery: Gallery) -> Section:
-    own, stored = result[name].summary, result.stored
+    method, stored = result[name].summary, result.stored
     pictures = [gallery.plot(f"{name}-roc", "The ROC curves of all trainings.", power.roc, result, name)]
-    role = stored.stand_in(name)
-    if len(stored.divided(name, role).unseen):
+    role = stored.role_for_average(name)
+    if len(stored.of_model(name, role).unseen):
         caption = (
             "Lines with bands are training events and points are unseen ones; a triangle is a ratio above the axis. "
             "The tests are unbinned and weighted."
         )
-        caption += " This is one member; the verdict in the table combines all of them." * (role != "average")
+        if role != "average":
+            caption += " This is one member; the verdict in the table combines all of them."
         pictures.append(gallery.plot(f"{name}-overtraining", caption, overtraining.overtraining, result, name))
     caption = (
         "The best cut is chosen on validation events, and keeps enough background events to be measured. "
         "Each of those events is scored by a model that did not train on it"
     )
     caption += ", and the test events by the average." if len(stored.test) else "."
-    caption += " AMS is the approximate median significance." * (power.cut_metric(result).family == "ams")
+    if power.cut_metric(result).family == "ams":
+        caption += " AMS is the approximate median significance."
     pictures.append(gallery.plot(f"{name}-cuts", caption, power.cuts, result, name))
     if len(stored.inputs) == 2:
         pictures.append(
@@ -118,36 +120,37 @@ def _method(result: Result, name: str, gallery: Gallery) -> Section:
                 f"{name}-surface", "The decision surface; the line is the boundary.", inputs.surface, result, name
             )
         )
-    if own.get("importance"):
+    if Importance.record_in(method):
         caption = "Measured on each fold's validation events. Correlated inputs stand in for one another."
         pictures.append(gallery.plot(f"{name}-importance", caption, inputs.importance, result, name))
-    for index, spectator in enumerate(own["spectators"]):
+    for index, spectator in enumerate(Spectators.record_in(method) or ()):
         caption = "If the shapes differ, a cut on the score sculpts the background. ρ is the linear correlation."
         pictures.append(gallery.plot(f"{name}-spectator_{index}", caption, inputs.spectator, result, name, spectator))
-    if own.get("learning_curve"):
+    if LearningCurve.record_in(method):
         caption = "If the validation curve is still moving at the right, more events would help."
         pictures.append(gallery.plot(f"{name}-learning_curve", caption, search.learning_curve, result, name))
-    if own.get("fold_scan"):
+    if FoldScan.record_in(method):
         caption = (
             "Fewer folds leave fewer events to train on. The smallest k at which that costs "
             "less than half an error is recommended, or else the largest."
         )
         pictures.append(gallery.plot(f"{name}-fold_scan", caption, search.fold_scan, result, name))
-    if own["search"]:
+    if method["search"]:
         caption = "Each trial is one set of options, measured on the validation events."
-        if any(trial["pruned"] for trial in own["search"]["trials"]):
+        if any(trial["pruned"] for trial in method["search"]["trials"]):
             caption += " A pruned one was given up after its first folds, and its figure is foretold from those."
         pictures.append(gallery.plot(f"{name}-history", caption, search.history, result, name))
         caption = "The trials' validation figure against each tuned option."
-        caption += " The other options vary from trial to trial." * (len(own["search"]["ranges"]) > 1)
+        if len(method["search"]["ranges"]) > 1:
+            caption += " The other options vary from trial to trial."
         pictures += gallery.grids(
-            f"{name}-search", caption, search.parameter, result, name, items=list(own["search"]["ranges"])
+            f"{name}-search", caption, search.parameter, result, name, items=list(method["search"]["ranges"])
         )
     folded: dict[str, Block] = {
-        "Every metric": tables.every_metric(name, own),
+        "Every metric": tables.every_metric(name, method),
         "Yields after the best cut": _after_cut(result, name),
     }
-    return Section(f"{own['type']}, with these options:", [tables.parameters(name, own)], pictures, folded)
+    return Section(f"{method['type']}, with these options:", [tables.parameters(name, method)], pictures, folded)
 
 
 def _after_cut(result: Result, name: str) -> Table:
@@ -155,11 +158,11 @@ def _after_cut(result: Result, name: str) -> Table:
     columns, cut = stored.columns, result[name].validation[metric.name]["cut"]
     rows = []
     for index, sample in enumerate(result.summary["events"]["samples"]):
-        own = (columns["sample"] == index) & np.isfinite(columns[name])
-        weight, passes = columns["weight"][own], columns[name][own] >= cut
+        in_sample = (columns["sample"] == index) & np.isfinite(columns[name])
+        weight, passes = columns["weight"][in_sample], columns[name][in_sample] >= cut
         scale = sample["sum_of_weights"] / weight.sum() if weight.sum() else 1
         error = abs(scale) * np.sqrt(np.square(weight[passes]).sum())
-        after = as_figure(scale * weight[passes].sum(), error, freedom=passes.sum() - 1)
+        after = value_record(scale * weight[passes].sum(), error, freedom=passes.sum() - 1)
         rows.append([sample["name"], f"{sample['sum_of_weights']:,.6g}", with_error(after), f"{passes.sum():,}"])
     note = f"The cut is best for {metric_title(metric.name)}. Each event is scored by a model that did not train on it."
     return Table(["sample", "before", f"score ≥ {cut:.4g}", "events left"], rows, notes=[note])
@@ -179,9 +182,9 @@ def _events(result: Result, gallery: Gallery) -> Section:
         side = float(np.clip(2.5 + 0.16 * len(names), SIZE[1], 11))
         caption = "Weighted linear correlations between the inputs."
         pictures += [
-            gallery.plot(f"correlations_{own}", caption, inputs.correlations, result, own, size=(side + 1.2, side))
-            for own in ("signal", "background")
+            gallery.plot(f"correlations_{name}", caption, inputs.correlations, result, name, size=(side + 1.2, side))
+            for name in result.task.classes
         ]
-    blocks = [overview.yields(summary), overview.fold_sizes(summary), tables.spectators(summary)]
-    folded = {"Importance of every variable": table} if (table := tables.importance(summary)) else {}
+    blocks = [overview.yields(summary), overview.fold_sizes(summary), tables.of_diagnostic(summary, Spectators)]
+    folded = {"Importance of every variable": table} if (table := tables.of_diagnostic(summary, Importance)) else {}
     return Section("", blocks, pictures, folded)

@@ -13,13 +13,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from tmvacv.support.values import Array
+from tmvacv.tasks.task import Task
 
 # Okabe and Ito's palette, which stays distinct for colour-blind readers.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
 BLACK, GREY = "#000000", "#8C8C8C"
 PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK)
 DASHES = ("-", "--", "-.", ":")
-SIDES = {"signal": (1, BLUE), "background": (0, VERMILION)}
 SIZE = (6.4, 5.2)
 
 _OURS = {
@@ -66,7 +66,7 @@ def drawn(function: Plot) -> Plot:
             return function(*arguments, ax=plt.figure(layout="constrained").add_subplot(), **keywords)
 
     signature = inspect.signature(function)
-    optional = [own.replace(default=None) if own.name == "ax" else own for own in signature.parameters.values()]
+    optional = [p.replace(default=None) if p.name == "ax" else p for p in signature.parameters.values()]
     draw.__signature__ = signature.replace(parameters=optional)  # type: ignore[attr-defined]
     return cast(Plot, draw)
 
@@ -76,6 +76,11 @@ def literal(text: str, most: int = 40) -> str:
     if len(text) > most:
         text = text[: most // 2] + "…" + text[-(most - most // 2 - 1) :]
     return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def coloured_classes(task: Task) -> list[tuple[str, int, str]]:
+    """Each class's name, label and colour."""
+    return [(name, label, colour) for (name, label), colour in zip(task.classes.items(), PALETTE, strict=False)]
 
 
 def line_style(index: int) -> dict[str, Any]:

@@ -8,10 +8,11 @@ from scipy.ndimage import gaussian_filter1d
 from tmvacv.models.tmva_xml.weight_file import internal_name
 from tmvacv.report.histograms import curve, filled, labelled_matrix
 from tmvacv.run.result import Result
-from tmvacv.run.scores import Divided
+from tmvacv.run.scores import ModelScores
 from tmvacv.stats.scored import Scored
 from tmvacv.support.files import write_root
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 _BINS, _CUT_BINS, _CURVE_BINS = 40, 10_000, 100  # TMVA's own
 
@@ -23,29 +24,31 @@ def write_tmvagui_file(result: Result) -> None:
     for method in result:
         for role in stored.roles(method):
             title = method if role == "average" else f"{method}_{role}"
-            divided = _comparable(result, method, role)
-            seen, unseen = (stored.scored(method, divided.scores, rows) for rows in (divided.seen, divided.unseen))
+            model = _comparable(result, method, role)
+            seen, unseen = (stored.scored(method, model.scores, rows) for rows in (model.seen, model.unseen))
             histograms = _histograms(f"MVA_{title}", seen, unseen)
-            objects[f"dataset/Method_{method}/{title}"] = {f"MVA_{title}_{key}": own for key, own in histograms.items()}
+            objects[f"dataset/Method_{method}/{title}"] = {
+                f"MVA_{title}_{key}": histogram for key, histogram in histograms.items()
+            }
             if role == "average" or len(stored.test):
-                scores[title] = divided.scores
+                scores[title] = model.scores
     names = _branch_names(result, taken={"classID", "className", "weight", "fold", *scores})
     objects |= _input_histograms(result, names)
-    rows = _comparable(result, result.ranking[0], "average")
+    best = _comparable(result, result.ranking[0], "average")
     trees = {
-        f"dataset/{tree}": _tree(result, own, names, scores)
-        for tree, own in (("TrainTree", rows.seen), ("TestTree", rows.unseen))
+        f"dataset/{tree}": _tree(result, rows, names, scores)
+        for tree, rows in (("TrainTree", best.seen), ("TestTree", best.unseen))
     }
     write_root(result.directory / "TMVA.root", trees, objects)
 
 
-def _comparable(result: Result, method: str, role: str) -> Divided:
+def _comparable(result: Result, method: str, role: str) -> ModelScores:
     """TMVAGui tests its training against its test histograms, so both must come from one function."""
     stored = result.stored
-    divided = stored.divided(method, stored.stand_in(method) if role == "average" else role)
-    if len(divided.unseen):
-        return divided
-    return Divided(stored.columns[method], divided.unseen, stored.validated(method))  # nothing to compare with
+    model = stored.of_model(method, stored.role_for_average(method) if role == "average" else role)
+    if len(model.unseen):
+        return model
+    return ModelScores(stored.columns[method], model.unseen, stored.validated(method))  # nothing to compare with
 
 
 def _span(values: Array) -> tuple[float, float]:
@@ -64,7 +67,7 @@ def _histograms(title: str, seen: Scored, unseen: Scored) -> dict[str, Any]:
             gaussian_filter1d(np.histogram(source.score, edges, weights=source.share * (source.label == c))[0], 1),
             1e-12,
         )
-        for c in (1, 0)
+        for c in TWO_CLASSES.classes.values()
     )
     views = {
         "": (unseen, unseen.score, low, high),
@@ -79,11 +82,11 @@ def _histograms(title: str, seen: Scored, unseen: Scored) -> dict[str, Any]:
     }
     histograms = {}
     for view, (events, values, start, stop) in views.items():
-        for letter, label in (("S", 1), ("B", 0)):
-            own = events.label == label
+        for name, label in TWO_CLASSES.tmva_classes.items():
+            in_class = events.label == label
             # TMVA stores them with unit area.
-            histograms[view + letter] = filled(
-                title, values[own], events.share[own] * _BINS / (stop - start), _BINS, start, stop
+            histograms[view + name[0]] = filled(
+                title, values[in_class], events.share[in_class] * _BINS / (stop - start), _BINS, start, stop
             )
     passing = np.searchsorted(-roc.cut, -np.linspace(low, high, _CUT_BINS + 1)[:-1], side="right") - 1
     histograms |= {
@@ -121,15 +124,15 @@ def _input_histograms(result: Result, names: list[str]) -> dict[str, Any]:
     stored, inputs, matrices = result.stored, {}, {}
     label, weight = (stored.columns[key][stored.pool] for key in ("label", "weight"))
     titles = [_as_text(name) for name in stored.inputs]
-    for side, value in (("Signal", 1), ("Background", 0)):
+    for class_name, value in TWO_CLASSES.tmva_classes.items():
         for name, title, column in zip(names, titles, stored.inputs.values(), strict=False):
             histogram = filled(
                 title, column[stored.pool][label == value], weight[label == value], _BINS, *_span(column[stored.pool])
             )
-            inputs[f"{name}__{side}_Id"] = histogram
+            inputs[f"{name}__{class_name}_Id"] = histogram
         percent = np.nan_to_num(100 * stored.correlations(value)).round()
-        matrices[f"CorrelationMatrix{side[0]}"] = labelled_matrix(
-            f"Correlation Matrix ({side.lower()})", percent, titles
+        matrices[f"CorrelationMatrix{class_name[0]}"] = labelled_matrix(
+            f"Correlation Matrix ({class_name.lower()})", percent, titles
         )
     return {"dataset/InputVariables_Id": inputs, "dataset": matrices}
 
@@ -139,8 +142,9 @@ def _tree(result: Result, rows: Array, names: list[str], scores: dict[str, Array
     columns = stored.columns
     floats = [*stored.inputs.values(), *(columns[name] for name in result.summary["events"]["spectators"].values())]
     named = dict(zip(names, floats, strict=True)) | {"weight": columns["weight"]} | scores
+    class_id = 1 - columns["label"][rows]  # TMVA's first class is the signal
     return {
-        "classID": 1 - columns["label"][rows],
-        "className": np.array(["Background", "Signal"])[columns["label"][rows]],
+        "classID": class_id,
+        "className": np.array(list(TWO_CLASSES.tmva_classes))[class_id],
         "fold": columns["fold"][rows],
     } | {name: column[rows].astype(np.float32) for name, column in named.items()}

@@ -3,17 +3,11 @@
 import json
 import math
 import re
-import zlib
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-import numpy as np
-
 from tmvacv.errors import first_few
-from tmvacv.events.table import Events
-from tmvacv.version import __version__
-
-Claim = Mapping[str, Any]
+from tmvacv.run.identity import Identity, SampleIdentity
 
 # Switching one of these on only adds to the results.
 _EXTRAS = ("refit", "importance", "fold_scan", "learning_curve", "metrics", "search.nested")
@@ -24,31 +18,8 @@ _NO_RESULT = re.compile(r"timing|versions|warnings|events\.samples\[\d+\]\.dropp
 _ROOT_STAMP = re.compile(rb'<Info name="ROOT Release" [^>]*>')
 
 
-def make_claim(study: Mapping[str, Any], events: Events) -> Claim:
-    """The study's description, the events' fingerprint, and checksums that tell where two inputs differ."""
-    columns = {f'"{variable}"': column for variable, column in zip(events.variables, events.x.T, strict=True)}
-    columns |= {f'"{name}"': column for name, column in events.spectators.items()}
-    columns |= {"the weights": events.weight, "the entry numbers": events.entry}
-    columns |= {} if events.event_id is None else {"the event ids": events.event_id}
-    samples = []
-    for index, sample in enumerate(events.yields):
-        rows = np.flatnonzero(events.sample == index)
-        checksums = {name: zlib.crc32(column[rows].tobytes()) for name, column in columns.items()}
-        samples.append({"name": sample.name, "count": len(rows), "checksums": checksums})
-    return {"study": study, "events": events.fingerprint, "samples": samples, "tmvacv": __version__}
-
-
-def claim_in(summary: Mapping[str, Any]) -> Claim:
-    """What a summary tells of its claim: all but the checksums."""
-    return {
-        "study": summary["study"],
-        "events": summary["events"]["fingerprint"],
-        "tmvacv": summary["versions"]["tmvacv"],
-    }
-
-
-def comparable(old: Claim, new: Claim, failed: Collection[str]) -> Claim:
-    """The old claim without what may change freely, as no results rest on it."""
+def comparable(old: Identity, new: Identity, failed: Collection[str]) -> Identity:
+    """The old identity without what may change freely, as no results rest on it."""
     study = dict(old["study"])
     study["methods"] = {name: method for name, method in study["methods"].items() if name not in failed}
     # The first release did not name itself here, and dropped the types of a DataLoader's variables.
@@ -57,30 +28,33 @@ def comparable(old: Claim, new: Claim, failed: Collection[str]) -> Claim:
     return {**old, "study": study}
 
 
-def differences(old: Claim, new: Claim) -> list[str]:
+def differences(old: Identity, new: Identity) -> list[str]:
     """The changes, in words, that would replace results and not add to them."""
     same_events = old["events"] == new["events"]
-    found = [
-        f"{key} was {_shown(before)} and is now {_shown(after)}"
+    changes = [
+        (key, before, after)
         for key, before, after in _changes(old["study"], new["study"], "")
         if not _extends(key, before, after) and not (same_events and key.startswith(_SAMPLES))
     ]
-    if any(line.startswith("events.") and not line.startswith(_SAMPLES) for line in found):
+    found = [_in_words(*change) for change in changes]
+    if any(key.startswith("events.") and not key.startswith(_SAMPLES) for key, _, _ in changes):
         return found  # which explains any change in the events
-    changed = [f"the events differ: {text}" for text in _changed_samples(old.get("samples", []), new["samples"])]
-    return (changed or ["the events differ, so an input has changed"] * (not same_events)) + found
+    changed = list(_changed_samples(old.get("samples", []), new["samples"]))
+    if changed:
+        return [f"the events differ: {text}" for text in changed] + found
+    return found if same_events else ["the events differ, so an input has changed", *found]
 
 
-def has_moved(old: Claim, new: Claim) -> bool:
+def has_moved(old: Identity, new: Identity) -> bool:
     """Whether the paths of the inputs are all that has changed."""
     keys = [key for key, _, _ in _changes(old["study"], new["study"], "")]
     return old["events"] == new["events"] and bool(keys) and all(map(_PATHS.match, keys))
 
 
-def changed_figures(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
+def changed_values(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     """How two summaries of one study differ, beyond the last digits, which depend on the processor."""
     return [
-        f"{key} was {_shown(before)} and is now {_shown(after)}"
+        _in_words(key, before, after)
         for key, before, after in _changes(old, new, "")
         if not _NO_RESULT.match(key)
         and not (isinstance(before, float) and isinstance(after, float) and math.isclose(before, after, abs_tol=1e-12))
@@ -92,16 +66,15 @@ def is_same_model(old: bytes, new: bytes) -> bool:
     return _ROOT_STAMP.sub(b"", old) == _ROOT_STAMP.sub(b"", new)
 
 
-def some(found: list[str]) -> str:
-    """The first few of these differences, for a message."""
+def first_differences(found: list[str]) -> str:
     return "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
 
 
-def _changed_samples(old: list[Any], new: list[Any]) -> Iterator[str]:
+def _changed_samples(old: list[SampleIdentity], new: list[SampleIdentity]) -> Iterator[str]:
     for before, after in zip(old, new, strict=False):
         if before["count"] != after["count"]:
             yield f'sample "{after["name"]}" had {before["count"]:,} events and now has {after["count"]:,}'
-        elif changed := [name for name, own in after["checksums"].items() if own != before["checksums"].get(name)]:
+        elif changed := [name for name, crc in after["checksums"].items() if crc != before["checksums"].get(name)]:
             yield f'sample "{after["name"]}" has other values for {first_few(changed)}'
 
 
@@ -123,6 +96,10 @@ def _extends(key: str, before: Any, after: Any) -> bool:
     if key in _EXTRAS and isinstance(before, list):
         return set(before) <= set(after)
     return not before and (is_method or key in _EXTRAS)
+
+
+def _in_words(key: str, before: Any, after: Any) -> str:
+    return f"{key} was {_shown(before)} and is now {_shown(after)}"
 
 
 def _shown(value: Any) -> str:

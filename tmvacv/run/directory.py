@@ -1,31 +1,23 @@
-"""Claims a run directory for a study, and fills it."""
+"""Locks a run directory for a study, and fills it."""
 
 import errno
 import functools
-import json
 import re
 import shutil
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import filelock
 
 from tmvacv.errors import InputError, RunError
 from tmvacv.jobs.cache import Cache
 from tmvacv.run import layout
-from tmvacv.run.changes import (
-    Claim,
-    changed_figures,
-    claim_in,
-    comparable,
-    differences,
-    has_moved,
-    is_same_model,
-    some,
-)
-from tmvacv.run.layout import CLAIM, FORMAT, SCORES, STUDY, SUMMARY, Trees
+from tmvacv.run.changes import changed_values, comparable, differences, first_differences, has_moved, is_same_model
+from tmvacv.run.identity import Identity, identity_in, identity_text, read_identity
+from tmvacv.run.layout import FORMAT, IDENTITY, SCORES, STUDY, SUMMARY, Trees
+from tmvacv.run.summary import MethodSummary, Summary, read_summary, summary_text, task_of
+from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.files import PARTIAL, plain, replacing, write, write_root
 from tmvacv.version import __version__
 
@@ -33,32 +25,25 @@ _MODEL = re.compile(r"(average|best|routed|refit|fold\d+)\.(weights|tmvacv)\.xml
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _OVERWRITE = "--overwrite (overwrite=True) replaces them, and reuses the fits that still apply"
 
-Summary = Mapping[str, Any]
-
-
-class NeedsNewFits(Exception):
-    """This version would train differently from the one whose finished results the directory keeps."""
-
 
 class RunDirectory:
-    """A directory that this process has claimed for one study.
+    """A directory that this process has locked for one study.
 
-    stored: the summary of the finished results that are there, unless they may be replaced.
     warnings: what was mended, or kept though this run gives something else.
     """
 
-    def __init__(self, path: Path, claim: Claim, cache: Cache) -> None:
+    def __init__(self, path: Path, identity: Identity, cache: Cache) -> None:
         self.path = path
         self.cache = cache
-        self.stored: Summary = {}
+        self._stored: Summary | None = None  # of the finished results that are there, unless they may be replaced
         self.warnings: list[str] = []
-        self._claim = claim
-        self._repeats = self._lost_claim = False
+        self._identity = identity
+        self._repeats = self._lost_identity = False
 
     @classmethod
     @contextmanager
-    def claim(cls, path: Path, claim: Claim, *, overwrite: bool) -> Iterator["RunDirectory"]:
-        claim = plain(claim)
+    def open(cls, path: Path, identity: Identity, *, overwrite: bool) -> Iterator["RunDirectory"]:
+        identity = plain(identity)
         try:
             path.mkdir(parents=True, exist_ok=True)
             if not _is_ours_or_empty(path):
@@ -71,7 +56,7 @@ class RunDirectory:
             raise InputError(f'cannot write to "{path}": {error.strerror}') from None
         try:
             with lock, closing(Cache(path / "cache" / "jobs.bin")) as cache:
-                directory = cls(path, claim, cache)
+                directory = cls(path, identity, cache)
                 directory._begin(overwrite)
                 yield directory
         except OSError as error:
@@ -89,55 +74,65 @@ class RunDirectory:
                 write(self.path / name, content)
 
     def _compare(self) -> None:
-        """Refuse a different study. The summary stands in for a lost claim, and the claim for a lost summary."""
-        old: Claim = {}
+        """Refuse a different study. The summary stands in for a lost identity, and the identity for a lost summary."""
+        old: Identity | None = None
         with suppress(layout.DamagedFile):
-            self.stored = layout.read_json(self.path / SUMMARY)
+            self._stored = read_summary(self.path)
         with suppress(layout.DamagedFile):
-            old = layout.read_json(self.path / CLAIM)
-        if self.stored and _agree(claim_in(self.stored), self._claim) and not (old and _agree(old, self._claim)):
-            old = {}  # both files are written together, so this one is damaged
-        if self.stored and not old:
-            old, self._lost_claim = claim_in(self.stored), True
+            old = read_identity(self.path)
+        stored = self._stored
+        if stored and _agree(identity_in(stored), self._identity) and not (old and _agree(old, self._identity)):
+            old = None  # both files are written together, so this one is damaged
+        if stored and not old:
+            old, self._lost_identity = identity_in(stored), True
         if not old:
             if any(self.path.glob("models/*/*.xml")):
                 self._refuse_unknown_study()
             return
-        old = comparable(old, self._claim, self.stored.get("failures", ()))
-        if found := differences(old, self._claim):
+        old = comparable(old, self._identity, stored.get("failures", {}) if stored else ())
+        if found := differences(old, self._identity):
             raise InputError(
-                f'"{self.path}" holds a different study: {some(found)}. Choose another directory, '
+                f'"{self.path}" holds a different study: {first_differences(found)}. Choose another directory, '
                 "or replace its results with --overwrite (overwrite=True); fits that still apply are reused"
             )
-        if not self.stored or "failures" in self.stored:
+        if not stored or "failures" in stored:
             return
-        self._repeats = old["study"] == self._claim["study"]
-        if self._stored_version != __version__ and has_moved(old, self._claim):
+        self._repeats = old["study"] == self._identity["study"]
+        if self._stored_version != __version__ and has_moved(old, self._identity):
             self._follow_inputs()
 
     def _follow_inputs(self) -> None:
         """Give the stored results the inputs' new paths. To publish again would replace another version's values."""
-        self.stored = {**self.stored, "study": self._claim["study"]}
-        for name, content in {SUMMARY: _summary_text(self.stored), **self._study_files()}.items():
+        self._stored = {**self.stored, "study": self._identity["study"]}
+        for name, content in {SUMMARY: summary_text(self.stored), **self._study_files()}.items():
             write(self.path / name, content)
         self._repeats = True
 
     def _refuse_unknown_study(self) -> None:
-        if not layout.holds_study(self.path / STUDY, self._claim["study"]):
+        if not layout.holds_study(self.path / STUDY, self._identity["study"]):
             raise InputError(
-                f'"{self.path}" holds models, but its {CLAIM} and {SUMMARY} are missing or damaged, so they may be '
+                f'"{self.path}" holds models, but its {IDENTITY} and {SUMMARY} are missing or damaged, so they may be '
                 f"another study's; {_OVERWRITE}"
             )
 
     def _study_files(self) -> dict[str, bytes]:
         return {
-            CLAIM: json.dumps({"format": FORMAT, **self._claim}, indent=1).encode(),
-            STUDY: layout.study_text(self._claim["study"]),
+            IDENTITY: identity_text(self._identity),
+            STUDY: layout.study_text(self._identity["study"]),
         }
 
     @property
+    def stored(self) -> Summary:
+        assert self._stored
+        return self._stored
+
+    @property
+    def stored_methods(self) -> Mapping[str, MethodSummary]:
+        return self._stored["methods"] if self._stored else {}
+
+    @property
     def _stored_version(self) -> str:
-        return str(self.stored["versions"]["tmvacv"])
+        return self.stored["versions"]["tmvacv"]
 
     @property
     def _is_from_another_version(self) -> bool:
@@ -146,7 +141,7 @@ class RunDirectory:
     @functools.cached_property
     def needs_no_fits(self) -> bool:
         """Whether it holds this study's whole results from another version. New fits could not replace those."""
-        models = (path for method in self.stored.get("methods", {}).values() for path in method["models"].values())
+        models = (path for method in self.stored_methods.values() for path in method["models"].values())
         return self._is_from_another_version and all(layout.is_readable(self.path / name) for name in [SCORES, *models])
 
     def keep(self, differences: list[str]) -> Summary:
@@ -154,7 +149,7 @@ class RunDirectory:
         self._mend_study_files()
         self.warnings.append(
             f'"{self.path}" keeps its results from tmvacv {self._stored_version}. This version gives '
-            f"others ({some(differences)}); {_OVERWRITE}"
+            f"others ({first_differences(differences)}); {_OVERWRITE}"
         )
         return self.stored
 
@@ -170,7 +165,7 @@ class RunDirectory:
         summary = plain({"format": FORMAT, **summary})
         if self._repeats:
             return self._confirm(summary, files, trees)
-        if self.stored:
+        if self._stored:
             self._keep_finished_models(summary, files)
             if self._stored_version != __version__:
                 self.warnings.append(
@@ -178,7 +173,7 @@ class RunDirectory:
                 )
         # All is written before anything is replaced, so that a full disk leaves the earlier results whole.
         with ExitStack() as staged:
-            for name, content in {SUMMARY: _summary_text(summary), **self._study_files(), **files}.items():
+            for name, content in {SUMMARY: summary_text(summary), **self._study_files(), **files}.items():
                 staged.enter_context(replacing(self.path / name)).write_bytes(content)
             write_root(staged.enter_context(replacing(self.path / SCORES)), trees)
             self._withdraw(keep=files)
@@ -196,14 +191,14 @@ class RunDirectory:
 
     def _confirm(self, summary: Summary, files: Mapping[str, bytes], trees: Trees) -> Summary:
         """A finished study that is run again keeps its results, and gets back the files that are lost or damaged."""
-        figures, altered = changed_figures(self.stored, summary), self._altered(files)
-        if self._is_from_another_version and (found := figures + [f"{name} differs" for name in altered]):
+        values, altered = changed_values(self.stored, summary), self._altered(files)
+        if self._is_from_another_version and (found := values + [f"{name} differs" for name in altered]):
             if not self.needs_no_fits:
                 self._refuse_changes(_changed_members(self.stored, summary), altered)
                 self._mend(files, trees)
             return self.keep(found)
-        self._refuse_changes(figures, altered if figures else [])
-        for name in altered:  # with equal figures the training is the same, so the file was changed afterwards
+        self._refuse_changes(values, altered if values else [])
+        for name in altered:  # with equal values the training is the same, so the file was changed afterwards
             shutil.copy(self.path / name, self.path / f"{name}.changed")
             self.warnings.append(f"{name} had been changed; it is kept as {name}.changed")
         self._mend(files, trees)
@@ -218,17 +213,17 @@ class RunDirectory:
             mended.append(SCORES)
             write_root(self.path / SCORES, trees)
         if mended:
-            self.warnings.append(f"wrote again what was missing or damaged: {some(mended)}")
+            self.warnings.append(f"wrote again what was missing or damaged: {first_differences(mended)}")
 
     def _mend_study_files(self) -> None:
-        if self._lost_claim:
-            write(self.path / CLAIM, self._study_files()[CLAIM])
+        if self._lost_identity:
+            write(self.path / IDENTITY, self._study_files()[IDENTITY])
         if not layout.holds_study(self.path / STUDY, self.stored["study"]):
             write(self.path / STUDY, layout.study_text(self.stored["study"]))
 
     def _keep_finished_models(self, summary: Summary, files: Mapping[str, bytes]) -> None:
         """Only more trials may change the models of a study that is extended, or whose inputs have moved."""
-        before = self.stored["methods"]
+        before = self.stored_methods
         settled = [
             path
             for name, method in summary["methods"].items()
@@ -245,40 +240,43 @@ class RunDirectory:
         others = [name for name, xml in files.items() if not self._holds_model(name, xml)]
         return [name for name in others if layout.is_readable(self.path / name)]
 
-    def _refuse_changes(self, figures: list[str], models: list[str]) -> None:
-        if found := figures + [f"{name} differs" for name in models]:
-            lost = f" Its {CLAIM} is missing or damaged, so the inputs were not compared." if self._lost_claim else ""
+    def _refuse_changes(self, values: list[str], models: list[str]) -> None:
+        if found := values + [f"{name} differs" for name in models]:
+            lost = (
+                f" Its {IDENTITY} is missing or damaged, so the inputs were not compared."
+                if self._lost_identity
+                else ""
+            )
             raise InputError(
-                f'"{self.path}" holds finished results, and this run gives others: {some(found)}.{lost} '
+                f'"{self.path}" holds finished results, and this run gives others: {first_differences(found)}.{lost} '
                 f"They are kept; {_OVERWRITE}"
             )
 
 
-def _agree(old: Claim, new: Claim) -> bool:
-    return all(old[key] == new[key] for key in ("study", "events"))
-
-
-def _summary_text(summary: Summary) -> bytes:
-    return (json.dumps(summary, indent=1, allow_nan=False) + "\n").encode()
+def _agree(old: Identity, new: Identity) -> bool:
+    return old["study"] == new["study"] and old["events"] == new["events"]
 
 
 def _changed_members(old: Summary, new: Summary) -> list[str]:
     """Signs that the classifiers differ, and not only the way in which they are measured."""
 
-    def aucs(summary: Summary) -> Summary:
+    metric = task_of(new).reference_metric
+
+    def by_fold(summary: Summary) -> dict[str, object]:
         return {
-            f"the AUC of {name}": method["validation"]["auc"]["folds"] for name, method in summary["methods"].items()
+            f"the {metric_title(metric)} of {name}": method["validation"][metric]["folds"]
+            for name, method in summary["methods"].items()
         }
 
-    return changed_figures(aucs(old), aucs(new))
+    return changed_values(by_fold(old), by_fold(new))
 
 
-def _trials(method: Mapping[str, Any]) -> int:
+def _trials(method: MethodSummary) -> int:
     return len(method["search"]["trials"]) if method["search"] else 1
 
 
 def _is_ours_or_empty(path: Path) -> bool:
-    if any((path / name).exists() for name in (CLAIM, "logs/run.lock", "cache/jobs.bin")):
+    if any((path / name).exists() for name in (IDENTITY, "logs/run.lock", "cache/jobs.bin")):
         return True
     # A run that is killed as it starts may leave an empty logs/.
     return all(item.name == "logs" and item.is_dir() and not any(item.iterdir()) for item in path.iterdir())

@@ -1,7 +1,7 @@
 """The files of a run directory, and whether each can be read."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +14,10 @@ from tmvacv.support.files import was_closed
 from tmvacv.support.values import Array
 
 FORMAT = 1
-SUMMARY, SCORES, STUDY, CLAIM = "summary.json", "scores.root", "study.yml", "run.json"
+SUMMARY, SCORES, STUDY, IDENTITY = "summary.json", "scores.root", "study.yml", "run.json"
 Trees = Mapping[str, Mapping[str, Array]]
 
-# What a run needs to compare itself with these files. A * stands for every key.
-_STUDY_KEYS = ("study.methods", "study.events.event_id")
-_METHOD_KEYS = ("parameters", "validation.auc.folds", "test", "overtraining", "models", "search")
-_KEYS = {
-    CLAIM: (*_STUDY_KEYS, "events"),
-    SUMMARY: (
-        *_STUDY_KEYS,
-        *("events.fingerprint", "comparison.ranking", "versions.tmvacv", "warnings"),
-        *(f"methods.*.{key}" for key in _METHOD_KEYS),
-    ),
-}
+STUDY_KEYS = ("study.methods", "study.events.event_id")  # both JSON files must have these
 
 
 class DamagedFile(InputError):
@@ -37,8 +27,8 @@ class DamagedFile(InputError):
         return cls(f'"{path}" is missing or damaged ({first_line}); run the study again in its directory to mend it')
 
 
-def read_json(path: Path) -> Any:
-    """The summary or the claim."""
+def read_json(path: Path, required: Sequence[str]) -> Any:
+    """The summary or the identity. `required` are dotted keys, in which a * stands for every key."""
     try:
         content = json.loads(path.read_bytes())
         version = content["format"]
@@ -48,7 +38,7 @@ def read_json(path: Path) -> Any:
         raise DamagedFile.at(path, error) from None
     if version != FORMAT:
         raise InputError(f'"{path}" has format {version}, and this tmvacv reads format {FORMAT}; update tmvacv')
-    if lacking := [key for key in _KEYS[path.name] if not _has(content, key.split("."))]:
+    if lacking := [key for key in required if not _has(content, key.split("."))]:
         raise DamagedFile.at(path, f"it lacks {lacking[0]}")
     return content
 

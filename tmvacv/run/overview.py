@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tmvacv.stats.formats import Summary
+from tmvacv.run.summary import Outline, Tally, class_shares, task_of
 from tmvacv.support.printing import Block, Table
 
 _MODELS = {
@@ -11,28 +11,28 @@ _MODELS = {
 }
 
 
-def headline(summary: Summary) -> str:
-    events, split = summary["events"], summary["study"]["split"]
-    reserved = events["signal"]["test"]["count"] + events["background"]["test"]["count"]
+def headline(outline: Outline) -> str:
+    classes, split = class_shares(outline), outline["study"]["split"]
+    counts = " and ".join(f"{shares['count']:,} {name}" for name, shares in classes.items())
+    reserved = sum(shares["test"]["count"] for shares in classes.values())
     shape = {
-        "KFold": "{k} folds" + (" dealt {repeats} times" if split.get("repeats", 1) > 1 else ""),
+        "KFold": "{k} folds dealt {repeats} times" if split.get("repeats", 1) > 1 else "{k} folds",
         "HoldOut": "hold-out",
         "LeaveOneOut": "leave-one-out",
         "Bootstrap": "{replicas} bootstrap replicas",
     }[split["type"]].format(**split)
-    return (
-        f"{events['signal']['count']:,} signal and {events['background']['count']:,} background events, "
-        f"{len(events['variables'])} variables; {shape}, {f'{reserved:,} test events' if reserved else 'no test set'}"
-    )
+    test = f"{reserved:,} test events" if reserved else "no test set"
+    return f"{counts} events, {len(outline['events']['variables'])} variables; {shape}, {test}"
 
 
-def yields(summary: Summary) -> Table:
-    samples = summary["events"]["samples"]
+def yields(outline: Outline) -> Table:
+    samples = outline["events"]["samples"]
+    class_names = {label: name for name, label in task_of(outline).classes.items()}
     return Table(
         ["sample", "class", "entries", "kept", "negative", "sum of weights"],
         [
-            [s["name"], "signal" if s["label"] else "background"]
-            + [f"{s[key]:,}" for key in ("entries", "count", "negative_weights")]
+            [s["name"], class_names[s["label"]]]
+            + [f"{count:,}" for count in (s["entries"], s["count"], s["negative_weights"])]
             + [f"{s['sum_of_weights']:,.6g}"]
             for s in samples
         ],
@@ -41,47 +41,39 @@ def yields(summary: Summary) -> Table:
     )
 
 
-def fold_sizes(summary: Summary) -> Table:
-    sides = [summary["events"][side] for side in ("signal", "background")]
-    shares = {f"fold {i}": [side["folds"][i] for side in sides] for i in range(len(sides[0]["folds"]))}
-    if summary["study"]["split"]["type"] == "HoldOut":
-        shares = {"validation": shares["fold 0"]}
-    shares["test"] = [side["test"] for side in sides]
-    rest = [
-        {key: side[key] - sum(share[j][key] for share in shares.values()) for key in side["test"]}
-        for j, side in enumerate(sides)
+def fold_sizes(outline: Outline) -> Table:
+    head, rows = [""], dict[str, list[Tally]]()
+    for name, shares in class_shares(outline).items():
+        head += [name, "weighted"]
+        parts = {f"fold {i}": tally for i, tally in enumerate(shares["folds"])}
+        if outline["study"]["split"]["type"] == "HoldOut":
+            parts = {"validation": parts["fold 0"]}
+        parts["test"] = shares["test"]
+        rest = Tally(
+            count=shares["count"] - sum(tally["count"] for tally in parts.values()),
+            sum_of_weights=shares["sum_of_weights"] - sum(tally["sum_of_weights"] for tally in parts.values()),
+        )
+        for title, tally in ({"training": rest} | parts).items():
+            rows.setdefault(title, []).append(tally)
+    cells = [
+        [title] + [cell for tally in tallies for cell in (f"{tally['count']:,}", f"{tally['sum_of_weights']:,.6g}")]
+        for title, tallies in rows.items()
+        if tallies[0]["count"]
     ]
-    return Table(
-        ["", "signal", "weighted", "background", "weighted"],
-        [
-            [name] + [cell for own in share for cell in (f"{own['count']:,}", f"{own['sum_of_weights']:,.6g}")]
-            for name, share in ({"training": rest} | shares).items()
-            if share[0]["count"]
-        ],
-    )
+    return Table(head, cells)
 
 
-def plan_blocks(outline: Summary) -> list[Block]:
-    models = _MODELS.get(
-        outline["study"]["split"]["type"], "one model, trained on all non-test events, as both average and best"
-    )
-    models += "; and a refit on all non-test events" * outline["study"]["refit"]
-    methods, fits = outline["study"]["methods"], outline["fits"]
-    rows = [
-        [
-            name,
-            method["type"],
-            ", ".join(key for key, value in method.items() if _is_tuned(value)) or "-",
-            f"{fits[name]:,}",
-        ]
-        for name, method in methods.items()
-    ]
-    table = Table(
-        ["method", "type", "tuned", "fits"],
-        rows,
-        notes=[f"{sum(fits.values()):,} fits in all", f"each method gives: {models}"],
-        left=3,
-    )
+def plan_blocks(outline: Outline) -> list[Block]:
+    study, fits = outline["study"], outline["fits"]
+    models = _MODELS.get(study["split"]["type"], "one model, trained on all non-test events, as both average and best")
+    if study["refit"]:
+        models += "; and a refit on all non-test events"
+    rows = []
+    for name, method in study["methods"].items():
+        tuned = ", ".join(key for key, value in method.items() if _is_tuned(value))
+        rows.append([name, method["type"], tuned or "-", f"{fits[name]:,}"])
+    notes = [f"{sum(fits.values()):,} fits in all", f"each method gives: {models}"]
+    table = Table(["method", "type", "tuned", "fits"], rows, notes=notes, left=3)
     return [[headline(outline)], yields(outline), fold_sizes(outline), table]
 
 

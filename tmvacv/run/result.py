@@ -4,14 +4,13 @@ import functools
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from tmvacv.errors import InputError, suggest
 from tmvacv.models.model import Model
 from tmvacv.run import tables
-from tmvacv.run.layout import STUDY, SUMMARY, read_json
+from tmvacv.run.layout import STUDY, SUMMARY
 from tmvacv.run.scores import StoredScores
-from tmvacv.stats.formats import with_error
+from tmvacv.run.summary import MethodSummary, Summary, read_summary
 from tmvacv.support.printing import Block, as_html, as_text
 from tmvacv.support.values import Array
 
@@ -22,13 +21,13 @@ class MethodResult:
     `summary` is its part of summary.json, and `parameters`, `validation`, `test` and `overtraining` are parts of that.
     """
 
-    def __init__(self, name: str, summary: Mapping[str, Any], directory: Path) -> None:
+    def __init__(self, name: str, summary: MethodSummary, directory: Path) -> None:
         self.name = name
         self.summary = summary
-        self.parameters: Mapping[str, Any] = summary["parameters"]
-        self.validation: Mapping[str, Any] = summary["validation"]
-        self.test: Mapping[str, Any] = summary["test"]
-        self.overtraining: Mapping[str, Any] = summary["overtraining"]
+        self.parameters = summary["parameters"]
+        self.validation = summary["validation"]
+        self.test = summary["test"]
+        self.overtraining = summary["overtraining"]
         self._directory = directory
 
     def model(self, name: str) -> Model:
@@ -65,7 +64,7 @@ class MethodResult:
 
     def __repr__(self) -> str:
         auc = self.validation["auc"]
-        return f"<{self.name}: {self.summary['type']}, validation AUC {with_error(auc)}>"
+        return f"<{self.name}: {self.summary['type']}, validation AUC {tables.starred(auc)}>"
 
 
 class Result(Mapping[str, MethodResult]):
@@ -74,13 +73,14 @@ class Result(Mapping[str, MethodResult]):
     It has its `directory`, the `summary` as in summary.json, the `warnings`, and the `ranking` of the names.
     """
 
-    def __init__(self, directory: Path, summary: Mapping[str, Any]) -> None:
+    def __init__(self, directory: Path, summary: Summary) -> None:
         self.directory = directory
         self.summary = summary
         self.warnings: list[str] = list(summary["warnings"])
         self.ranking: list[str] = summary["comparison"]["ranking"]
         self.stored = StoredScores(directory, summary)
-        self._methods = {name: MethodResult(name, own, directory) for name, own in summary["methods"].items()}
+        self.task = self.stored.task
+        self._methods = {name: MethodResult(name, method, directory) for name, method in summary["methods"].items()}
 
     @classmethod
     def load(cls, directory: str | os.PathLike[str]) -> "Result":
@@ -90,7 +90,7 @@ class Result(Mapping[str, MethodResult]):
             unfinished = (path / STUDY).exists() and (path / "logs").exists()
             cause = "has not finished; run the study again to resume" if unfinished else "is not a run directory"
             raise InputError(f'"{directory}" {cause}')
-        return cls(path, read_json(path / SUMMARY))
+        return cls(path, read_summary(path))
 
     def __getitem__(self, name: str) -> MethodResult:
         if name not in self._methods:

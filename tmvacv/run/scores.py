@@ -1,25 +1,51 @@
-"""The stored scores of a finished run, with the events that each model did and did not train on."""
+"""scores.root: the trees that a study writes, and the scores that are read back from them."""
 
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from tmvacv.errors import InputError, suggest
+from tmvacv.events.table import Events
 from tmvacv.events.variable import parse_variables
-from tmvacv.run.layout import SCORES, read_tree
-from tmvacv.splits.assignment import units
+from tmvacv.models.tmva_xml.weight_file import internal_name
+from tmvacv.run.layout import SCORES, Trees, read_tree
+from tmvacv.run.summary import Summary, class_shares, task_of
+from tmvacv.splits.folds import Folds, Part
 from tmvacv.stats.scales import SCALES
-from tmvacv.stats.scored import Scored
+from tmvacv.stats.scored import Scored, independent_units
 from tmvacv.support.values import Array
+from tmvacv.training.members import Trained
+
+
+def score_trees(events: Events, folds: Folds, methods: Mapping[str, Trained]) -> Trees:
+    scores = {
+        "label": events.label,
+        "weight": events.weight,
+        "sample": events.sample,
+        "entry": events.entry,
+        "event_id": np.full(len(events), -1, np.int64) if events.event_id is None else events.event_id,
+        "fold": folds.fold,
+        "is_test": folds.is_test,
+    } | {internal_name(name): column for name, column in events.spectators.items()}
+    members: dict[str, Array] = {}
+    # Each event's fold in the later repeats of a k-fold; −1 for test events.
+    for index, part in enumerate(folds.members[folds.k :], folds.k):
+        repeat, fold = divmod(index, folds.k)
+        members.setdefault(f"_fold_{repeat}", np.full(len(events), -1, np.int32))[part.validation] = fold
+    for name, trained in methods.items():
+        scores |= events.task.columns(name, trained.routed)
+        scores |= events.task.columns(f"{name}_average", np.where(folds.is_test, trained.average, np.nan))
+        for index, member_scores in enumerate(trained.scores):
+            members |= events.task.columns(f"{name}_{index}", member_scores)
+    return {"scores": scores, "members": members, "inputs": {f"v{j}": column for j, column in enumerate(events.x.T)}}
 
 
 @dataclass(frozen=True, eq=False)
-class Divided:
-    """One function's scores for every event, the rows that it trained on, and held-out rows to set against them."""
+class ModelScores:
+    """One model's scores for every event, with the rows of `Part.seen_and_unseen`."""
 
     scores: Array
     seen: Array
@@ -27,9 +53,10 @@ class Divided:
 
 
 class StoredScores:
-    def __init__(self, directory: Path, summary: Mapping[str, Any]) -> None:
+    def __init__(self, directory: Path, summary: Summary) -> None:
         self._path = directory / SCORES
         self._summary = summary
+        self.task = task_of(summary)
         self.variables = parse_variables(summary["events"]["variables"], "variables")
 
     @functools.cached_property
@@ -62,43 +89,46 @@ class StoredScores:
         count = len(self._summary["methods"][method]["member_weights"])
         return ["average"] if count == 1 else ["average", "best", *(f"fold{i}" for i in range(count))]
 
-    def stand_in(self, method: str) -> str:
+    def role_for_average(self, method: str) -> str:
         """The model to show for the average, which has no unseen events without a test set."""
         return "fold0" if not len(self.test) and len(self.roles(method)) > 1 else "average"
 
-    def divided(self, method: str, role: str) -> Divided:
-        """The held-out rows are the test set. Without one, a member has its own fold and an average has none."""
-        own, split = self._summary["methods"][method], self._summary["study"]["split"]
-        weights = own["member_weights"]
+    def of_model(self, method: str, role: str) -> ModelScores:
+        summary, split = self._summary["methods"][method], self._summary["study"]["split"]
+        weights = summary["member_weights"]
         if role not in (known := ["average", "best", *self.roles(method)]):
             raise InputError(f'{method} has no model "{role}"; {suggest(role, known)}')
         if role == "average" and len(weights) > 1:
-            mean = sum(weight * self._members[f"{method}_{i}"] for i, weight in enumerate(weights))
-            return Divided(mean, self.pool, self.test)
-        index = int(role.removeprefix("fold")) if role.startswith("fold") else own["best_member"]
-        repeat, fold = divmod(index, split.get("k", 1))
-        held = (self._members[f"_fold_{repeat}"] if repeat else self.columns["fold"])[self.pool] == fold
-        return Divided(
-            self._members[f"{method}_{index}"], self.pool[~held], self.test if len(self.test) else self.pool[held]
-        )
+            scores = np.asarray(sum(weight * self._members[f"{method}_{i}"] for i, weight in enumerate(weights)))
+            part = Part.whole(self.pool)
+        else:
+            index = int(role.removeprefix("fold")) if role.startswith("fold") else summary["best_member"]
+            repeat, fold = divmod(index, split.get("k", 1))
+            folds = self._members[f"_fold_{repeat}"] if repeat else self.columns["fold"]
+            scores, part = (
+                self._members[f"{method}_{index}"],
+                Part.holding_out(role, self.pool, folds[self.pool] == fold),
+            )
+        return ModelScores(scores, *part.seen_and_unseen(self.test))
 
     def scored(self, method: str, scores: Array, rows: Array) -> Scored:
-        events = self._summary["events"]
+        signal, background = (shares["sum_of_weights"] for shares in class_shares(self._summary).values())
         return Scored(
             scores[rows],
             self.columns["label"][rows],
             self.columns["weight"][rows],
             SCALES[self._summary["methods"][method]["score"]],
             self._summary["study"]["events"]["balance"],
-            (events["signal"]["sum_of_weights"], events["background"]["sum_of_weights"]),
-            self._unit[rows],
-            int(self._unit.max()) + 1,
+            yields=(signal, background),
+            unit=self._unit[rows],
+            units=int(self._unit.max()) + 1,
+            sample=self.columns["sample"][rows],
         )
 
     @functools.cached_property
     def _unit(self) -> Array:
         ids = self.columns["event_id"]
-        return units(self.columns["sample"], None if ids[0] < 0 else ids)
+        return independent_units(self.columns["sample"], None if ids[0] < 0 else ids)
 
     def correlations(self, label: int) -> Array:
         """The inputs' weighted correlations in one class of the non-test events; NaN for a constant one."""

@@ -1,49 +1,86 @@
-"""The tables of a finished study. They come from the summary alone."""
+"""The tables of a finished study. They come from the summary alone; a diagnostic brings its own."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic
+from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
 from tmvacv.options.types import as_string
 from tmvacv.run.overview import headline
-from tmvacv.stats.formats import Summary, metric_title, plain_number, pvalue, with_error
+from tmvacv.run.summary import MethodSummary, Summary, ranked_methods, task_of
+from tmvacv.stats.formats import plain_number, pvalue, with_error
+from tmvacv.stats.metrics.registry import metric_title
+from tmvacv.stats.overtraining import TESTS, Overtraining
+from tmvacv.stats.uncertainty import Value
 from tmvacv.support.printing import Block, Table
+from tmvacv.tasks.task import Task
 
 _ADVISED = ("routed", "average")
 _STAR = "* optimistic: the options or the cut were chosen on these events"
 
 
-def ranked(summary: Summary) -> dict[str, Summary]:
-    return {name: summary["methods"][name] for name in summary["comparison"]["ranking"]}
+def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> list[Block]:
+    """All that is printed of a run."""
+    place = directory.relative_to(Path.cwd()) if directory.is_relative_to(Path.cwd()) else directory
+    methods = ranked_methods(summary)
+    blocks: list[Block] = [[headline(summary)], *power(summary)]
+    blocks += [differences(summary, every_pair=full), costs(summary), overtraining(summary)]
+    blocks += [of_diagnostic(summary, kind, full=full) for kind in DIAGNOSTICS if not kind.is_detail]
+    if full:
+        blocks += [averaging(summary), criteria(summary)]
+        blocks += [of_diagnostic(summary, kind) for kind in DIAGNOSTICS if kind.is_detail]
+        blocks += [every_metric(name, method) for name, method in methods.items()]
+    blocks.append([line for name, method in methods.items() for line in parameters(name, method)])
+    blocks.append(_model_files(summary, place))
+    if (directory / "report" / "index.html").exists():
+        blocks.append([f"report: {place / 'report' / 'index.html'}"])
+    return blocks
 
 
-def _having(summary: Summary, key: str) -> dict[str, Any]:
-    return {name: method[key] for name, method in ranked(summary).items() if method.get(key)}
+def _is_optimistic(value: Value | None) -> bool:
+    return bool(value and value["value"] is not None and value.get("optimistic"))
 
 
-def _star_note(rows: list[list[str]]) -> list[str]:
-    return [_STAR] * any(cell.endswith("*") for row in rows for cell in row)
+def starred(value: Value | None, sign: str = "") -> str:
+    return f"{with_error(value, sign)}*" if _is_optimistic(value) else with_error(value, sign)
 
 
-def _stages(method: Summary) -> dict[str, Summary]:
-    """Each set of figures that a method has, by its column heading."""
-    stages = {"validation": method["validation"]} | {key: method[key] for key in ("nested",) if key in method}
-    return stages | {f"test, {role}": figures for role, figures in method["test"].items()}
+def _value_table(head: list[str], rows: Iterable[tuple[str, list[Value | None]]]) -> Table:
+    cells, notes = [], []
+    for title, values in rows:
+        cells.append([title, *map(starred, values)])
+        if any(map(_is_optimistic, values)):
+            notes = [_STAR]
+    return Table(head, cells, notes=notes)
 
 
-def power(summary: Summary, metric: str) -> Table:
-    methods = ranked(summary)
-    rows = [
-        [name] + [with_error(own.get(metric)) for own in _stages(method).values()] for name, method in methods.items()
+def _columns(method: MethodSummary) -> dict[str, Mapping[str, Value]]:
+    """Each set of values that a method has, by its heading."""
+    columns: dict[str, Mapping[str, Value]] = {"validation": method["validation"]}
+    if "nested" in method:
+        columns["nested"] = method["nested"]
+    return columns | {f"test, {role}": values for role, values in method["test"].items()}
+
+
+def power(summary: Summary) -> list[Table]:
+    """For the metric that was optimised, and for the task's reference metric."""
+    methods = {name: _columns(method) for name, method in ranked_methods(summary).items()}
+    return [
+        _value_table(
+            [metric_title(metric), *next(iter(methods.values()))],
+            ((name, [values.get(metric) for values in columns.values()]) for name, columns in methods.items()),
+        )
+        for metric in dict.fromkeys([summary["comparison"]["metric"], task_of(summary).reference_metric])
     ]
-    return Table([metric_title(metric), *_stages(next(iter(methods.values())))], rows, notes=_star_note(rows))
 
 
-def every_metric(name: str, method: Summary) -> Table:
-    stages = _stages(method)
-    rows = [
-        [metric_title(metric)] + [with_error(own[metric]) for own in stages.values()] for metric in method["validation"]
-    ]
-    return Table([name, *stages], rows, notes=_star_note(rows))
+def every_metric(name: str, method: MethodSummary) -> Table:
+    columns = _columns(method)
+    return _value_table(
+        [name, *columns],
+        ((metric_title(metric), [values[metric] for values in columns.values()]) for metric in method["validation"]),
+    )
 
 
 def differences(summary: Summary, *, every_pair: bool = True) -> Block:
@@ -53,8 +90,9 @@ def differences(summary: Summary, *, every_pair: bool = True) -> Block:
     for pair in comparison["pairs"]:
         if every_pair or place(pair["worse"]) == place(pair["better"]) + 1:
             rows.append([f"{pair['better']} − {pair['worse']}"])
-            for own in filter(None, (pair["validation"], pair["test"])):
-                rows[-1] += [with_error(own, "+"), "significant" if own["significant"] else "not significant"]
+            for difference in filter(None, (pair["validation"], pair["test"])):
+                verdict = "significant" if difference["significant"] else "not significant"
+                rows[-1] += [starred(difference, "+"), verdict]
     head = [f"{metric_title(comparison['metric'])} difference", comparison["basis"], "", "test, averages", ""]
     return Table(head[: len(rows[0])], rows) if rows else []
 
@@ -68,46 +106,31 @@ def costs(summary: Summary) -> Table:
             plain_number(summary["timing"][name]["training_seconds"]),
             plain_number(summary["timing"][name]["scoring_microseconds"]),
         ]
-        for name, method in ranked(summary).items()
+        for name, method in ranked_methods(summary).items()
     ]
     return Table(["stability, cost", "spread over folds", "s per fit", "µs to score an event"], rows)
 
 
-def overtraining(methods: Summary) -> Table:
+def overtraining(summary: Summary) -> Table:
+    tests = {name: method["overtraining"] for name, method in ranked_methods(summary).items()}
+    return overtraining_of(task_of(summary), tests)
+
+
+def overtraining_of(task: Task, tests: Mapping[str, Overtraining]) -> Table:
     rows = []
-    for name, method in methods.items():
-        test = method["overtraining"]
-        pvalues = [pvalue(test[side][kind]) for side in ("signal", "background") for kind in ("ks", "ad")]
+    for name, test in tests.items():
+        pvalues = [pvalue(of_class[kind]) for of_class in task.records_by_class(test).values() for kind in TESTS]
         verdict = {True: "yes", False: "no", None: "not tested"}[test["overtrained"]]
         rows.append([name, verdict, *pvalues, with_error(test["auc_gap"], "+")])
     return Table(["overtrained", "", "sig KS p", "sig AD p", "bkg KS p", "bkg AD p", "AUC gap"], rows, left=2)
 
 
-def swap_check(summary: Summary) -> Block:
-    metric = summary["comparison"]["metric"]
-    rows = [
-        [name, with_error(own[metric]), with_error(own[metric]["difference"], "+")]
-        for name, own in _having(summary, "swap").items()
-    ]
-    note = "trained on the validation set and validated on the training set"
-    return Table(["swap check", metric_title(metric), "change"], rows, notes=[note]) if rows else []
-
-
-def bootstrap(summary: Summary, *, every_loss: bool = True) -> Block:
-    kinds = {
-        "training": "training",
-        "plain": "plain",
-        "leave_one_out": "leave-one-out",
-        "point632": ".632",
-        "point632_plus": ".632+",
-    }
-    rows = [
-        [name, metric_title(loss)] + [with_error({"value": own[kind], "error": own["errors"][kind]}) for kind in kinds]
-        for name, losses in _having(summary, "bootstrap").items()
-        for loss, own in losses.items()
-        if every_loss or loss in ("error_rate", summary["comparison"]["metric"])
-    ]
-    return Table(["bootstrap", "", *kinds.values()], rows, left=2) if rows else []
+def of_diagnostic(summary: Summary, kind: type[Diagnostic[Any]], *, full: bool = True) -> Block:
+    records = {name: record for name, method in ranked_methods(summary).items() if (record := kind.record_in(method))}
+    if not records:
+        return []
+    table = kind.table(records, summary["comparison"]["metric"], full)
+    return table if table.rows else []
 
 
 def averaging(summary: Summary) -> Block:
@@ -115,105 +138,36 @@ def averaging(summary: Summary) -> Block:
     others = [way for way in ("mean", "weighted", "margin", "median") if way != used]
     rows = [
         [name, with_error(ways[used][metric])]
-        + [with_error(ways[w][metric]["difference"], "+") if w in ways else "-" for w in others]
-        for name, ways in _having(summary, "averaging").items()
+        + [with_error(ways[way][metric]["difference"], "+") if way in ways else "-" for way in others]
+        for name, method in ranked_methods(summary).items()
+        if (ways := method["averaging"])
     ]
     head = [f"test {metric_title(metric)}", used] + [f"{way} − {used}" for way in others]
     note = "ways to combine the members' scores: weighted by validation AUC; margin is the mean of their log odds"
     return Table(head, rows, notes=[note]) if rows else []
 
 
-def fold_scan(summary: Summary) -> Block:
-    rows = [
-        [name, str(p["k"]), with_error(p), plain_number(p["seconds"]), "recommended" * (p["k"] == scan["recommended"])]
-        for name, scan in _having(summary, "fold_scan").items()
-        for p in scan["points"]
-    ]
-    return (
-        Table(["fold scan", "k", metric_title(summary["comparison"]["metric"]), "s to train", ""], rows) if rows else []
-    )
-
-
-def learning_curve(summary: Summary) -> Block:
-    metric = summary["comparison"]["metric"]
-    rows = [
-        [
-            name,
-            f"{point['training_events']:,}",
-            with_error(point["training"][metric]),
-            with_error(point["validation"][metric]),
-        ]
-        for name, points in _having(summary, "learning_curve").items()
-        for point in points
-    ]
-    title = metric_title(metric)
-    return Table(["learning curve", "events", f"training {title}", f"validation {title}"], rows) if rows else []
-
-
-def importance(summary: Summary) -> Block:
-    methods = _having(summary, "importance")
-    if not methods:
-        return []
-    first = next(iter(methods.values()))
-    order = sorted(first, key=lambda variable: -(first[variable]["value"] or 0))
-    rows = [
-        [v] + [with_error({"value": own[v]["value"], "error": own[v]["spread"]}) for own in methods.values()]
-        for v in order
-    ]
-    note = "AUC lost when the variable is shuffled ± its spread over folds"
-    return Table(["importance", *methods], rows, notes=[note])
-
-
-def spectators(summary: Summary) -> Block:
-    rows = [
-        [name, spectator]
-        + [with_error(ties[side]["correlation"], "+") for side in ("signal", "background")]
-        + ([f"{test['statistic']:.3f}", pvalue(test)] if (test := ties["background"]["sculpting"]) else ["-", "-"])
-        for name, own in _having(summary, "spectators").items()
-        for spectator, ties in own.items()
-    ]
-    head = ["score against", "", "sig correlation", "bkg correlation", "bkg sculpting", "p"]
-    note = "sculpting: KS distance of the spectator between the background's higher and lower scores"
-    return Table(head, rows, notes=[note], left=2) if rows else []
-
-
 def criteria(summary: Summary) -> Block:
     rows = [
-        [name] + [plain_number(own.get(key), ".3g") for key in ("aic", "bic", "vc_bound")]
-        for name, own in _having(summary, "criteria").items()
+        [name] + [plain_number(value, ".3g") for value in (found.get("aic"), found.get("bic"), found.get("vc_bound"))]
+        for name, method in ranked_methods(summary).items()
+        if (found := method["criteria"])
     ]
     return Table(["criteria", "AIC", "BIC", "VC bound on the error rate"], rows) if rows else []
 
 
-def parameters(name: str, method: Summary) -> list[str]:
+def parameters(name: str, method: MethodSummary) -> list[str]:
     members, listed = method["member_parameters"], {name: method["parameters"]}
-    if any(own != members[0] for own in members):
-        listed = {f"{name}, fold {index}": own for index, own in enumerate(members)}
-    return [f"{title}: {as_string(own) or 'TMVA defaults'}" for title, own in listed.items()]
+    if any(options != members[0] for options in members):
+        listed = {f"{name}, fold {index}": options for index, options in enumerate(members)}
+    return [f"{title}: {as_string(options) or 'TMVA defaults'}" for title, options in listed.items()]
 
 
 def _model_files(summary: Summary, place: Path) -> list[str]:
-    paths = {name: method["models"] for name, method in ranked(summary).items()}
+    paths = {name: method["models"] for name, method in ranked_methods(summary).items()}
     lines = [
         f"{name} {role}: {place / paths[name][role]}" for name in paths for role in _ADVISED if role in paths[name]
     ]
     if any("routed" in models for models in paths.values()):
         lines.append("if any training event is used again, use the routed model for all samples, data included")
     return lines
-
-
-def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> list[Block]:
-    place = directory.relative_to(Path.cwd()) if directory.is_relative_to(Path.cwd()) else directory
-    blocks: list[Block] = [[headline(summary)]]
-    blocks += [power(summary, metric) for metric in dict.fromkeys([summary["comparison"]["metric"], "auc"])]
-    blocks += [differences(summary, every_pair=full), costs(summary), overtraining(ranked(summary))]
-    blocks += [swap_check(summary), bootstrap(summary, every_loss=full), fold_scan(summary), learning_curve(summary)]
-    blocks.append(spectators(summary))
-    if full:
-        blocks += [averaging(summary), criteria(summary), importance(summary)]
-        blocks += [every_metric(name, method) for name, method in ranked(summary).items()]
-    blocks.append([line for name, method in ranked(summary).items() for line in parameters(name, method)])
-    blocks.append(_model_files(summary, place))
-    if (directory / "report" / "index.html").exists():
-        blocks.append([f"report: {place / 'report' / 'index.html'}"])
-    return blocks

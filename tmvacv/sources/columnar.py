@@ -66,7 +66,7 @@ class Columnar:
         with tempfile.TemporaryDirectory(prefix="tmvacv-") as folder:
             # The tree is a stretch of the source, so it cannot count the entries itself.
             content = {"tmvacv_entry": np.arange(start, stop), "tmvacv_entries": np.full(stop - start, self.entries)}
-            content |= {branches[name]: own for name, own in loaded.items()}
+            content |= {branches[name]: column for name, column in loaded.items()}
             with (path := Path(folder, "columns.root")).open("w+b") as stream:
                 write_tree(stream, "T", content, compression=None)
             with tfiles.open_tree(str(path), "T") as tree:
@@ -102,13 +102,13 @@ def as_they_are(
 ) -> Columns | None:
     """The result, if each of the texts is a column of numbers."""
     columns: list[Any] = [loaded.get(text) for text in texts]
-    if not all(isinstance(own, np.ndarray) and own.ndim == 1 for own in columns):
+    if not all(isinstance(column, np.ndarray) and column.ndim == 1 for column in columns):
         return None
     if last_is_id and columns[-1].dtype.kind not in "iu":  # it may have been rounded, which needs a closer look
         return None
     values = np.empty((stop - start, len(columns)), order="F")
-    for index, own in enumerate(columns):
-        values[:, index] = own
+    for index, column in enumerate(columns):
+        values[:, index] = column
     ids = columns[-1].astype(np.int64) if last_is_id else np.empty(0, np.int64)
     return Columns(total, values, np.arange(start, stop), ids, {})
 
@@ -126,10 +126,13 @@ def write_tree(stream: BinaryIO, tree_name: str, columns: Mapping[str, Any], **s
 
     count = len(next(iter(columns.values())))
     with uproot.recreate(stream, **settings) as file:
-        types = {name: own.dtype if isinstance(own, np.ndarray) else own.type.content for name, own in columns.items()}
+        types = {
+            name: column.dtype if isinstance(column, np.ndarray) else column.type.content
+            for name, column in columns.items()
+        }
         tree = file.mktree(tree_name, types, counter_name=lambda name: f"tmvacv_n_{name}")
         for first in range(0, count, _BASKET):
-            tree.extend({name: own[first : first + _BASKET] for name, own in columns.items()})
+            tree.extend({name: column[first : first + _BASKET] for name, column in columns.items()})
 
 
 @functools.cache

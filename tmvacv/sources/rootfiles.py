@@ -78,7 +78,9 @@ class Tree:
             is_number = leaf.classname in ("TLeafB", "TLeafS", "TLeafI", "TLeafL", "TLeafF", "TLeafD", "TLeafO")
             return is_number and leaf.member("fLen") == 1 and leaf.member("fLeafCount") is None
 
-        return {} if self._quick is None else {own.name: own for own in self._quick.branches if is_plain(own)}
+        return (
+            {} if self._quick is None else {branch.name: branch for branch in self._quick.branches if is_plain(branch)}
+        )
 
 
 class NTuple(Columnar):

@@ -117,9 +117,9 @@ class Csv(Columnar):
             ) from None
         if b'"' in body:
             self._refuse_swallowed_rows(table.columns, skipped)
-        cells = [pc.utf8_trim(own, ' \t"\u00a0') for own in table.columns]
-        filled = functools.reduce(pc.or_, (pc.not_equal(own, "") for own in cells))
-        self._cells = [own.filter(filled) for own in cells]
+        cells = [pc.utf8_trim(column, ' \t"\u00a0') for column in table.columns]
+        filled = functools.reduce(pc.or_, (pc.not_equal(column, "") for column in cells))
+        self._cells = [column.filter(filled) for column in cells]
         self._rows = np.flatnonzero(filled) + skipped + 1
         self.entries = len(self._rows)
 
@@ -160,7 +160,7 @@ class Csv(Columnar):
             return "clear" in commas
         if not commas and not points:
             return False
-        shown = " and ".join(own.get("clear", own["any"]) for own in (commas, points) if own)
+        shown = " and ".join(examples.get("clear", examples["any"]) for examples in (commas, points) if examples)
         raise InputError(
             f'{self.title} has numbers such as {shown}; say whether the decimal mark is "." or ","', "decimal"
         )
@@ -169,9 +169,9 @@ class Csv(Columnar):
         """A number with this mark, and one in which it cannot be grouping thousands."""
         found: dict[str, str] = {}
         for cells in self._cells:
-            own = cells.filter(pc.match_substring_regex(cells, rf"^[-+]?\d*[{mark}]\d+([eE][-+]?\d+)?$"))
-            clear = own.filter(pc.invert(pc.match_substring_regex(own, _GROUPED)))
-            found |= {kind: some[0].as_py() for kind, some in (("any", own), ("clear", clear)) if len(some)}
+            decimals = cells.filter(pc.match_substring_regex(cells, rf"^[-+]?\d*[{mark}]\d+([eE][-+]?\d+)?$"))
+            clear = decimals.filter(pc.invert(pc.match_substring_regex(decimals, _GROUPED)))
+            found |= {kind: some[0].as_py() for kind, some in (("any", decimals), ("clear", clear)) if len(some)}
             if "clear" in found:
                 break
         return found

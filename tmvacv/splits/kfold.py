@@ -6,12 +6,12 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from tmvacv.errors import InputError
-from tmvacv.events.table import CLASSES, Events
+from tmvacv.events.table import Events
 from tmvacv.splits import assignment
-from tmvacv.splits.assignment import derived_seed
 from tmvacv.splits.folds import Folds, Part, check_rows
 from tmvacv.splits.split import Split
 from tmvacv.support import values
+from tmvacv.support.hashing import derived_seed
 from tmvacv.support.values import Array
 
 
@@ -21,7 +21,7 @@ class KFold(Split):
 
     k: the number of folds. With an event id, fold = id mod k; without, they are seeded and stratified by sample.
     test: the fraction of the events that is reserved.
-    repeats: deal the folds again this many times in all; the average then has k × repeats members.
+    repeats: divide the events into folds this many times, each time anew; the average then has k × repeats members.
     blocks: cut each sample into contiguous blocks, for files whose neighbouring rows are related.
     """
 
@@ -33,7 +33,7 @@ class KFold(Split):
 
     def __post_init__(self) -> None:
         self._check_test()
-        values.settle(
+        values.set_fields(
             self,
             k=values.whole(self.k, "k", at_least=2, at_most=100),
             repeats=values.whole(self.repeats, "repeats", at_least=1, at_most=20),
@@ -44,7 +44,7 @@ class KFold(Split):
 
     def _reserve(self, events: Events, seed: int) -> Array:
         if self.blocks:
-            return assignment.depth(events, np.arange(len(events))) > 1 - self.test
+            return assignment.relative_position(events, np.arange(len(events))) > 1 - self.test
         return super()._reserve(events, seed)
 
     def divide(self, events: Events, is_test: Array, seed: int) -> Folds:
@@ -53,21 +53,23 @@ class KFold(Split):
         fold = np.empty(len(events), np.int32)
         for rows in (pool, np.flatnonzero(is_test)):
             if self.blocks:
-                fold[rows] = assignment.depth(events, rows) * self.k
+                fold[rows] = assignment.relative_position(events, rows) * self.k
             elif events.event_id is not None:
                 fold[rows] = events.event_id[rows] % self.k
             else:
-                fold[rows] = assignment.deal(events, rows, self.k, derived_seed(seed, "folds", 0))
-        dealt = [fold[pool]]
-        dealt += [assignment.deal(events, pool, self.k, derived_seed(seed, "folds", r)) for r in range(1, self.repeats)]
+                fold[rows] = assignment.random_folds(events, rows, self.k, derived_seed(seed, "folds", 0))
+        repeats = [fold[pool]]
+        repeats += [
+            assignment.random_folds(events, pool, self.k, derived_seed(seed, "folds", r))
+            for r in range(1, self.repeats)
+        ]
         parts = [
-            Part(f"fold {repeat * self.k + i}", pool[own != i], pool[own == i])
-            for repeat, own in enumerate(dealt)
+            Part.holding_out(f"fold {repeat * self.k + i}", pool, fold_in_pool == i)
+            for repeat, fold_in_pool in enumerate(repeats)
             for i in range(self.k)
         ]
         warnings = []
-        for name, label in CLASSES.items():
-            rows = pool[events.label[pool] == label]
+        for name, rows in events.rows_by_class(pool).items():
             sizes = np.bincount(fold[rows], minlength=self.k)
             # Chance alone leaves a χ² of about k − 1.
             uneven = np.square(sizes - sizes.mean()).sum() / sizes.mean() > self.k + 6 * math.sqrt(2 * self.k)
@@ -79,7 +81,7 @@ class KFold(Split):
         for part in parts:
             check_rows(events, part.validation, part.name, "use fewer folds or more events")
             check_rows(events, part.train, f"the training set of {part.name}", "use more events", training=True)
-        return Folds("KFold", events.fingerprint, is_test, fold, parts, self.k, by_id=by_id, warnings=warnings)
+        return Folds("KFold", is_test, fold, parts, self.k, by_id=by_id, warnings=warnings)
 
     def _cause(self, events: Events, rows: Array) -> str:
         assert events.event_id is not None

@@ -5,12 +5,12 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from tmvacv.errors import InputError
-from tmvacv.events.table import CLASSES, Events
+from tmvacv.events.table import Events
 from tmvacv.splits import assignment
-from tmvacv.splits.assignment import derived_seed
 from tmvacv.splits.folds import Folds, Part, check_rows
 from tmvacv.splits.split import Split
 from tmvacv.support import values
+from tmvacv.support.hashing import derived_seed
 from tmvacv.support.values import Array
 
 _MOST_LEFT_OUT = 5000
@@ -32,7 +32,7 @@ class HoldOut(Split):
 
     def __post_init__(self) -> None:
         self._check_test()
-        values.settle(
+        values.set_fields(
             self,
             validation=values.number(self.validation, "validation", above=0),
             swap=values.flag(self.swap, "swap"),
@@ -46,13 +46,13 @@ class HoldOut(Split):
         pool = np.flatnonzero(~is_test)
         salt = derived_seed(seed, "hold-out")
         held = assignment.take(events, pool, self.validation / (1 - self.test), salt, salt=salt)
-        part = Part("the hold-out", pool[~held], pool[held])
+        part = Part.holding_out("the hold-out", pool, held)
         check_rows(events, part.train, "the training set", "lower validation or test", training=True)
         check_rows(events, part.validation, "the validation set", "raise validation", training=self.swap)
         fold = np.zeros(len(events), np.int32)
         fold[part.train] = -1
         swap = Part("the swapped hold-out", part.validation, part.train) if self.swap else None
-        return Folds("HoldOut", events.fingerprint, is_test, fold, [part], 1, swap=swap)
+        return Folds("HoldOut", is_test, fold, [part], 1, swap=swap)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class LeaveOneOut(Split):
         if len(pool) > _MOST_LEFT_OUT:
             raise InputError(f"leave-one-out is limited to {_MOST_LEFT_OUT:,} events, got {len(pool):,}; use KFold")
         owner = pool if events.event_id is None else events.event_id[pool]
-        parts = [Part(f"left-out event {one}", pool[owner != one], pool[owner == one]) for one in np.unique(owner)]
+        parts = [Part.holding_out(f"left-out event {one}", pool, owner == one) for one in np.unique(owner)]
         return _around_one_model("LeaveOneOut", events, is_test, parts)
 
 
@@ -91,7 +91,7 @@ class Bootstrap(Split):
 
     def __post_init__(self) -> None:
         self._check_test()
-        values.settle(self, replicas=values.whole(self.replicas, "replicas", at_least=2, at_most=10_000))
+        values.set_fields(self, replicas=values.whole(self.replicas, "replicas", at_least=2, at_most=10_000))
 
     def divide(self, events: Events, is_test: Array, seed: int) -> Folds:
         pool = np.flatnonzero(~is_test).astype(np.int32)
@@ -100,11 +100,11 @@ class Bootstrap(Split):
         # Whole events are drawn, uniformly within each class; one with rows in both counts as signal.
         _, owner = np.unique(pool if events.event_id is None else events.event_id[pool], return_inverse=True)
         is_signal = np.bincount(owner, events.label[pool]) > 0
-        classes = [np.flatnonzero(is_signal == label) for label in CLASSES.values()]
+        classes = [np.flatnonzero(is_signal == label) for label in events.task.classes.values()]
         parts = []
         for index in range(self.replicas):
             random = np.random.default_rng(derived_seed(seed, "bootstrap", index))
-            drawn = np.concatenate([random.choice(own, len(own)) for own in classes])
+            drawn = np.concatenate([random.choice(owners, len(owners)) for owners in classes])
             counts = np.bincount(drawn, minlength=len(is_signal))[owner]
             parts.append(Part(f"replica {index}", np.repeat(pool, counts), pool[counts == 0]))
             check_rows(events, parts[-1].validation, f"the validation set of replica {index}", "use more events")
@@ -114,4 +114,4 @@ class Bootstrap(Split):
 def _around_one_model(kind: str, events: Events, is_test: Array, parts: list[Part]) -> Folds:
     for part in parts:
         check_rows(events, np.unique(part.train), f"the training set for {part.name}", "use more events", training=True)
-    return Folds(kind, events.fingerprint, is_test, np.where(is_test, 0, -1).astype(np.int32), parts, 1)
+    return Folds(kind, is_test, np.where(is_test, 0, -1).astype(np.int32), parts, 1)

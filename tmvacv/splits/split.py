@@ -8,9 +8,9 @@ import numpy as np
 from tmvacv.events.checks import check_inputs_vary
 from tmvacv.events.table import Events
 from tmvacv.splits import assignment
-from tmvacv.splits.assignment import derived_seed
 from tmvacv.splits.folds import Folds, check_rows
 from tmvacv.support import values
+from tmvacv.support.hashing import derived_seed
 from tmvacv.support.values import Array
 
 
@@ -38,4 +38,4 @@ class Split:
         return {"type": type(self).__name__} | dataclasses.asdict(self)  # type: ignore[call-overload]
 
     def _check_test(self) -> None:
-        values.settle(self, test=values.number(self.test, "test", at_least=0, below=1))
+        values.set_fields(self, test=values.number(self.test, "test", at_least=0, below=1))

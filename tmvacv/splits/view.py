@@ -1,67 +1,77 @@
-"""Turns scores on rows into figures of merit with errors."""
+"""The events that one method sees, and their folds."""
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tmvacv.events.selection import Selection
 from tmvacv.events.table import Events
-from tmvacv.splits import assignment
 from tmvacv.splits.folds import Folds, Part
+from tmvacv.stats.metrics.metric import BuiltIn
+from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.scales import Scale
-from tmvacv.stats.scored import Scored
+from tmvacv.stats.scored import Scored, independent_units
 from tmvacv.support.values import Array
 
 
 @dataclass(frozen=True, eq=False)
-class Yardstick:
+class View:
+    """Training and evaluation know only a view, and count rows within it.
+
+    selection: how `events` follow from the study's, unless they are all of them.
+    """
+
     events: Events
     folds: Folds
+    selection: Selection | None = None
+
+    def select(self, keep: Array, columns: Sequence[int]) -> "View":
+        """Some rows and variables of a study's whole view. Each event keeps its fold, or its place in the test set."""
+        assert self.selection is None
+        selection = Selection.of(keep, columns)
+        return View(selection.apply(self.events), self.folds.restricted(keep), selection)
+
+    def with_folds(self, folds: Folds) -> "View":
+        return replace(self, folds=folds)
+
+    @property
+    def reference_metric(self) -> BuiltIn:
+        return built_in(self.events.task.reference_metric)
 
     @functools.cached_property
     def unit(self) -> Array:
-        return assignment.units(self.events.sample, self.events.event_id)
+        return independent_units(self.events.sample, self.events.event_id)
 
     @functools.cached_property
-    def _units(self) -> int:
+    def _unit_count(self) -> int:
         return int(self.unit.max()) + 1
 
     @functools.cached_property
-    def _yields(self) -> dict[bool, tuple[float, float]]:
-        weight, label, pool = self.events.weight, self.events.label, self.folds.pool
-        return {
-            False: (weight[label == 1].sum(), weight[label == 0].sum()),
-            True: (
-                weight[pool][label[pool] == 1].mean() * (label == 1).sum(),
-                weight[pool][label[pool] == 0].mean() * (label == 0).sum(),
-            ),
-        }
+    def _yields(self) -> tuple[float, float]:
+        weight, label = self.events.weight, self.events.label
+        signal, background = (float(weight[label == value].sum()) for value in self.events.task.classes.values())
+        return signal, background
 
-    @property
+    @functools.cached_property
     def blind_yields(self) -> tuple[float, float]:
-        signal, background = self._yields[True]
-        return float(signal), float(background)
+        """The yields that the non-test events lead one to expect."""
+        weight, label = self.events.weight, self.events.label
+        by_class = self.events.rows_by_class(self.folds.pool).values()
+        signal, background = (float(weight[rows].mean() * (label == label[rows[0]]).sum()) for rows in by_class)
+        return signal, background
 
     def scored(self, rows: Array, scores: Array, scale: Scale, *, blind: bool = False) -> Scored:
         """`blind` is for whatever makes a choice: the expected yields then ignore the test events' weights."""
-        events = self.events
-        return Scored(
-            scores,
-            events.label[rows],
-            events.weight[rows],
-            scale,
-            events.balance,
-            self._yields[blind],
-            self.unit[rows],
-            self._units,
-        )
+        yields = self.blind_yields if blind else self._yields
+        return self.events.scored(rows, scores, scale, yields=yields, unit=self.unit[rows], units=self._unit_count)
 
-    def validations(
+    def validation_sets(
         self, parts: Sequence[Part], scores: Sequence[Array], scale: Scale, *, blind: bool = False
     ) -> list[Scored]:
         """What is measured separately: each part's validation rows, or all together if each is one event."""
-        if self.folds.kind == "LeaveOneOut":
-            rows = np.concatenate([part.validation for part in parts])
-            return [self.scored(rows, np.concatenate(scores), scale, blind=blind)]
-        return [self.scored(part.validation, own, scale, blind=blind) for part, own in zip(parts, scores, strict=True)]
+        sets = [(part.validation, part_scores) for part, part_scores in zip(parts, scores, strict=True)]
+        if not self.folds.measures_each_part:
+            sets = [(np.concatenate([part.validation for part in parts]), np.concatenate(scores))]
+        return [self.scored(rows, set_scores, scale, blind=blind) for rows, set_scores in sets]

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tmvacv.stats.figures import mean_loss
-from tmvacv.stats.losses import Loss
+from tmvacv.stats.metrics.losses import Loss, mean_loss
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.uncertainty import Estimate
 from tmvacv.support.values import Array
@@ -16,7 +15,7 @@ def bootstrap_estimates(whole: Scored, replicas: Iterable[tuple[Array, Array]], 
     y = 2 * whole.label - 1
     count, total, total_out, times_out = 0, np.zeros(len(y)), np.zeros(len(y)), np.zeros(len(y))
     for scores, lacked in replicas:
-        losses = loss(y, scores, whole.scale)
+        losses = loss.per_event(y, scores, whole.scale)
         count, total, total_out, times_out = count + 1, total + losses, total_out + losses * lacked, times_out + lacked
 
     def mean(losses: Array, counted: Array | float = 1) -> Estimate:
@@ -24,12 +23,12 @@ def bootstrap_estimates(whole: Scored, replicas: Iterable[tuple[Array, Array]], 
         value, influence = mean_loss(events, losses)
         return Estimate(value, events.per_unit(influence))
 
-    training = mean(loss(y, whole.score, whole.scale))
+    training = mean(loss.per_event(y, whole.score, whole.scale))
     left_out = mean(total_out / np.maximum(times_out, 1), times_out > 0)
     # The loss with labels and scores paired at random.
     gamma = sum(
         whole.loss_weight[y == sign].sum()
-        * (whole.loss_weight * loss(np.full(len(y), sign), whole.score, whole.scale)).sum()
+        * (whole.loss_weight * loss.per_event(np.full(len(y), sign), whole.score, whole.scale)).sum()
         for sign in (1, -1)
     )
 

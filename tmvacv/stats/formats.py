@@ -1,49 +1,42 @@
-"""How figures are written."""
+"""How values are written in tables and messages."""
 
 import math
 from collections.abc import Mapping
 from typing import Any
 
-Summary = Mapping[str, Any]
+from tmvacv.stats.uncertainty import Value
 
 
-def with_error(figure: Mapping[str, Any] | None, sign: str = "") -> str:
-    """A value to the second digit of its error, and starred if it is optimistic."""
-    if not figure or figure["value"] is None:
+def with_error(record: Value | None, sign: str = "") -> str:
+    """A value to the second digit of its error."""
+    if not record or record["value"] is None:
         return "-"
-    value, error = figure["value"], figure["error"]
-    star = "*" if figure.get("optimistic") else ""
+    value, error = record["value"], record["error"]
     if error is None or error <= 1e-14:
-        why = f" (no error: {figure['no_error']})" if "no_error" in figure else ""
-        return f"{value:{sign}.4g}{why}{star}"
+        why = f" (no error: {record['no_error']})" if "no_error" in record else ""
+        return f"{value:{sign}.4g}{why}"
     if (digits := max(1 - math.floor(math.log10(error)), 0)) > 8:
-        return f"{value:{sign}.4g} ± {error:.2g}{star}"
-    return f"{value:{sign}.{digits}f} ± {error:.{digits}f}{star}"
+        return f"{value:{sign}.4g} ± {error:.2g}"
+    return f"{value:{sign}.{digits}f} ± {error:.{digits}f}"
 
 
 def pvalue(test: Mapping[str, Any]) -> str:
+    """Of a record with a `pvalue`, and any `pvalue_floor`."""
     if test["pvalue"] is None:
         return "-"
-    return ("≤" if test["pvalue"] <= test.get("pvalue_floor", 0) * 1.0001 else "") + f"{test['pvalue']:.2g}"
+    return f"≤{test['pvalue']:.2g}" if _is_at_floor(test) else f"{test['pvalue']:.2g}"
 
 
-def p_is(test: Mapping[str, Any]) -> str:
-    return f"p = {pvalue(test)}".replace("= ≤", "≤ ")
+def pvalue_statement(test: Mapping[str, Any]) -> str:
+    return f"p {'≤' if _is_at_floor(test) else '='} {test['pvalue']:.2g}"
+
+
+def _is_at_floor(test: Mapping[str, Any]) -> bool:
+    return bool(test["pvalue"] <= test.get("pvalue_floor", 0) * 1.0001)
 
 
 def plain_number(value: float | None, spec: str = ".2g") -> str:
     """Never with an exponent for a large number."""
-    return "-" if value is None else f"{value:,.0f}" if abs(value) >= 100 else f"{value:{spec}}"
-
-
-def metric_title(name: str) -> str:
-    family, _, argument = name.partition("@")
-    titles = {
-        "auc": "AUC",
-        "significance": "s/√b",
-        "ams": "AMS",
-        "signal_efficiency": f"signal eff. at bkg. eff. {argument}",
-        "background_efficiency": f"bkg. eff. at signal eff. {argument}",
-    }
-    extra = f" with b + {argument}" if argument and family in ("significance", "ams") else ""
-    return titles.get(family, name.replace("_", " ")) + extra
+    if value is None:
+        return "-"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:{spec}}"

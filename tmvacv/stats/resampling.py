@@ -29,7 +29,7 @@ def training_variance(influences: Array, trained: Array, k: int) -> float:
 def instability(auc: Estimate, v1: float) -> float:
     """min(1, 2V₁/V₀) of the AUC: the share that is added to the V₀ of any metric.
 
-    Folds share training events, so their figures are correlated and V₀ alone is too small, the more
+    Folds share training events, so their values are correlated and V₀ alone is too small, the more
     so the more the members differ. This is a heuristic, calibrated on toys. A metric's own V₁
     does worse: a 0-1 loss flips between members that hardly differ.
     """

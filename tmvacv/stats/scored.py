@@ -1,4 +1,4 @@
-"""Scored events, and the sums over them that every figure of merit is made from."""
+"""Scored events, and the sums over them that every metric is made from."""
 
 import functools
 from dataclasses import dataclass, replace
@@ -29,7 +29,8 @@ class Scored:
     """Events with their scores and physical weights.
 
     yields: the expected signal and background that these events stand for; their own sums by default.
-    unit: equal for rows that are not independent, such as the candidates of one event.
+    unit: equal for rows that are not independent, such as the candidates of one event. units: their number.
+    sample: the index of each event's sample in the study.
     """
 
     score: Array
@@ -40,6 +41,7 @@ class Scored:
     yields: tuple[float, float] | None = None
     unit: Array | None = None
     units: int = 0
+    sample: Array | None = None
 
     @functools.cached_property
     def is_signal(self) -> Array:
@@ -99,3 +101,11 @@ class Scored:
 
     def per_unit(self, influence: Array) -> Array:
         return influence if self.unit is None else np.bincount(self.unit, influence, self.units)
+
+
+def independent_units(sample: Array, event_id: Array | None) -> Array:
+    """Numbers the independent events 0, 1, ...: rows of one sample with the same id count as one."""
+    if event_id is None:
+        return np.arange(len(sample))
+    ids = np.unique(event_id, return_inverse=True)[1]
+    return np.unique(sample.astype(np.int64) * len(sample) + ids, return_inverse=True)[1]

@@ -10,6 +10,7 @@ from tmvacv.errors import InputError
 from tmvacv.support import values
 from tmvacv.support.values import Array
 
+LEVEL = 0.05  # of every test
 FEW_EVENTS = 100
 REPLICAS = 1999
 _CELLS = 1000

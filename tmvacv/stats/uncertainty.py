@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -12,8 +12,32 @@ FEWEST_EVENTS = 5  # effective ones, in each class
 TOO_FEW, NO_SPREAD = "too few events", "no spread"
 
 
-def as_figure(value: float, error: float, freedom: float = math.inf) -> dict[str, Any]:
-    """A value as the summary holds it. In place of an error that means nothing, it says why there is none.
+class Fitted(TypedDict, total=False):
+    """What a metric has chosen on the validation events."""
+
+    cut: float
+
+
+class Value(Fitted):
+    """A measured number, as the summary holds it. What is not finite is stored as None.
+
+    no_error: why it has no error. optimistic: whether something was chosen on the events that it is measured on.
+    """
+
+    value: float | None
+    error: float | None
+    no_error: NotRequired[str]
+    optimistic: NotRequired[bool]
+
+
+class ComparedValue(Value):
+    """With its paired difference from another value."""
+
+    difference: Value
+
+
+def value_record(value: float, error: float, freedom: float = math.inf) -> Value:
+    """In place of an error that means nothing, it says why there is none.
 
     Errors come from the spread among the events. A handful cannot show it, and neither can events that all
     contribute alike, as with an AUC of 1.
@@ -37,8 +61,11 @@ class Estimate:
     def error(self) -> float:
         return float(np.sqrt(np.square(self.influence).sum()))
 
-    def figure(self) -> dict[str, Any]:
-        return as_figure(self.value, self.error, self.freedom)
+    def record(self) -> Value:
+        return value_record(self.value, self.error, self.freedom)
+
+    def compared_with(self, other: "Estimate") -> ComparedValue:
+        return {**self.record(), "difference": (self - other).record()}
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         """The paired difference: what the two share cancels in its error."""

@@ -1,4 +1,4 @@
-"""Looks for what makes figures wrong: copies in other folds or in the other class, and a label among the inputs."""
+"""Looks for what makes the results wrong: copies in other folds or in the other class, and a label among the inputs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ import numpy as np
 
 from tmvacv.events.table import Events
 from tmvacv.splits.folds import Folds
-from tmvacv.stats import figures
+from tmvacv.stats.metrics.auc import AUC, NEARLY_PERFECT
+from tmvacv.stats.metrics.separation import Separation
 from tmvacv.stats.scored import Scored
 from tmvacv.support.values import Array
 
 _EFFECT = "which makes validation and test figures too good"
-NEARLY_PERFECT = 0.99  # an AUC
 _NEAR = 0.002  # the share of unrelated pairs of rows that counts as near
 _UNRELATED_LAGS = (31, 47, 61)
 _WINDOWS = 4
@@ -149,13 +149,13 @@ def _separated_neighbours(x: Array, side: Array) -> int:
 
 def _telltale_inputs(events: Events, rows: Array) -> Iterator[str]:
     rows = rows[events.weight[rows] != 0]
-    classes = [rows[events.label[rows] == label] for label in (1, 0)]
+    classes = events.rows_by_class(rows).values()
     if min(map(len, classes)) < 30:
         return
     rows = np.concatenate([chosen[:: 1 + len(chosen) // 10_000] for chosen in classes])
     for variable, column in zip(events.variables, events.x[rows].T, strict=True):
         scored = Scored(column, events.label[rows], np.abs(events.weight[rows]))
-        auc, separation = figures.auc(scored)[0], figures.separation(scored)[0]
+        auc, separation = AUC.value(scored), Separation().value(scored)
         if max(auc, 1 - auc) > NEARLY_PERFECT:
             evidence = f"AUC {max(auc, 1 - auc):.3f}, separation {separation:.2f}"
         elif (power := max(separation, _power_of_windows(scored))) > 0.9:

@@ -1,132 +1,123 @@
-"""All that happens to one method."""
+"""All that happens to one method: the plan, and the steps that carry it out."""
 
-from collections.abc import Awaitable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, cast
 
-import numpy as np
-
-from tmvacv.errors import InputError
-from tmvacv.evaluation import nested as rechecks
-from tmvacv.evaluation.cross_validation import Validation
-from tmvacv.evaluation.diagnostics import fold_scan as scans
-from tmvacv.evaluation.diagnostics import spectators as inspection
-from tmvacv.evaluation.overtraining import assess, overtraining_test
-from tmvacv.evaluation.warnings import findings
+from tmvacv.errors import MethodError
+from tmvacv.evaluation import test_set, warnings
+from tmvacv.evaluation.criteria import criteria_of
+from tmvacv.evaluation.cross_validation import CrossValidation
+from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
+from tmvacv.evaluation.nested import NestedSearch
+from tmvacv.evaluation.overtraining import overtraining_of
+from tmvacv.evaluation.settings import StudySettings
 from tmvacv.execution.runner import Runner
-from tmvacv.jobs.fit import CheckBooking
 from tmvacv.methods.space import Space
-from tmvacv.splits.folds import Folds
-from tmvacv.stats.metrics import AnyMetric, Metric
-from tmvacv.support.values import Array
-from tmvacv.training.members import Trained, train
-from tmvacv.training.model_files import Delivery, deliver
-from tmvacv.training.plan import Shortcuts
-from tmvacv.training.search import Search, count_trials
+from tmvacv.run.summary import MethodSummary
+from tmvacv.splits.view import View
+from tmvacv.stats.metrics.custom import AnyMetric, Metric, tolerant
+from tmvacv.training.members import Trained, train_members
+from tmvacv.training.model_files import ModelFiles, build_model_files
+from tmvacv.training.plan import TrainingPlan
+from tmvacv.training.search import Tuning
 from tmvacv.training.trainer import Trainer
-
-
-@dataclass(frozen=True)
-class Wishes:
-    """What the user wants of every method, beyond its search."""
-
-    metrics: list[AnyMetric]
-    refit: bool
-    weighted: bool
-    importance: bool
-    divisions: scans.Divisions
+from tmvacv.training.trials import tune
 
 
 @dataclass(frozen=True, eq=False)
 class Finished:
+    """failures: why a diagnostic or a user's metric is left out, by its key in the summary."""
+
     trained: Trained
     nested: Trained | None
-    delivery: Delivery
-    summary: dict[str, Any]
+    files: ModelFiles
+    summary: MethodSummary
     warnings: list[str]
-    failures: dict[str, str]  # of extras, by their key in the summary
-
-    def columns(self, name: str) -> dict[str, Array]:
-        is_test = self.trained.trainer.yardstick.folds.is_test
-        return {name: self.trained.routed, f"{name}_average": np.where(is_test, self.trained.average, np.nan)}
-
-    def timing(self) -> dict[str, float]:
-        members = self.trained.members
-        return {
-            "training_seconds": float(np.mean([member.fit.seconds for member in members])),
-            "scoring_microseconds": 1e6 * sum(member.scoring.seconds for member in members) / len(members[0].scores),
-        }
+    failures: dict[str, str]
 
 
-def count_fits(space: Space, search: Search, folds: Folds, wishes: Wishes) -> int:
-    """Pruning may spare some of them."""
-    shortcuts = Shortcuts.of(space, search, folds)
-    trials = count_trials(shortcuts.space, search)
-    fits = (trials + shortcuts.trains_again(search)) * len(folds.parts) + wishes.divisions.fits
-    if shortcuts.chooses(search):
-        fits += search.nested * folds.k * (trials * (folds.k - 1) + 1)
-    return fits + (wishes.refit or not folds.keeps_parts) + (folds.swap is not None)
+class Procedure:
+    """`metrics` are reported for it as far as its score allows."""
+
+    def __init__(
+        self,
+        name: str,
+        space: Space,
+        view: View,
+        settings: StudySettings,
+        metrics: list[AnyMetric],
+        diagnostics: list[Diagnostic[Any]],
+    ) -> None:
+        self.name, self.space, self._view, self._settings, self._metrics = name, space, view, settings, metrics
+        self._training = TrainingPlan.of(space, settings.search, view.folds, refit=settings.refit)
+        self._nested = NestedSearch(self._training, view.folds) if settings.search.nested else None
+        self._diagnostics = diagnostics
+
+    @property
+    def fits(self) -> int:
+        return sum(step.fits for step in [self._training, self._nested, *self._diagnostics] if step)
+
+    def trainer(self, runner: Runner) -> Trainer:
+        return Trainer(self.name, self.space, self._view, self._settings.seed, runner)
+
+    async def run(self, runner: Runner) -> Finished:
+        trainer, settings, task = self.trainer(runner), self._settings, self._view.events.task
+        failures: dict[str, str] = {}
+
+        tuning = await tune(trainer, self._training)
+        weighted = settings.average == "weighted"
+        trained = await train_members(trainer, self._training, tuning, refit=settings.refit, weighted=weighted)
+        files = await build_model_files(trainer, trained)
+
+        metrics = self._metrics_for(trained, failures)
+        main = [metric for metric in metrics if metric.name in (*task.main_metrics, trained.metric.name)]
+        subject = Subject(trainer, trained, metrics, main, list(files.warnings))
+        summary = await self._summary(subject, tuning, files)
+        found = subject.warnings
+        found += warnings.about_training(self.space, tuning, trained)
+        found += warnings.about_power(self.space, trained, summary["validation"][task.reference_metric])
+        found += warnings.about_overtraining(task, summary["overtraining"])
+
+        nested = await self._nested.train(trainer, trained) if self._nested else None
+        if nested:
+            summary["nested"] = CrossValidation(nested).records(metrics)
+        records = {step.key: await _record_of(step, subject, failures) for step in self._diagnostics}
+        found += [f"{key} is left out: {cause}" for key, cause in failures.items()]
+        return Finished(trained, nested, files, cast(MethodSummary, {**summary, **records}), found, failures)
+
+    def _metrics_for(self, trained: Trained, failures: dict[str, str]) -> list[AnyMetric]:
+        """A user's metric that is only reported may fail, and costs only itself."""
+        return [
+            tolerant(metric, failures) if isinstance(metric, Metric) and metric != trained.metric else metric
+            for metric in self._metrics
+            if metric.applies_to(trained.scale)
+        ]
+
+    async def _summary(self, subject: Subject, tuning: Tuning, files: ModelFiles) -> MethodSummary:
+        trained = subject.trained
+        validation = CrossValidation(trained)
+        return MethodSummary(
+            type=trained.setting.kind,
+            engine=trained.setting.engine,
+            parameters=trained.setting.parameters,
+            member_parameters=[member.setting.parameters for member in trained.members],
+            member_weights=trained.member_weights.tolist(),
+            best_member=trained.best,
+            score=trained.scale.name,
+            search=tuning.record(self.space),
+            validation=validation.records(subject.metrics),
+            test=test_set.model_values(trained, [validation.fit(metric) for metric in subject.metrics]),
+            averaging=test_set.ways_to_average(trained, [validation.fit(metric) for metric in subject.main_metrics]),
+            criteria=criteria_of(trained, self.space.method),
+            overtraining=await overtraining_of(subject.trainer, trained),
+            models=files.paths,
+        )
 
 
-async def check_options(name: str, space: Space, rows: Array, runner: Runner) -> None:
-    """Have TMVA read the options that we cannot check ourselves."""
-    for setting in space.for_tmva_to_check():
-        outcome = await runner.do(CheckBooking(setting, rows), name, "booking")
-        if outcome.failure:
-            raise InputError(f"TMVA refuses the options: {outcome.failure}", f"methods.{name}")
-
-
-async def carry_out(trainer: Trainer, wishes: Wishes) -> Finished:
-    folds, target = trainer.yardstick.folds, trainer.search.target
-    trained = await train(trainer, refit=wishes.refit, weighted=wishes.weighted)
-    delivery = await deliver(trained)
-    failures: dict[str, str] = {}
-    metrics = [
-        _tolerant(metric, failures) if isinstance(metric, Metric) and metric != target else metric
-        for metric in wishes.metrics
-        if metric.applies_to(trained.scale)
-    ]
-    main = [metric for metric in metrics if metric.name in ("auc", "error_rate", target.name)]
-    summary = assess(trained, metrics, main) | {
-        "overtraining": await overtraining_test(trained),
-        "models": delivery.paths,
-    }
-    warnings = [*delivery.warnings, *findings(trained, summary)]
-
-    nested = await rechecks.nested(trained) if trainer.search.nested else None
-    if nested:
-        summary["nested"] = Validation(nested).figures(metrics)
-
-    async def add(key: str, extra: Awaitable[Any]) -> None:
-        """An extra is not worth the method's results."""
-        try:
-            summary[key] = await extra
-        except Exception as error:
-            summary[key], failures[key] = None, str(error).removeprefix(f"methods.{trainer.name}: ")
-
-    if folds.swap:
-        await add("swap", rechecks.swap_check(trained, metrics))
-    if folds.kind == "Bootstrap":
-        await add("bootstrap", rechecks.bootstrap_losses(trained, metrics))
-    if wishes.divisions.by_k:
-        await add("fold_scan", scans.fold_scan(trained, wishes.divisions, warnings))
-    if wishes.divisions.by_fraction:
-        await add("learning_curve", scans.learning_curve(trained, wishes.divisions, main, warnings))
-    if wishes.importance:
-        await add("importance", inspection.importance(trained))
-    summary["spectators"] = inspection.spectator_ties(trained)
-    warnings += [f"{key} is left out: {cause}" for key, cause in failures.items()]
-    return Finished(trained, nested, delivery, summary, warnings, failures)
-
-
-def _tolerant(metric: Metric, failures: dict[str, str]) -> Metric:
-    """A user's metric that is only reported: where its function fails, it has no value."""
-
-    def function(label: Array, score: Array, weight: Array) -> float:
-        try:
-            return float(metric.function(label, score, weight))
-        except Exception as error:
-            failures.setdefault(metric.name, f"its function raised {type(error).__name__}: {error}")
-            return np.nan
-
-    return replace(metric, function=function)
+async def _record_of(diagnostic: Diagnostic[Any], subject: Subject, failures: dict[str, str]) -> Any:
+    """A diagnostic is not worth the method's other results."""
+    try:
+        return await diagnostic.measure(subject)
+    except Exception as error:
+        failures[diagnostic.key] = error.problem if isinstance(error, MethodError) else str(error)
+        return None

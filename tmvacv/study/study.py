@@ -1,4 +1,4 @@
-"""The procedure: split, tune, train, average, measure, and write it all down."""
+"""The Study: it checks and plans, runs each method's procedure, and writes it all down."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -6,31 +6,37 @@ from pathlib import Path
 from typing import Any
 
 from tmvacv.errors import Error, InputError, RunError, inside
-from tmvacv.evaluation.diagnostics import fold_scan as scans
+from tmvacv.evaluation.diagnostics.fold_scan import parse_fold_scan
+from tmvacv.evaluation.diagnostics.learning_curve import parse_learning_curve
+from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
+from tmvacv.evaluation.settings import StudySettings
 from tmvacv.events.table import Events
 from tmvacv.execution.choosing import DAY, choose_pool
 from tmvacv.execution.pools import Local
 from tmvacv.execution.progress import Progress
-from tmvacv.execution.runner import Runner, together
+from tmvacv.execution.runner import NeedsNewFits, Runner, together
 from tmvacv.methods.method import Method
 from tmvacv.report.outputs import draw_all
-from tmvacv.run.changes import make_claim
-from tmvacv.run.directory import NeedsNewFits, RunDirectory
+from tmvacv.run.directory import RunDirectory
+from tmvacv.run.identity import identity_of
 from tmvacv.run.layout import SUMMARY
 from tmvacv.run.result import Result
+from tmvacv.run.scores import score_trees
+from tmvacv.run.summary import Outline, Summary
 from tmvacv.splits.kfold import KFold
 from tmvacv.splits.split import Split
-from tmvacv.splits.view import Yardstick
-from tmvacv.stats.metrics import Metric, parse_metric
-from tmvacv.study import checks as plan
-from tmvacv.study import outputs
+from tmvacv.splits.view import View
+from tmvacv.stats.metrics.custom import Metric, parse_metric
+from tmvacv.study import checks
+from tmvacv.study.input_warnings import input_warnings
 from tmvacv.study.leaks import leak_warnings
-from tmvacv.study.outputs import failure_texts
-from tmvacv.study.procedure import Finished, Wishes, carry_out, check_options, count_fits
+from tmvacv.study.procedure import Finished, Procedure
+from tmvacv.study.reported_metrics import reported_metrics
+from tmvacv.study.summarising import events_record, summarise
 from tmvacv.support import values
+from tmvacv.support.log import log
 from tmvacv.support.memory import free_bytes
 from tmvacv.training.search import Search
-from tmvacv.training.trainer import Trainer
 
 
 class Study:
@@ -71,38 +77,39 @@ class Study:
         self.search = values.instance(Search() if search is None else search, Search, "search")
         self.seed = values.whole(seed, "seed", at_least=0)
         extra = [parse_metric(metric, f"metrics[{i}]") for i, metric in enumerate(values.listed(metrics))]
-        plan.check_metric_names([self.search.target, *extra])
-        self._settings: dict[str, Any] = {
-            "metrics": [metric.name for metric in extra],
-            "average": values.one_of(average, ("mean", "weighted"), "average"),
-            "refit": values.flag(refit, "refit"),
-            "importance": values.flag(importance, "importance"),
-            "fold_scan": scans.parse_fold_scan(fold_scan),
-            "learning_curve": scans.parse_learning_curve(learning_curve),
-        }
+        checks.check_metrics([self.search.target, *extra], events.task)
+        self._settings = settings = StudySettings(
+            split=self.split,
+            search=self.search,
+            seed=self.seed,
+            metrics=extra,
+            average=values.one_of(average, ("mean", "weighted"), "average"),
+            refit=values.flag(refit, "refit"),
+            importance=values.flag(importance, "importance"),
+            fold_scan=parse_fold_scan(fold_scan),
+            learning_curve=parse_learning_curve(learning_curve),
+        )
         with inside("split"):
             self.folds = self.split.realise(events, self.seed)
-        self._spaces = plan.method_spaces(methods, events, self.search, self.folds)
-        plan.check_search(self.search, self.folds)
-        reported, unresolved = plan.reported_metrics([self.search.target, *extra], events, self.folds)
-        wanted = self._settings
-        divisions = scans.Divisions.of(
-            events, self.split, self.folds, self.seed, wanted["fold_scan"], wanted["learning_curve"]
-        )
-        self._wishes = Wishes(
-            reported, wanted["refit"], wanted["average"] == "weighted", wanted["importance"], divisions
-        )
-        self.fits = {
-            name: count_fits(space, self.search, self.folds, self._wishes) for name, space in self._spaces.items()
-        }
-        if (total := sum(self.fits.values())) > plan.MOST_FITS:
-            raise InputError(f"the study needs {total:,} fits, and the limit is {plan.MOST_FITS:,}; use fewer trials")
-        self.warnings = [*events.notes, *self.folds.warnings, *plan.input_warnings(events, self._spaces)]
-        self.warnings += [f"{text}, so that member cannot use it" for text in plan.constant_inputs(events, self.folds)]
-        self.warnings += [*leak_warnings(events, self.folds), *divisions.warnings, *unresolved]
+        self._view = view = View(events, self.folds)
+        self._spaces = checks.method_spaces(methods, view, self.search)
+        checks.check_search(self.search, self.folds)
+
+        reported, unresolved = reported_metrics([self.search.target, *extra], view)
+        diagnostics = [kind(view, settings) for kind in DIAGNOSTICS if isinstance(events.task, kind.tasks)]
+        wanted = [diagnostic for diagnostic in diagnostics if diagnostic.is_wanted]
+        self._procedures = [Procedure(*method, view, settings, reported, wanted) for method in self._spaces.items()]
+        self.fits = {procedure.name: procedure.fits for procedure in self._procedures}
+        if (total := sum(self.fits.values())) > checks.MOST_FITS:
+            raise InputError(f"the study needs {total:,} fits, and the limit is {checks.MOST_FITS:,}; use fewer trials")
+
+        self.warnings = [*events.notes, *self.folds.warnings, *input_warnings(view, self._spaces)]
+        self.warnings += leak_warnings(events, self.folds)
+        self.warnings += [warning for diagnostic in diagnostics for warning in diagnostic.warnings] + unresolved
 
     def describe(self) -> dict[str, Any]:
         """The study as its file writes it, with every default filled in."""
+        settings = self._settings
         return {
             "version": 1,
             "events": dict(self.events.source),
@@ -110,11 +117,17 @@ class Study:
             "methods": {name: space.describe() for name, space in self._spaces.items()},
             "search": self.search.describe(),
             "seed": self.seed,
-        } | self._settings
+            "metrics": [metric.name for metric in settings.metrics],
+            "average": settings.average,
+            "refit": settings.refit,
+            "importance": settings.importance,
+            "fold_scan": settings.fold_scan,
+            "learning_curve": settings.learning_curve,
+        }
 
-    def outline(self) -> dict[str, Any]:
+    def outline(self) -> Outline:
         """The part of the summary that is known before the first fit."""
-        return {"study": self.describe(), "events": outputs.describe_events(self.events, self.folds), "fits": self.fits}
+        return Outline(study=self.describe(), events=events_record(self.events, self.folds), fits=self.fits)
 
     def check(self) -> None:
         """Also let TMVA read the options that only it can judge. Trains nothing."""
@@ -125,7 +138,7 @@ class Study:
         """What bears on how long a run takes, or on whether this machine can do it."""
         hints = [f"{name}: {hint}" for name, space in self._spaces.items() if (hint := space.engine_hint())]
         try:
-            plan.check_memory_of(self._spaces, self.events, self.folds, self._wishes.refit, free_bytes())
+            checks.check_memory(self._spaces, self._view, self._settings.refit, free_bytes())
         except InputError as refusal:
             hints.append(f"on this machine, run would refuse {refusal}")
         return hints
@@ -154,67 +167,73 @@ class Study:
         If a method fails, the results of the others are written before the RunError is raised.
         """
         workers = values.whole(workers, "workers", at_least=1, at_most=1024)
-        claim = make_claim(self.describe(), self.events)
+        identity = identity_of(self.describe(), self.events)
         progress = Progress(self.fits, workers, quiet=quiet)
         path = Path(directory).absolute()
         pool = choose_pool(self.events, workers, cluster, time_limit, path / "logs", progress)
         progress.workers = pool.size
         if pool.memory and not (path / SUMMARY).exists():  # a finished study may need no fit
-            plan.check_memory_of(self._spaces, self.events, self.folds, self._wishes.refit, pool.memory)
-        with RunDirectory.claim(path, claim, overwrite=overwrite) as store:
+            checks.check_memory(self._spaces, self._view, self._settings.refit, pool.memory)
+        with RunDirectory.open(path, identity, overwrite=overwrite) as run_directory:
             for warning in self.warnings:
-                progress.warn(warning)
-            summary, failed = self._train_and_publish(store, Runner(pool, progress, store))
-            result = Result(store.path, summary)
-            for warning in [*store.warnings, *draw_all(result, page=report, log=store.log)]:
-                progress.warn(warning)
+                log.warning(warning)
+            summary, failed = self._train_and_publish(run_directory, Runner(pool, progress, run_directory))
+            result = Result(path, summary)
+            for warning in [*run_directory.warnings, *draw_all(result, page=report, log=run_directory.log)]:
+                log.warning(warning)
                 result.warnings.append(warning)
         if failed:
             raise RunError(
-                f"{'; '.join(failure_texts(failed).values())}. The results of {', '.join(result)} are saved in "
+                f"{'; '.join(_causes(failed).values())}. The results of {', '.join(result)} are saved in "
                 f'"{path}"; correct or remove what failed, and run again'
             ) from next(iter(failed.values()))
         return result
 
-    def _train_and_publish(self, store: RunDirectory, runner: Runner) -> tuple[Mapping[str, Any], dict[str, Exception]]:
+    def _train_and_publish(self, directory: RunDirectory, runner: Runner) -> tuple[Summary, dict[str, Exception]]:
         """The stored summary, and the error of each method that it lacks."""
         try:
             with runner.progress:
-                finished, failed = runner.drive(lambda: self._carry_out(runner))
+                finished, failed = runner.drive(lambda: self._run_methods(runner))
         except NeedsNewFits:
-            return store.keep(["it would need fits that are not in the cache"]), {}
-        if failed and store.needs_no_fits:
-            return store.keep(list(failure_texts(failed).values())), {}
-        if not finished or failed.keys() & store.stored.get("methods", {}).keys():  # no earlier result is given up
+            return directory.keep(["it would need fits that are not in the cache"]), {}
+        causes = _causes(failed)
+        if failed and directory.needs_no_fits:
+            return directory.keep(list(causes.values())), {}
+        if not finished or failed.keys() & directory.stored_methods:  # no earlier result is given up
             foreign = [error for error in failed.values() if not isinstance(error, Error)]  # as from a user's metric
-            raise foreign[0] if foreign else RunError("; ".join(failure_texts(failed).values()))
+            raise foreign[0] if foreign else RunError("; ".join(causes.values()))
         found = [f"{name}: {warning}" for name, method in finished.items() for warning in method.warnings]
         found = [warning for warning in found if warning not in self.warnings]
         for warning in found:
-            runner.progress.warn(warning)
-        found += [f"{name} has no results: {text}" for name, text in failure_texts(failed).items()]
-        summary = self.outline() | {"warnings": self.warnings + found} | outputs.describe_failures(finished, failed)
-        summary |= outputs.describe_methods(finished, self.search.target)
-        trees = outputs.score_trees(finished, self.events, self.folds)
-        return store.publish(summary, outputs.weight_files(finished), trees), failed
+            log.warning(warning)
+        found += [f"{name} has no results: {cause}" for name, cause in causes.items()]
+        summary = summarise(self.outline(), finished, causes, self.warnings + found, self.search.target)
+        files = {path: xml for method in finished.values() for path, xml in method.files.contents.items()}
+        trees = score_trees(self.events, self.folds, {name: method.trained for name, method in finished.items()})
+        return directory.publish(summary, files, trees), failed
 
     async def _check_options(self, runner: Runner) -> None:
-        await together(check_options(name, space, self.folds.pool, runner) for name, space in self._spaces.items())
+        await together(procedure.trainer(runner).check_options() for procedure in self._procedures)
 
-    async def _carry_out(self, runner: Runner) -> tuple[dict[str, Finished], dict[str, Exception]]:
+    async def _run_methods(self, runner: Runner) -> tuple[dict[str, Finished], dict[str, Exception]]:
         """The methods that are finished, and the error of each of the others."""
         await self._check_options(runner)
-        yardstick = Yardstick(self.events, self.folds)
 
-        async def attempt(name: str) -> Finished | Exception:
+        async def attempt(procedure: Procedure) -> Finished | Exception:
             try:
-                trainer = Trainer(name, self._spaces[name], self.search, self.seed, yardstick, runner)
-                return await carry_out(trainer, self._wishes)
+                return await procedure.run(runner)
             except Exception as error:
                 return error
 
-        outcomes = dict(zip(self._spaces, await together(map(attempt, self._spaces)), strict=True))
+        outcomes = dict(zip(self._spaces, await together(map(attempt, self._procedures)), strict=True))
         return (
             {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Finished)},
             {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Exception)},
         )
+
+
+def _causes(failed: Mapping[str, Exception]) -> dict[str, str]:
+    return {
+        name: str(error) if isinstance(error, Error) else f"methods.{name}: {type(error).__name__}: {error}"
+        for name, error in failed.items()
+    }

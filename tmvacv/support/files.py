@@ -74,11 +74,11 @@ def write_root(
     with root_file(path) as folder:
         for name, columns in trees.items():
             parent, _, last = name.rpartition("/")
-            types = {key: "string" if own.dtype.kind == "U" else own.dtype for key, own in columns.items()}
+            types = {key: "string" if column.dtype.kind == "U" else column.dtype for key, column in columns.items()}
             # Assigning a dict would give an RNTuple, which a DataLoader and old ROOT versions cannot read.
             tree = folder(parent).mktree(last, types)
             for start in range(0, len(next(iter(columns.values()))), _BASKET):
-                tree.extend({key: _basket(own[start : start + _BASKET]) for key, own in columns.items()})
+                tree.extend({key: _basket(column[start : start + _BASKET]) for key, column in columns.items()})
         for name, contents in (objects or {}).items():
             folder(name).update(contents)
 

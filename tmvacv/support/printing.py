@@ -29,7 +29,8 @@ def _lines(table: Table) -> list[str]:
         "  ".join((str.ljust if j < table.left else str.rjust)(cell, widths[j]) for j, cell in enumerate(row)).rstrip()
         for row in rows
     ]
-    return [table.title] * bool(table.title) + lines + table.notes
+    title = [table.title] if table.title else []
+    return title + lines + table.notes
 
 
 def as_html(blocks: list[Block]) -> str:

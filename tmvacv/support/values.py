@@ -105,7 +105,7 @@ def _is_vector(value: Any) -> bool:
     return isinstance(value, np.ndarray) or (hasattr(type(value), "to_numpy") and getattr(value, "ndim", None) == 1)
 
 
-def settle(frozen: object, **fields: object) -> None:
+def set_fields(frozen: object, **fields: object) -> None:
     """Replace fields of a frozen dataclass by their checked values, in its __post_init__."""
     for name, value in fields.items():
         object.__setattr__(frozen, name, value)

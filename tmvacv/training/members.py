@@ -1,23 +1,23 @@
-"""Tunes one method and trains its final members."""
+"""Trains a method's final members, and combines their scores."""
 
 import functools
 from dataclasses import dataclass
 
 import numpy as np
 
-from tmvacv.errors import RunError, inside
+from tmvacv.errors import MethodError, inside
 from tmvacv.execution.runner import together
-from tmvacv.jobs.fit import Outcome
-from tmvacv.methods.space import Point, Setting
-from tmvacv.splits.folds import Part
-from tmvacv.stats.metrics import AUC
+from tmvacv.jobs.job import Outcome
+from tmvacv.options.setting import Setting
+from tmvacv.splits.folds import Folds, Part
+from tmvacv.splits.view import View
+from tmvacv.stats.metrics.custom import AnyMetric
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.scored import Scored
 from tmvacv.support.values import Array
-from tmvacv.training.plan import Shortcuts
-from tmvacv.training.search import Trial, averaged_point, best_trial
+from tmvacv.training.plan import TrainingPlan
+from tmvacv.training.search import Tuning
 from tmvacv.training.trainer import Trainer
-from tmvacv.training.trials import tune
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,49 +33,46 @@ class Member:
 
     @property
     def scores(self) -> Array:
-        """For every event of the study."""
+        """For every event of the view."""
         return self.scoring.values
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    """point: the values chosen for the method as a whole. optima: each fold's best trial.
+    """A method's members. `metric` picks the best of them.
 
-    fits: the final fit of each of the split's parts. weighted: whether the average uses `merits`.
+    setting: the options chosen for the method as a whole. fits: the final fit of each of the split's parts.
     scale: the one that the members declare, or `rank` if their scores leave it.
+    is_tuned: whether a search has chosen the options on the members' validation events.
+    is_weighted: whether the average uses `merits`.
     """
 
-    trainer: Trainer
-    trials: list[Trial]
-    optima: list[int]
-    point: Point
-    fits: list[Outcome]
+    view: View
+    metric: AnyMetric
+    setting: Setting
     members: list[Member]
-    refit: Member | None
-    weighted: bool
+    fits: list[Outcome]
     scale: Scale
+    refit: Member | None = None
+    is_tuned: bool = False
+    is_weighted: bool = False
 
     @classmethod
-    def of(cls, trainer: Trainer, members: list[Member]) -> "Trained":
-        """Members that no search of their own validation events has chosen."""
-        return cls(
-            trainer, [], [], {}, [member.fit for member in members], members, None, False, members[0].setting.scale
-        )
+    def of(cls, view: View, metric: AnyMetric, members: list[Member]) -> "Trained":
+        """From a member for each of the view's parts."""
+        setting = members[0].setting
+        return cls(view, metric, setting, members, [member.fit for member in members], setting.scale)
 
     @property
-    def setting(self) -> Setting:
-        return self.trainer.space.setting(self.point)
+    def folds(self) -> Folds:
+        return self.view.folds
 
-    @property
-    def tuned(self) -> bool:
-        trainer = self.trainer
-        return bool(self.trials) and Shortcuts.of(trainer.space, trainer.search, trainer.yardstick.folds).chooses(
-            trainer.search
-        )
+    def scored(self, rows: Array, scores: Array, *, blind: bool = False) -> Scored:
+        """`scores` are for every event."""
+        return self.view.scored(rows, scores[rows], self.scale, blind=blind)
 
-    def validations(self, *, blind: bool = False) -> list[Scored]:
-        yardstick = self.trainer.yardstick
-        return yardstick.validations(yardstick.folds.parts, [fit.values for fit in self.fits], self.scale, blind=blind)
+    def validation_sets(self, *, blind: bool = False) -> list[Scored]:
+        return self.view.validation_sets(self.folds.parts, [fit.values for fit in self.fits], self.scale, blind=blind)
 
     @functools.cached_property
     def scores(self) -> Array:
@@ -86,26 +83,29 @@ class Trained:
     def best(self) -> int:
         if len(self.members) == 1:
             return 0
-        metric = self.trainer.search.target
-        figures = [metric.value(scored) for scored in self.validations(blind=True)]
-        return int(np.nanargmax(figures) if metric.maximize else np.nanargmin(figures))
+        values = [self.metric.value(scored) for scored in self.validation_sets(blind=True)]
+        return int(np.nanargmax(values) if self.metric.maximize else np.nanargmin(values))
 
     @functools.cached_property
     def merits(self) -> Array:
         """The members' shares in a weighted mean: the log odds of their validation AUC."""
         if len(self.members) == 1:
             return np.ones(1)
-        auc = np.clip([AUC.value(scored) for scored in self.validations()], 0.501, 0.999)
+        auc = np.clip([self.view.reference_metric.value(scored) for scored in self.validation_sets()], 0.501, 0.999)
         return np.log(auc / (1 - auc)) / np.log(auc / (1 - auc)).sum()
+
+    @property
+    def member_weights(self) -> Array:
+        return self.merits if self.is_weighted else np.full(len(self.members), 1 / len(self.members))
 
     @functools.cached_property
     def average(self) -> Array:
-        return np.average(self.scores, axis=0, weights=self.merits if self.weighted else None)
+        return np.average(self.scores, axis=0, weights=self.merits if self.is_weighted else None)
 
     @functools.cached_property
     def routed(self) -> Array:
         """Each event's score by the fit that it is a validation event of; NaN if there is none."""
-        folds = self.trainer.yardstick.folds
+        folds = self.folds
         scores = np.where(folds.fold >= 0, self.scores[np.maximum(folds.fold, 0), np.arange(len(folds.fold))], np.nan)
         if not folds.keeps_parts:
             rows = np.concatenate([part.validation for part in folds.parts])
@@ -115,47 +115,36 @@ class Trained:
         return scores
 
 
-def choose(trainer: Trainer, trials: list[Trial]) -> tuple[list[int], Point]:
-    """Each fold's best trial, and the one point that stands for the method."""
-    search = trainer.search
-    best = trials[best_trial(trials, search)]
-    optima = [best_trial(trials, search, fold) for fold in range(len(best.folds))]
-    if search.select == "averaged":
-        return optima, averaged_point(trainer.space, [trials[number].point for number in optima])
-    return optima, best.point
-
-
-async def train(trainer: Trainer, *, refit: bool, weighted: bool) -> Trained:
-    folds, space, select = trainer.yardstick.folds, trainer.space, trainer.search.select
-    trials = await tune(trainer, folds.parts)
-    optima, point = choose(trainer, trials)
+async def train_members(
+    trainer: Trainer, plan: TrainingPlan, tuning: Tuning, *, refit: bool = False, weighted: bool = False
+) -> Trained:
+    space, metric = trainer.space, plan.search.target
     with inside(f"methods.{trainer.name}"):
-        shared = space.trainable(point)  # an averaged point has been no trial
-    settings = [shared] * len(folds.parts)
-    if select == "per_fold":
-        settings = [space.setting(trials[number].point) for number in optima]
-    anew = Shortcuts.of(space, trainer.search, folds).trains_again(trainer.search)
-    parts = list(zip(settings, folds.parts, strict=True))
-    whole = await Member.train(trainer, shared, folds.everything) if refit or not folds.keeps_parts else None
-    if whole and not folds.keeps_parts:
-        members, fits = [whole], await together(trainer.fit(*each, planned=anew) for each in parts)
+        shared = space.trainable(tuning.chosen)  # an averaged point has been no trial
+    settings = [shared] * len(plan.parts)
+    if plan.search.select == "per_fold":
+        settings = [space.setting(tuning.trials[number].point) for number in tuning.fold_optima]
+    pairs = list(zip(settings, plan.parts, strict=True))
+    whole = await Member.train(trainer, shared, plan.whole) if plan.whole else None
+    if whole and not trainer.folds.keeps_parts:
+        members, fits = [whole], await together(trainer.fit(*pair, planned=plan.trains_again) for pair in pairs)
     else:
-        members = await together(Member.train(trainer, *each, planned=anew) for each in parts)
+        members = await together(Member.train(trainer, *pair, planned=plan.trains_again) for pair in pairs)
         fits = [member.fit for member in members]
-    scale = _shared_scale(trainer, [*members, whole] if whole else members)
-    return Trained(trainer, trials, optima, point, fits, members, whole if refit else None, weighted, scale)
+    scale = _shared_scale(trainer, metric, [*members, whole] if whole else members)
+    return Trained(trainer.view, metric, shared, members, fits, scale, whole if refit else None, plan.chooses, weighted)
 
 
-def _shared_scale(trainer: Trainer, members: list[Member]) -> Scale:
+def _shared_scale(trainer: Trainer, metric: AnyMetric, members: list[Member]) -> Scale:
     """Scores outside their scale still order the events, but an error rate or a loss of theirs would be wrong."""
     declared, rank = members[0].setting.scale, SCALES["rank"]
     if all(declared.holds(member.scores) for member in members):
         return declared
-    problem = f"methods.{trainer.name}: {off_scale(members)}"
-    if not trainer.search.target.applies_to(rank):
-        raise RunError(f"{problem}, so they have no {trainer.search.target.name}; choose another search.metric")
-    if trainer.space.method.free_parameters:
-        raise RunError(f"{problem}, so they have no AIC or BIC; remove free_parameters")
+    problem, method = off_scale(members), trainer.space.method
+    if not metric.applies_to(rank):
+        raise MethodError(trainer.name, f"{problem}, so they have no {metric.name}; choose another search.metric")
+    if method.free_parameters:
+        raise MethodError(trainer.name, f"{problem}, so they have no AIC or BIC; remove free_parameters")
     return rank
 
 

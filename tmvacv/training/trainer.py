@@ -1,57 +1,64 @@
-"""Asks the runner for one method's fits."""
-
-from dataclasses import dataclass, field, replace
+"""Turns one method's settings into jobs, and asks the runner for them."""
 
 from tmvacv.engines.magnitudes import columns_to_rescale
-from tmvacv.errors import RunError
+from tmvacv.errors import InputError, MethodError
 from tmvacv.execution.runner import Runner
-from tmvacv.jobs.fit import Fit, FitRescaled, FitTransformation, Job, Outcome, Score
-from tmvacv.methods.space import Setting, Space
+from tmvacv.jobs.booking import CheckBooking
+from tmvacv.jobs.fit import Fit
+from tmvacv.jobs.job import Job, Outcome
+from tmvacv.jobs.score import Score
+from tmvacv.jobs.transformation import FitTransformation
+from tmvacv.methods.space import Space
+from tmvacv.options.setting import Setting
 from tmvacv.options.transforms import Step
-from tmvacv.splits.assignment import derived_seed
-from tmvacv.splits.folds import Folds, Part
-from tmvacv.splits.view import Yardstick
-from tmvacv.training.search import Search
+from tmvacv.splits.folds import Part
+from tmvacv.splits.view import View
+from tmvacv.support.hashing import derived_seed
 
 
-@dataclass(frozen=True, eq=False)
 class Trainer:
-    name: str
-    space: Space
-    search: Search
-    seed: int
-    yardstick: Yardstick
-    runner: Runner
-    _transformations: dict[tuple[Step, ...], bytes] = field(default_factory=dict, init=False)
+    def __init__(self, name: str, space: Space, view: View, seed: int, runner: Runner) -> None:
+        self.name, self.space, self.view, self.seed = name, space, view, seed
+        self.events, self.folds = view.events, view.folds
+        self.progress = runner.progress
+        self._runner = runner
+        self._transformations: dict[tuple[Step, ...], bytes] = {}
 
-    def on(self, folds: Folds) -> "Trainer":
-        """The same method and events, divided another way."""
-        return replace(self, yardstick=Yardstick(self.yardstick.events, folds))
+    async def attempt(self, job: Job, title: str, *, planned: bool = False, recall_failure: bool = False) -> Outcome:
+        """Do a job whose outcome may be a failure."""
+        return await self._runner.do(job, self.view, self.name, title, planned=planned, recall_failure=recall_failure)
 
-    async def must(self, job: Job, title: str, *, planned: bool = False) -> Outcome:
-        """Do a job that the study cannot do without."""
-        outcome = await self.runner.do(job, self.name, title, planned=planned)
+    async def require(self, job: Job, title: str, *, planned: bool = False) -> Outcome:
+        """Do a job, and raise if it fails."""
+        outcome = await self.attempt(job, title, planned=planned)
         if outcome.failure:
-            raise RunError(f"methods.{self.name}: {title} failed: {outcome.failure}. See logs/{self.name}.log")
+            raise MethodError(self.name, f"{title} failed: {outcome.failure}. See logs/{self.name}.log")
         return outcome
+
+    async def check_options(self) -> None:
+        """Have TMVA read the options that we cannot check ourselves."""
+        for setting in self.space.for_tmva_to_check():
+            outcome = await self.attempt(CheckBooking(setting, self.folds.pool), "booking")
+            if outcome.failure:
+                raise InputError(f"TMVA refuses the options: {outcome.failure}", f"methods.{self.name}")
 
     async def transformation(self, setting: Setting) -> bytes:
         """Fitted once, on all non-test events: the members of an average must share it."""
         if setting.steps not in self._transformations:
-            steps, rows, xml = setting.steps, self.yardstick.folds.pool, b""
-            columns = columns_to_rescale(setting, self.yardstick.events.x[rows])
-            if steps or columns:
-                job = FitRescaled(steps, rows, columns) if columns else FitTransformation(steps, rows)
-                xml = (await self.must(job, f"VarTransform={setting.parameters.get('VarTransform', 'N')}")).xml
-            self._transformations[steps] = xml
+            rows, xml = self.folds.pool, b""
+            rescaled = columns_to_rescale(self.space.engine, setting, self.events.x[rows])
+            if setting.steps or rescaled:
+                title = f"VarTransform={setting.parameters.get('VarTransform', 'N')}"
+                xml = (await self.require(FitTransformation(setting.steps, rows, rescaled), title)).xml
+            self._transformations[setting.steps] = xml
         return self._transformations[setting.steps]
 
-    async def job(self, setting: Setting, part: Part) -> Fit:
+    async def fit_job(self, setting: Setting, part: Part) -> Fit:
         seed = derived_seed(self.seed, "fit", part.name)
         return Fit(setting, await self.transformation(setting), part.train, part.validation, seed)
 
     async def fit(self, setting: Setting, part: Part, *, planned: bool) -> Outcome:
-        return await self.must(await self.job(setting, part), f"the training for {part.name}", planned=planned)
+        return await self.require(await self.fit_job(setting, part), f"the training for {part.name}", planned=planned)
 
     async def score(self, setting: Setting, fitted: Outcome) -> Outcome:
-        return await self.must(Score(fitted.xml, await self.transformation(setting)), "scoring")
+        return await self.require(Score(fitted.xml, await self.transformation(setting)), "scoring")

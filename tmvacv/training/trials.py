@@ -1,4 +1,4 @@
-"""Validates the points that a search proposes."""
+"""Validates the points that a search proposes, and chooses among them."""
 
 import math
 from collections.abc import Sequence
@@ -6,114 +6,119 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tmvacv.errors import InputError, RunError
+from tmvacv.errors import InputError, MethodError
 from tmvacv.execution.runner import together
-from tmvacv.jobs.fit import Job, Outcome, Try
-from tmvacv.methods.space import Point, Setting
+from tmvacv.jobs.job import Outcome
+from tmvacv.jobs.staged_fit import StagedFit
+from tmvacv.methods.space import Point
+from tmvacv.options.setting import Setting
 from tmvacv.options.types import as_string
-from tmvacv.splits.assignment import derived_seed
 from tmvacv.splits.folds import Part
-from tmvacv.stats.metrics import Builtin
+from tmvacv.stats.metrics.metric import BuiltIn
+from tmvacv.support.hashing import derived_seed
 from tmvacv.support.values import Array
-from tmvacv.training.plan import Judge, Shortcuts
-from tmvacv.training.search import Trial, run_search
+from tmvacv.training.plan import TrainingPlan
+from tmvacv.training.pruning import Pruner, checkpoints
+from tmvacv.training.samplers import run_search
+from tmvacv.training.search import Trial, Tuning
 from tmvacv.training.trainer import Trainer
 
 
-async def tune(trainer: Trainer, parts: Sequence[Part]) -> list[Trial]:
-    """Search on these parts. At least one of the trials is complete."""
-    shortcuts = Shortcuts.of(trainer.space, trainer.search, trainer.yardstick.folds)
+async def tune(trainer: Trainer, plan: TrainingPlan) -> Tuning:
+    """Search on the plan's parts. At least one of the trials is complete."""
+    seed = derived_seed(trainer.seed, "search")
     # With nothing to show, failures that were recalled get another chance: their cause may be mended.
     for recall_failures in (True, False):
-        validator = _Validator(trainer, shortcuts, parts, Judge(trainer.search.sign), recall_failures)
-        seed = derived_seed(trainer.seed, "search")
-        trials = await run_search(shortcuts.space, trainer.search, validator.validate, seed, stepwise=shortcuts.prune)
+        validator = _Validator(trainer, plan, Pruner(plan.search.sign), recall_failures)
+        trials = await run_search(plan.space, plan.search, validator.validate, seed, stepwise=plan.prunes)
         if not all(trial.failure for trial in trials):
-            return trials
-        trainer.runner.progress.repeat(trainer.name, len(trials) * len(parts))
+            return Tuning.of(trainer.space, plan.search, trials)
+        trainer.progress.repeat(trainer.name, len(trials) * len(plan.parts))
     what = f"all {len(trials)} trials failed, the first in" if len(trials) > 1 else "the training failed in"
-    raise RunError(f"methods.{trainer.name}: {what} {trials[0].failure}. See logs/{trainer.name}.log")
+    raise MethodError(trainer.name, f"{what} {trials[0].failure}. See logs/{trainer.name}.log")
 
 
 @dataclass(frozen=True)
 class _Validator:
     trainer: Trainer
-    shortcuts: Shortcuts
-    parts: Sequence[Part]
-    judge: Judge
+    plan: TrainingPlan
+    pruner: Pruner
     recall_failures: bool
 
     async def validate(self, points: Sequence[Point], first: int) -> list[Trial]:
-        stops = self.judge.allows_stopping  # asked first, so that no trial is judged by one that ran beside it
+        stops = self.pruner.allows_stopping  # asked first, so that no trial is judged by one that ran beside it
         trials = await together(self._trial(point, number, stops) for number, point in enumerate(points, first))
-        self.judge.learn(trials)
+        self.pruner.learn(trials)
         return trials
 
     async def _trial(self, point: Point, number: int, stops: bool) -> Trial:
-        """`stops`: leave out the stages that the first round shows to be far past the best."""
-        trainer, shortcuts = self.trainer, self.shortcuts
-        stages, table, done = shortcuts.stages, list[Array](), 0
-        point = point | ({shortcuts.axis: stages[-1]} if shortcuts.axis else {})
+        """`stops`: leave out the stages that the first checkpoint shows to be far past the best."""
+        search, stages, all_parts = self.plan.search, self.plan.stages, self.plan.parts
+        values = stages.values if stages else ()
+        if stages:
+            point = point | {stages.option: values[-1]}
         try:
-            setting = trainer.space.trainable(point)
+            setting = self.trainer.space.trainable(point)
         except InputError as error:
             return self._cut_short(Trial(point, failure=f"the options: {error}"), 0)
-        for upto in shortcuts.rounds(len(self.parts)):
-            parts, first, done = self.parts[done:upto], not done, upto
-            reach = shortcuts.reach if stops and done == 1 else math.inf  # several parts stop only on their mean
-            outcomes = await together(self._outcome(setting, part, number, stages, reach) for part in parts)
+        rows: list[Array] = []  # for each fold so far, the metric at each stage
+        ends = checkpoints(len(all_parts)) if self.plan.prunes else [len(all_parts)]
+        for start, done in zip([0, *ends], ends, strict=False):
+            parts = all_parts[start:done]
+            # Several parts stop only on their mean.
+            reach = stages.reach if stages and stages.reach and stops and done == 1 else math.inf
+            outcomes = await together(self._outcome(setting, part, number, values, reach) for part in parts)
             for part, outcome in zip(parts, outcomes, strict=True):
                 if outcome.failure:
                     return self._cut_short(Trial(point, failure=f"{part.name}: {outcome.failure}"), done)
-            table += self._figures(setting, parts, outcomes)
-            figures = np.array([row[: min(map(len, table))] for row in table])  # folds × stages
-            merits = np.where(np.isfinite(figures), trainer.search.sign * figures, -np.inf)
+            rows += self._metric_by_fold(setting, parts, outcomes)
+            table = np.array([row[: min(map(len, rows))] for row in rows])
+            merits = np.where(np.isfinite(table), search.sign * table, -np.inf)
             merit = merits.mean(axis=0)
             if merit.max() == -np.inf:
-                problem = f"the metric: {trainer.search.target.name} is not a finite number"
+                problem = f"the metric: {search.target.name} is not a finite number"
                 return self._cut_short(Trial(point, failure=problem), done)
             best = int(merit.argmax())
-            folds = tuple(figures[:, best].tolist())
-            if shortcuts.axis:
-                point = point | {shortcuts.axis: stages[best]}
-            if stops and first:
-                stages = stages[: max(best + 1, shortcuts.worth_scoring(merit))]
-            if done < len(self.parts) and (expected := self.judge.hopeless(folds)) is not None:
+            folds = tuple(table[:, best].tolist())
+            if stages:
+                point = point | {stages.option: values[best]}
+                if stops and not start:
+                    values = values[: max(best + 1, stages.worth_scoring(merit))]
+            if done < len(all_parts) and (expected := self.pruner.hopeless(folds)) is not None:
                 return self._cut_short(Trial(point, folds, expected=expected), done)
-        if len(stages) == best + 1 < len(shortcuts.stages):  # over all parts it was still rising where it stopped
-            trainer.runner.progress.repeat(trainer.name, len(self.parts))
+        if stages and len(values) == best + 1 < len(stages.values):  # it was still rising where it stopped
+            self.trainer.progress.repeat(self.trainer.name, len(all_parts))
             return await self._trial(point, number, stops=False)
-        if not stops and shortcuts.reach < math.inf:
-            self.judge.harmed.append(shortcuts.stopping_harms(merits))
+        if stages and stages.reach and not stops:
+            self.pruner.harmed.append(stages.stopping_harms(merits))
         return Trial(point, folds)
 
     def _cut_short(self, trial: Trial, done: int) -> Trial:
-        self.trainer.runner.progress.skip(self.trainer.name, len(self.parts) - done)
+        self.trainer.progress.skip(self.trainer.name, len(self.plan.parts) - done)
         return trial
 
     @property
-    def _measured_by_workers(self) -> bool:
-        trainer = self.trainer
-        by_fold = isinstance(trainer.search.target, Builtin) and trainer.yardstick.folds.kind != "LeaveOneOut"
-        return by_fold and self.shortcuts.drops_models
+    def _metric_for_workers(self) -> BuiltIn | None:
+        """None if the workers give scores, which are measured here."""
+        target = self.plan.search.target
+        is_possible = self.plan.drops_models and self.trainer.folds.measures_each_part
+        return target if is_possible and isinstance(target, BuiltIn) else None
 
     async def _outcome(
         self, setting: Setting, part: Part, number: int, stages: tuple[float, ...], reach: float
     ) -> Outcome:
         trainer = self.trainer
-        job: Job = (fit := await trainer.job(setting, part))
-        if self.shortcuts.drops_models:
-            metric = trainer.search.target if self._measured_by_workers else None
-            assert metric is None or isinstance(metric, Builtin)
-            job = Try(**vars(fit), metric=metric, yields=trainer.yardstick.blind_yields, stages=stages, reach=reach)
+        job = await trainer.fit_job(setting, part)
+        if self.plan.drops_models:
+            yields = trainer.view.blind_yields
+            job = StagedFit(**vars(job), metric=self._metric_for_workers, yields=yields, stages=stages, reach=reach)
         title = f"trial {number}, {part.name}: {as_string(setting.options)}"
-        outcome = await trainer.runner.do(job, trainer.name, title, planned=True, recall_failure=self.recall_failures)
+        outcome = await trainer.attempt(job, title, planned=True, recall_failure=self.recall_failures)
         return Outcome(outcome.values, failure=outcome.failure)  # any model stays in the cache
 
-    def _figures(self, setting: Setting, parts: Sequence[Part], outcomes: list[Outcome]) -> list[Array]:
-        """For each fold, the metric at each stage."""
+    def _metric_by_fold(self, setting: Setting, parts: Sequence[Part], outcomes: list[Outcome]) -> list[Array]:
         values = [outcome.values for outcome in outcomes]
-        if self._measured_by_workers:
+        if self._metric_for_workers:
             return values
-        validations = self.trainer.yardstick.validations(parts, values, setting.scale, blind=True)
-        return [np.array([self.trainer.search.target.value(scored)]) for scored in validations]
+        view, metric = self.trainer.view, self.plan.search.target
+        return [np.array([metric.value(one)]) for one in view.validation_sets(parts, values, setting.scale, blind=True)]

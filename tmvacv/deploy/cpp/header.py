@@ -28,7 +28,9 @@ def cpp_header(model: Model, namespace: str = "model") -> str:
         entry = _PLAIN.format(call=calls[-1])
     else:
         cases = "".join(f"   case {fold}: return detail::{call}(x);\n" for fold, call in calls.items())
-        entry = _ROUTED.format(k=model.folds, cases=cases) + _BY_ID * model.routes_by_id
+        entry = _ROUTED.format(k=model.folds, cases=cases)
+        if model.routes_by_id:
+            entry += _BY_ID
     return _HEADER.format(
         namespace=namespace,
         count=len(model.variables),
@@ -71,14 +73,7 @@ class _Source:
             copy = ["float t[n_variables];", "std::copy(x, x + n_variables, t);"]
             return [*copy, *self._transform(function.transform), f"return ({terms}) / {norm!r};"]
         if isinstance(function, Forest):
-            own = function
-            tables = map(
-                self._table, (own.roots, own.boost, own.variable, own.cut, own.children, own.leaves, own.linear)
-            )
-            total = f"forest(x, {len(own.roots)}, {', '.join(tables)})"
-            return [
-                f"return std::tanh({total});" if own.gradient else f"return {total} / {_number(np.float64(own.norm))};"
-            ]
+            return self._forest(function)
         if isinstance(function, Network):
             return self._network(function)
         if isinstance(function, Machine):
@@ -105,6 +100,13 @@ class _Source:
             lines.append(self._define("void", "transform", "float *t", [gather, *work, *scatter]) + "(t);")
         return lines
 
+    def _forest(self, forest: Forest) -> list[str]:
+        arrays = forest.roots, forest.boost, forest.variable, forest.cut, forest.children, forest.leaves, forest.linear
+        total = f"forest(x, {len(forest.roots)}, {', '.join(map(self._table, arrays))})"
+        if forest.gradient:
+            return [f"return std::tanh({total});"]
+        return [f"return {total} / {_number(np.float64(forest.norm))};"]
+
     def _network(self, network: Network) -> list[str]:
         lines, previous = [], "x"
         for index, weights in enumerate(network.layers):
@@ -118,10 +120,10 @@ class _Source:
 
     def _machine(self, machine: Machine) -> list[str]:
         kernel = (" * " if machine.product else " + ").join(
-            f"gaussian(x, z, {self._table(own.gammas)}, {_number(own.gamma)})"
-            if isinstance(own, Gaussian)
-            else f"polynomial(x, z, {_number(own.theta)}, {own.order})"
-            for own in machine.kernels
+            f"gaussian(x, z, {self._table(factor.gammas)}, {_number(factor.gamma)})"
+            if isinstance(factor, Gaussian)
+            else f"polynomial(x, z, {_number(factor.theta)}, {factor.order})"
+            for factor in machine.kernels
         )
         return [
             f"const float *z = {self._table(machine.vectors.T)}, *coefficients = {self._table(machine.coefficients)};",
@@ -139,9 +141,11 @@ def _refusal(function: Function) -> InputError:
 
 def _number(value: np.generic) -> str:
     """The shortest literal that gives the value back exactly."""
-    if not np.isfinite(value):
-        return "NAN" if np.isnan(value) else "-" * bool(np.signbit(value)) + "INFINITY"
-    return str(value) + "f" * (value.dtype == np.float32)
+    if np.isnan(value):
+        return "NAN"
+    if np.isinf(value):
+        return "-INFINITY" if np.signbit(value) else "INFINITY"
+    return f"{value!s}f" if value.dtype == np.float32 else str(value)
 
 
 def _string(text: str) -> str:

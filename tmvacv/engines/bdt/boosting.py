@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from tmvacv.engines.bdt.ranks import Ranks
 from tmvacv.engines.engine import Training
-from tmvacv.engines.magnitudes import Ranks
-from tmvacv.events.weights import training_weights
-from tmvacv.methods.space import Setting
 from tmvacv.models.tmva_xml.classifiers import Tree, write_forest
 from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.options.bdt_leaves import Leaves, leaves_for
+from tmvacv.options.setting import Setting
 from tmvacv.support import jit
 from tmvacv.support.arithmetic import FAST, decay
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 # LightGBM loads these if it can, which takes a second, for interfaces that we do not use.
 _UNUSED = [name for name in ("sklearn", "pandas", "pyarrow") if name not in sys.modules]
@@ -70,7 +71,7 @@ class _Growth:
     def __init__(self, options: dict[str, Any], training: Training) -> None:
         self._options = options
         (count, width), balance = training.x.shape, not options.get("SkipNormalization")
-        self._weight = training_weights(training.weight, training.label, negative="keep", balance=balance)
+        self._weight = TWO_CLASSES.training_weights(training.weight, training.label, negative="keep", balance=balance)
         bagged = options.get("BoostType") == "Bagging" or options.get("UseBaggedBoost") or options.get("UseBaggedGrad")
         self._drawn = options.get("BaggedSampleFraction", options.get("GradBaggingFraction", 0.6)) if bagged else 1.0
         self._least = options.get("MinNodeSize", 5) / 100 * count
@@ -157,7 +158,7 @@ class _Voting(_Growth):
 
     def __init__(self, options: dict[str, Any], training: Training) -> None:
         super().__init__(options, training)
-        self._votes = options.get("BoostType") != "RealAdaBoost" and options.get("UseYesNoLeaf", True)
+        self._votes = leaves_for(options) is Leaves.VOTES
         self._boosts: list[float] = []
         self._sums = np.zeros(len(self._sign))
         self._watched: tuple[Array, Array] | None = None  # LightGBM's sums, and the weighted votes
@@ -214,11 +215,11 @@ def _binomial(sums: Array, sign: Array, weight: Array, counts: Array, floor: np.
     """
     gradient, hessian = np.empty(len(sums), np.float32), np.empty(len(sums), np.float32)
     for i in range(len(sums)):
-        margin, own = sign[i] * np.float32(sums[i]), weight[i] * np.float32(counts[i])
+        margin, counted = sign[i] * np.float32(sums[i]), weight[i] * np.float32(counts[i])
         small = decay(abs(margin))
         large = np.float32(1) / (np.float32(1) + small)
-        gradient[i] = -sign[i] * own * (small * large if margin >= 0 else large)
-        hessian[i] = abs(own) * max(small * large * large, floor)
+        gradient[i] = -sign[i] * counted * (small * large if margin >= 0 else large)
+        hessian[i] = abs(counted) * max(small * large * large, floor)
     return gradient, hessian
 
 

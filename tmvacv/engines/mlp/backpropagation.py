@@ -11,11 +11,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tmvacv.engines.engine import Training
-from tmvacv.methods.space import Setting
 from tmvacv.models.scorers.network import Network
 from tmvacv.models.tmva_xml.classifiers import write_network
 from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.options.mlp import hidden_layers
+from tmvacv.options.setting import Setting
 from tmvacv.support import jit
 from tmvacv.support.arithmetic import FAST, decay
 from tmvacv.support.values import Array
@@ -48,12 +48,14 @@ def _train(setting: Setting, training: Training, cycles: Sequence[int]) -> Itera
     weights = np.zeros((len(shapes), _padded(sizes.max() + 1), _padded(sizes[1:].max() + 1)), np.float32)
 
     def layers(of: Array) -> list[Array]:
-        return [own[:a, :b] for own, (a, b) in zip([*of[:-1], of[-1].T], shapes, strict=True)]
+        return [padded[:a, :b] for padded, (a, b) in zip([*of[:-1], of[-1].T], shapes, strict=True)]
 
     for layer in layers(weights):
         layer[:] = random.uniform(-1, 1, layer.shape) * min(2, _SPREAD[neuron] / np.sqrt(len(layer)))
     mean, steps = weights.copy(), 0
-    x, label, weight = (np.ascontiguousarray(own, np.float32) for own in (training.x, training.label, training.weight))
+    x, label, weight = (
+        np.ascontiguousarray(array, np.float32) for array in (training.x, training.label, training.weight)
+    )
     for cycle in range(cycles[-1]):
         rate = np.float32(options.get("LearningRate", 0.02) * (1 - options.get("DecayRate", 0.01)) ** cycle)
         order = random.permutation(rows)
@@ -98,14 +100,14 @@ def _cycle(
         width, outgoing = _padded(sizes[last] + 1), weights[last, 0]
         for b in range(_BATCH):
             row, total = order[min(start + b, len(order) - 1)], np.float32(0)
-            hidden, own_slope, own_step = active[last, b], slope[last, b], step[last, b]
+            hidden, hidden_slope, hidden_step = active[last, b], slope[last, b], step[last, b]
             for j in range(width):
                 total += hidden[j] * outgoing[j]
             small = decay(abs(total))
             score = (one if total >= 0 else small) / (one + small)
             push = rate * weight[row] * (label[row] - score) if start + b < len(order) else np.float32(0)
             for j in range(width):
-                own_step[j] = push * outgoing[j] * own_slope[j]
+                hidden_step[j] = push * outgoing[j] * hidden_slope[j]
                 outgoing[j] += push * hidden[j]
 
         for layer in range(last - 1, -1, -1):
@@ -121,51 +123,51 @@ def _cycle(
 @jit.njit(fastmath=FAST, inline="always")
 def _forward(inputs: Array, count: int, weights: Array, sums: Array, width: int) -> None:
     for b in range(_BATCH):
-        own = sums[b]
+        total = sums[b]
         for j in range(_padded(width)):
-            own[j] = 0
+            total[j] = 0
         for i in range(0, count + 1, 4):
             a0, a1, a2, a3 = inputs[b, i], inputs[b, i + 1], inputs[b, i + 2], inputs[b, i + 3]
             w0, w1, w2, w3 = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
             for j in range(_padded(width)):
-                own[j] += a0 * w0[j] + a1 * w1[j] + a2 * w2[j] + a3 * w3[j]
+                total[j] += a0 * w0[j] + a1 * w1[j] + a2 * w2[j] + a3 * w3[j]
 
 
 @jit.njit(fastmath={"contract"}, error_model="numpy")
 def _activate(values: Array, slopes: Array, width: int, neuron: int) -> None:
     one, zero = np.float32(1), np.float32(0)
     for b in range(_BATCH):
-        own, slope = values[b], slopes[b]
+        value, slope = values[b], slopes[b]
         if neuron == 0:
             for j in range(_padded(width)):
-                small = decay(abs(own[j]))
+                small = decay(abs(value[j]))
                 large = one / (one + small)
-                own[j], slope[j] = large if own[j] >= 0 else small * large, small * large * large
+                value[j], slope[j] = large if value[j] >= 0 else small * large, small * large * large
         elif neuron == 1:
             for j in range(_padded(width)):
-                small = decay(abs(own[j] + own[j]))
+                small = decay(abs(value[j] + value[j]))
                 size = (one - small) / (one + small)
-                own[j], slope[j] = size if own[j] >= 0 else -size, one - size * size
+                value[j], slope[j] = size if value[j] >= 0 else -size, one - size * size
         elif neuron == 2:
             for j in range(_padded(width)):
-                own[j], slope[j] = max(own[j], zero), one if own[j] > 0 else zero
+                value[j], slope[j] = max(value[j], zero), one if value[j] > 0 else zero
         elif neuron == 3:
             for j in range(_padded(width)):
-                bell = decay(own[j] * own[j] * np.float32(0.5))
-                own[j], slope[j] = bell, -own[j] * bell
+                bell = decay(value[j] * value[j] * np.float32(0.5))
+                value[j], slope[j] = bell, -value[j] * bell
         else:
             slope[:] = 1
         for j in range(width, _padded(width + 1)):
-            own[j], slope[j] = one if j == width else zero, zero
+            value[j], slope[j] = one if j == width else zero, zero
 
 
 @jit.njit(fastmath=FAST, inline="always")
 def _backward(later: Array, width: int, weights: Array, slopes: Array, steps: Array, count: int) -> None:
     s0, s1, s2, s3 = later[0], later[1], later[2], later[3]
     for i in range(count):
-        own, t0, t1, t2, t3 = weights[i], np.float32(0), np.float32(0), np.float32(0), np.float32(0)
+        row, t0, t1, t2, t3 = weights[i], np.float32(0), np.float32(0), np.float32(0), np.float32(0)
         for j in range(_padded(width)):
-            t0, t1, t2, t3 = t0 + own[j] * s0[j], t1 + own[j] * s1[j], t2 + own[j] * s2[j], t3 + own[j] * s3[j]
+            t0, t1, t2, t3 = t0 + row[j] * s0[j], t1 + row[j] * s1[j], t2 + row[j] * s2[j], t3 + row[j] * s3[j]
         for b, total in enumerate((t0, t1, t2, t3)):
             steps[b, i] = total * slopes[b, i]
 
@@ -174,9 +176,9 @@ def _backward(later: Array, width: int, weights: Array, slopes: Array, steps: Ar
 def _update(inputs: Array, count: int, steps: Array, width: int, weights: Array) -> None:
     s0, s1, s2, s3 = steps[0], steps[1], steps[2], steps[3]
     for i in range(count + 1):
-        own, a0, a1, a2, a3 = weights[i], inputs[0, i], inputs[1, i], inputs[2, i], inputs[3, i]
+        row, a0, a1, a2, a3 = weights[i], inputs[0, i], inputs[1, i], inputs[2, i], inputs[3, i]
         for j in range(_padded(width)):
-            own[j] += a0 * s0[j] + a1 * s1[j] + a2 * s2[j] + a3 * s3[j]
+            row[j] += a0 * s0[j] + a1 * s1[j] + a2 * s2[j] + a3 * s3[j]
 
 
 @jit.njit(fastmath=FAST)

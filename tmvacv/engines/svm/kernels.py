@@ -47,8 +47,8 @@ class Kernel:
     def sums(self, sources: Array, coefficients: Array, tiles: Array, count: int) -> Array:
         """Σ coefficient × K(source, event) for the first `count` events of the tiles."""
 
-        def part(own: Array) -> Array:
-            return _sums(sources, coefficients, own, *self._shape).ravel()
+        def part(some_tiles: Array) -> Array:
+            return _sums(sources, coefficients, some_tiles, *self._shape).ravel()
 
         threads = min(self._threads, len(tiles), len(sources) * count // _THREADED_PAIRS)
         if threads < 2:

@@ -12,10 +12,10 @@ import numpy as np
 from tmvacv.engines.engine import Training
 from tmvacv.engines.svm.kernels import Kernel
 from tmvacv.errors import RunError
-from tmvacv.methods.space import Setting
 from tmvacv.models.scorers.network import logistic
 from tmvacv.models.tmva_xml.classifiers import write_machine
 from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.options.setting import Setting
 from tmvacv.support import jit
 from tmvacv.support.values import Array
 
@@ -91,11 +91,11 @@ class _Dual:
                 self._follow(rows, beta, stale, self.kernel.tiled(self.features[stale]))
                 continue
             working = _working_set(rising, falling, working[(low < beta)[working] & (beta < high)[working]])
-            chosen, own = rows[working], beta[working]
+            chosen, improved = rows[working], beta[working]
             aim = tolerance if len(chosen) == len(rows) else max(tolerance, (top - bottom) / 10)
             matrix, most = self.kernel.matrix(self.features[chosen]), min(self._steps_left, 200 * len(chosen))
-            self._steps_left -= _smo(matrix, own, gradient[working], low[working], high[working], aim, most)
-            self.beta[chosen] = own
+            self._steps_left -= _smo(matrix, improved, gradient[working], low[working], high[working], aim, most)
+            self.beta[chosen] = improved
             self._follow(chosen, beta[working], rows, tiles)
 
     def _follow(self, moved: Array, before: Array, rows: Array, tiles: Array) -> None:
@@ -135,14 +135,14 @@ def _smo(matrix: Array, beta: Array, gradient: Array, low: Array, high: Array, t
             bottom = min(bottom, gradient[k] if beta[k] > low[k] else np.inf)
         if not top - bottom > tolerance:
             return step
-        first, own = matrix[i], diagonal[i]
+        first, k_ii = matrix[i], diagonal[i]
         for k in range(count):
             drop = top - gradient[k]
-            curvature = max(own + diagonal[k] - 2.0 * first[k], 1e-12)
+            curvature = max(k_ii + diagonal[k] - 2.0 * first[k], 1e-12)
             gain[k] = drop * drop / curvature if (beta[k] > low[k]) & (drop > 0) else -1.0
         j = np.argmax(gain)
         second, up, down = matrix[j], high[i] - beta[i], beta[j] - low[j]
-        move = min((top - gradient[j]) / max(own + diagonal[j] - 2.0 * first[j], 1e-12), up, down)
+        move = min((top - gradient[j]) / max(k_ii + diagonal[j] - 2.0 * first[j], 1e-12), up, down)
         beta[i] = high[i] if move == up else beta[i] + move
         beta[j] = low[j] if move == down else beta[j] - move
         for k in range(count):

@@ -1,87 +1,83 @@
-"""What a classifier relies on: the importance of each input, and its score's ties to the spectators."""
+"""How the out-of-fold score is tied to each spectator: their correlation, and how a cut reshapes the spectator.
 
-from typing import Any
+A cut that carves a peak leaves no linear correlation. So the spectator is also compared between the events above and
+below the class's median score, with the KS test.
+"""
+
+from collections.abc import Mapping
+from typing import TypedDict
 
 import numpy as np
 
-from tmvacv.events.table import CLASSES
-from tmvacv.execution.runner import together
-from tmvacv.jobs.fit import Outcome, Permute
-from tmvacv.methods.space import Setting
-from tmvacv.splits.assignment import derived_seed
-from tmvacv.splits.folds import Part
+from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
+from tmvacv.stats.formats import pvalue, with_error
+from tmvacv.stats.overtraining import TestRecord
+from tmvacv.stats.scored import Scored
 from tmvacv.stats.two_sample import both_tests, effective_size
-from tmvacv.stats.uncertainty import Estimate
+from tmvacv.stats.uncertainty import Estimate, Value
+from tmvacv.support.hashing import derived_seed
+from tmvacv.support.printing import Table
 from tmvacv.support.values import Array
-from tmvacv.training.members import Trained
-
-_PERMUTED_PER_CLASS = 1500
-_REPLICAS_USED = 10
 
 
-async def importance(trained: Trained) -> dict[str, Any] | None:
-    """For each variable, the AUC that each fit loses on its validation events when that input is shuffled."""
-    trainer = trained.trainer
-    events, folds = trainer.yardstick.events, trainer.yardstick.folds
-    if folds.kind == "LeaveOneOut":  # one event cannot be shuffled
-        return None
-
-    async def losses(setting: Setting, fit: Outcome, part: Part) -> Array:
-        seed = derived_seed(trainer.seed, "importance", part.name)
-        shuffled = np.random.default_rng(seed).permutation(part.validation[events.weight[part.validation] != 0])
-        rows = np.concatenate([shuffled[events.label[shuffled] == label][:_PERMUTED_PER_CLASS] for label in (1, 0)])
-        job = Permute(fit.xml, await trainer.transformation(setting), rows, seed)
-        return (await trainer.must(job, f"the importance in {part.name}")).values
-
-    settings = (
-        [member.setting for member in trained.members[: folds.k]]
-        if folds.keeps_parts
-        else [trained.setting] * _REPLICAS_USED
-    )
-    table = np.array(await together(losses(*each) for each in zip(settings, trained.fits, folds.parts, strict=False)))
-    return {
-        variable.name: {"value": own.mean(), "spread": own.std(ddof=1) if len(own) > 1 else None, "folds": own}
-        for variable, own in zip(events.variables, table.T, strict=True)
-    }
+class Tie(TypedDict):
+    correlation: Value
+    sculpting: TestRecord | None
 
 
-def spectator_ties(trained: Trained) -> dict[str, Any]:
-    """For each spectator and class, on out-of-fold scores: the correlation, and how a cut reshapes the spectator.
-
-    A cut that carves a peak leaves no linear correlation. So the spectator is also compared between the
-    events above and below the class's median score, with the KS test.
-    """
-    yardstick = trained.trainer.yardstick
-    events, pool = yardstick.events, yardstick.folds.pool
-    result: dict[str, Any] = {name: {} for name in events.spectators}
-    for name, column in events.spectators.items():
-        for side, label in CLASSES.items():
-            rows = pool[(events.label[pool] == label) & np.isfinite(column[pool] + trained.routed[pool])]
-            score, spectator, weight = trained.routed[rows], column[rows], events.weight[rows]
-            result[name][side] = {
-                "correlation": _correlation(score, spectator, weight, yardstick.unit[rows]),
-                "sculpting": None,
-            }
-            own = np.isin(np.arange(len(rows)), yardstick.scored(rows, score, trained.scale).first_rows)
-            above = score > np.median(score) if len(rows) else own
-            high, low = own & above, own & ~above
-            if min(weight[high].sum(), weight[low].sum()) > 0:
-                seed = derived_seed(trained.trainer.seed, name, side)
-                test = both_tests(spectator[high], spectator[low], weight[high], weight[low], seed=seed)["ks"]
-                result[name][side]["sculpting"] = {
-                    "statistic": test.statistic,
-                    "pvalue": test.pvalue,
-                    "pvalue_floor": test.pvalue_floor,
-                }
-    return result
+Ties = dict[str, dict[str, Tie]]  # by spectator, and then by class
 
 
-def _correlation(a: Array, b: Array, weight: Array, unit: Array) -> dict[str, Any]:
-    if weight.sum() <= 0 or np.ptp(a) == 0 or np.ptp(b) == 0:
-        return {"value": None, "error": None}
+class Spectators(Diagnostic[Ties]):
+    key = "spectators"
+
+    async def measure(self, subject: Subject) -> Ties:
+        trained, pool = subject.trained, self.folds.pool
+        ties: Ties = {}
+        for name, column in self.events.spectators.items():
+            ties[name] = {}
+            usable = pool[np.isfinite(column[pool] + trained.routed[pool])]
+            for class_name, rows in self.events.rows_by_class(usable).items():
+                scored, seed = trained.scored(rows, trained.routed), derived_seed(self.settings.seed, name, class_name)
+                ties[name][class_name] = Tie(
+                    correlation=_correlation(scored, column[rows]), sculpting=_sculpting(scored, column[rows], seed)
+                )
+        return ties
+
+    @classmethod
+    def table(cls, records: Mapping[str, Ties], metric: str, full: bool) -> Table:
+        rows = []
+        for name, ties in records.items():
+            for spectator, by_class in ties.items():
+                correlations = [with_error(tie["correlation"], "+") for tie in by_class.values()]
+                test = by_class["background"]["sculpting"]
+                sculpting = [f"{test['statistic']:.3f}", pvalue(test)] if test else ["-", "-"]
+                rows.append([name, spectator, *correlations, *sculpting])
+        head = ["score against", "", "sig correlation", "bkg correlation", "bkg sculpting", "p"]
+        note = "sculpting: KS distance of the spectator between the background's higher and lower scores"
+        return Table(head, rows, notes=[note], left=2)
+
+
+def _correlation(events: Scored, spectator: Array) -> Value:
+    weight = events.weight
+    if weight.sum() <= 0 or np.ptp(events.score) == 0 or np.ptp(spectator) == 0:
+        return Value(value=None, error=None)
     share = weight / weight.sum()
     with np.errstate(invalid="ignore"):  # negative weights can outweigh a variance
-        a, b = ((v - share @ v) / np.sqrt(share @ np.square(v - share @ v)) for v in (a, b))
+        a, b = ((v - share @ v) / np.sqrt(share @ np.square(v - share @ v)) for v in (events.score, spectator))
     value = share @ (a * b)
     influence = share * (a * b - value * (a * a + b * b) / 2)
-    return Estimate(value, np.bincount(unit, influence), effective_size(weight) - 1).figure()
+    assert events.unit is not None
+    return Estimate(value, np.bincount(events.unit, influence), effective_size(weight) - 1).record()
+
+
+def _sculpting(events: Scored, spectator: Array, seed: int) -> TestRecord | None:
+    if not len(spectator):
+        return None
+    rows, weight = np.sort(events.first_rows), events.weight
+    is_above = events.score[rows] > np.median(events.score)
+    high, low = rows[is_above], rows[~is_above]
+    if min(weight[high].sum(), weight[low].sum()) <= 0:
+        return None
+    test = both_tests(spectator[high], spectator[low], weight[high], weight[low], seed=seed)["ks"]
+    return TestRecord(statistic=test.statistic, pvalue=test.pvalue, pvalue_floor=test.pvalue_floor)

@@ -3,13 +3,14 @@
 import shutil
 import signal
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from tmvacv.errors import InputError, MachineError, inside
 from tmvacv.execution.dask import htcondor, tls
 from tmvacv.support import values
+from tmvacv.support.log import log
 
 # dask-jobqueue's class, and our defaults for what it has none.
 SYSTEMS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -80,13 +81,14 @@ class BatchJobs:
         """Ours, and then the user's, which win."""
         given = self._given.get("job_extra_directives") or self._given.get("job_extra")
         if self._system == "slurm":  # without -o, each job leaves a file where it started
-            return ["-o /dev/null"] * (not self._given.get("log_directory")) + values.listed(given or [])
+            ours = [] if self._given.get("log_directory") else ["-o /dev/null"]
+            return ours + values.listed(given or [])
         if not isinstance(given or {}, dict):
             raise InputError(f"expected submit commands with values, got {values.shown(given)}", "job-extra-directives")
         return {"getenv": _PASSED_ON} | (given or {})
 
     @contextmanager
-    def running(self, warn: Callable[[str], None]) -> Iterator[Any]:
+    def running(self) -> Iterator[Any]:
         """The cluster, with its jobs submitted. They are cancelled afterwards."""
         with ExitStack() as stack:
             options = self._options
@@ -95,7 +97,7 @@ class BatchJobs:
             self._cluster = self._start(options)
             stack.callback(self._cluster.close)
             if (protocol := self._cluster.scheduler_address.partition("://")[0]) not in tls.ENCRYPTED:
-                warn(
+                log.warning(
                     f"Dask's configuration chooses {protocol}, without TLS: whoever can reach the cluster's ports "
                     "can run code as you"
                 )

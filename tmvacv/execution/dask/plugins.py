@@ -21,7 +21,7 @@ def carrier(run: str, events: Events) -> Any:
         name = run
 
         def __init__(self, packed: bytes) -> None:
-            self._packed, self._admitted = packed, False
+            self._packed, self._has_events = packed, False
 
         async def setup(self, worker: Any) -> None:
             packed, self._packed = self._packed, b""
@@ -30,18 +30,18 @@ def carrier(run: str, events: Events) -> Any:
                 from tmvacv.execution.dask import connections
 
                 connections.isolate_failures()
-                host.admit(f"{run} {worker.id}", pickle.loads(packed))
-                self._admitted = True
+                host.add_run(f"{run} {worker.id}", pickle.loads(packed))
+                self._has_events = True
             except Exception as error:
                 logging.getLogger("distributed.worker").exception("tmvacv cannot take the events")
                 problem = f"a worker on {socket.gethostname()} cannot take the events ({error})"
                 await worker.scheduler.log_event(topic=run, msg=problem)
 
         def teardown(self, worker: Any) -> None:
-            if self._admitted:
+            if self._has_events:
                 from tmvacv.execution import host
 
-                host.dismiss(f"{run} {worker.id}")
+                host.remove_run(f"{run} {worker.id}")
 
     return Carrier(pickle.dumps(events, protocol=5))
 

@@ -26,7 +26,8 @@ from tmvacv.execution.dask.plugins import Sweeper, carrier
 from tmvacv.execution.pools import Pool
 from tmvacv.execution.progress import Progress, duration
 from tmvacv.execution.slot import Done
-from tmvacv.jobs.fit import Job
+from tmvacv.jobs.job import Job
+from tmvacv.support.log import log
 from tmvacv.version import __version__
 
 _SECONDS_BETWEEN_LOOKS = 1
@@ -74,7 +75,7 @@ class OnDask(Pool):
             self._opened.enter_context(_logging_to(self._logs / "dask.log"))
             where = self._target
             if self._batch:
-                where = self._opened.enter_context(self._batch.running(self._progress.warn))
+                where = self._opened.enter_context(self._batch.running())
             try:
                 self._client = distributed.Client(where, set_as_default=False)
             except (OSError, ValueError, TypeError) as error:
@@ -134,7 +135,7 @@ class OnDask(Pool):
                 await asyncio.to_thread(self._batch.keep_up, now - last_worker)
             if self._batch and self._batch.refusal and not told_of_refusal:
                 told_of_refusal = True
-                self._progress.warn(self._batch.refusal)
+                log.warning(self._batch.refusal)
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
 
     async def _count_threads(self) -> int:

@@ -6,9 +6,9 @@ import numpy as np
 
 from tmvacv._root.reader import Reader
 from tmvacv.errors import InputError
+from tmvacv.models.average import members_of
 from tmvacv.models.scorers.network import read_discriminant, read_network
 from tmvacv.models.scorers.transformations import Function, NotImplementedHere, read_chain
-from tmvacv.models.tmva_xml import ensembles
 from tmvacv.models.tmva_xml.weight_file import WeightFile, element
 from tmvacv.support.values import Array
 
@@ -50,7 +50,7 @@ def compile_file(file: WeightFile) -> Mean | ThroughReader:
         raise InputError(f"a {what} model gives no signal score; tmvacv applies two-class classifiers")
     if file.kind in ("CrossValidation", "PDEFoam"):
         raise InputError(f"a {file.kind} file needs other files beside it; use a Reader, or average its folds' files")
-    if (members := ensembles.members_of(file)) is not None:
+    if (members := members_of(file)) is not None:
         return Mean(compile_transformations(file), [(weight, compile_file(member)) for weight, member in members])
     try:
         return Mean(compile_transformations(file), [(1.0, _read_classifier(file))])

@@ -8,6 +8,7 @@ import numpy as np
 
 from tmvacv.models.scorers.transformations import NotImplementedHere
 from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.options.bdt_leaves import Leaves
 from tmvacv.support import jit
 from tmvacv.support.values import Array
 
@@ -56,9 +57,11 @@ class Forest:
 def read_forest(file: WeightFile) -> Forest:
     if file.flag("DoPreselection") or not file.flag("UseWeightedTrees", True):
         raise NotImplementedHere("a BDT with DoPreselection or without UseWeightedTrees")
-    gradient, width = file.option("BoostType", "AdaBoost").lower() == "grad", len(file.inputs)
-    regression = (file.weights.get("AnalysisType") or file.weights.get("TreeType")) == "1"
-    leaf_key = "res" if regression else "nType" if file.flag("UseYesNoLeaf", True) and not gradient else "purity"
+    gradient, width = file.leaves is Leaves.RESPONSES, len(file.inputs)
+    if (file.weights.get("AnalysisType") or file.weights.get("TreeType")) == "1":  # regression trees
+        output = Leaves.RESPONSES
+    else:
+        output = Leaves.PURITIES if gradient else file.leaves
     nodes: list[tuple[int, float, int, int]] = []
     leaves: list[float] = []
     linear: list[list[float]] = []
@@ -66,7 +69,7 @@ def read_forest(file: WeightFile) -> Forest:
     def add(node: ET.Element) -> int:
         fields = node.attrib
         if fields["nType"] != "0":
-            leaves.append(float(fields[leaf_key]))
+            leaves.append(float(fields[output.value]))
             return ~(len(leaves) - 1)
         sides = {side.attrib["pos"]: add(side) for side in node}
         below, above = ("l", "r") if fields["cType"] == "1" else ("r", "l")

@@ -28,14 +28,14 @@ def scores_with_each_replaced(transform: Function, member: Function, x: Array, o
         pairs = zip(variants(x, others), variants(*both), strict=True)
         if all(np.array_equal(transform(raw), separate) for raw, separate in pairs):
             return iter(_gaussian_scores(machine, machine.kernels[0], *both))
-    return (member(transform(own)) for own in variants(x, others))
+    return (member(transform(variant)) for variant in variants(x, others))
 
 
 def _gaussian_scores(machine: Machine, kernel: Gaussian, x: Array, others: Array) -> Array:
     more = -len(machine.coefficients) % _TILE
     tiles = np.pad(machine.vectors, [(0, 0), (0, more)]).reshape(x.shape[1], -1, _TILE).transpose(1, 0, 2).copy()
     coefficients = np.pad(machine.coefficients, (0, more)).reshape(-1, _TILE)
-    events = (np.ascontiguousarray(own, np.float32) for own in (x, others))
+    events = (np.ascontiguousarray(inputs, np.float32) for inputs in (x, others))
     return logistic(machine.offset - _sums(*events, tiles, coefficients, kernel.gammas * kernel.gamma).T)
 
 
@@ -49,16 +49,16 @@ def _sums(x: Array, others: Array, tiles: Array, coefficients: Array, gammas: Ar
         z, coefficient = tiles[t], coefficients[t]
         for i in range(len(x)):
             for j in range(width - 1, -1, -1):
-                own, gamma, row, later, here = x[i, j], gammas[j], z[j], after[j + 1], after[j]
+                value, gamma, row, later, here = x[i, j], gammas[j], z[j], after[j + 1], after[j]
                 for v in range(_TILE):
-                    here[v] = later[v] + gamma * (row[v] - own) * (row[v] - own)
+                    here[v] = later[v] + gamma * (row[v] - value) * (row[v] - value)
             part = np.float32(0)
             for v in range(_TILE):
                 before[v] = 0
                 part += coefficient[v] * decay(after[0, v])
             total[i, 0] += part
             for j in range(width):
-                own, other, gamma, row, later, part = (
+                value, other, gamma, row, later, part = (
                     x[i, j],
                     others[i, j],
                     gammas[j],
@@ -68,6 +68,6 @@ def _sums(x: Array, others: Array, tiles: Array, coefficients: Array, gammas: Ar
                 )
                 for v in range(_TILE):
                     part += coefficient[v] * decay(before[v] + later[v] + gamma * (row[v] - other) * (row[v] - other))
-                    before[v] += gamma * (row[v] - own) * (row[v] - own)
+                    before[v] += gamma * (row[v] - value) * (row[v] - value)
                 total[i, j + 1] += part
     return total

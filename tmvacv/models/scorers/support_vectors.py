@@ -49,11 +49,11 @@ class Machine:
         tiles = vectors.reshape(len(vectors), -1, _TILE).transpose(1, 0, 2).copy()
         gammas = np.zeros((len(self.kernels), len(vectors)), np.float32)
         scalars, orders = np.zeros(len(gammas), np.float32), np.zeros(len(gammas), np.int64)
-        for index, own in enumerate(self.kernels):
-            if isinstance(own, Gaussian):
-                gammas[index, : len(own.gammas)], scalars[index], orders[index] = own.gammas, own.gamma, -1
+        for index, kernel in enumerate(self.kernels):
+            if isinstance(kernel, Gaussian):
+                gammas[index, : len(kernel.gammas)], scalars[index], orders[index] = kernel.gammas, kernel.gamma, -1
             else:
-                scalars[index], orders[index] = own.theta, own.order
+                scalars[index], orders[index] = kernel.theta, kernel.order
         return tiles, np.pad(self.coefficients, (0, more[1])).reshape(-1, _TILE), gammas, scalars, orders
 
     def __call__(self, x: Array) -> Array:

@@ -1,6 +1,5 @@
-"""Input transformations: fitted once by TMVA, stored as its XML, applied with its arithmetic."""
+"""Applies the input transformations of a weight file, with TMVA's arithmetic."""
 
-import copy
 import functools
 import xml.etree.ElementTree as ET
 from collections.abc import Callable, Sequence
@@ -10,8 +9,7 @@ import numpy as np
 import scipy  # loads its parts on first use
 
 from tmvacv.events.variable import Variable
-from tmvacv.models.tmva_xml.weight_file import child, numbers, parse_xml
-from tmvacv.options.transforms import Step
+from tmvacv.models.tmva_xml.weight_file import child, numbers
 from tmvacv.support.values import Array
 
 Function = Callable[[Array], Array]
@@ -21,22 +19,6 @@ GRID = 10_000  # TMVA tabulates a distribution function at this many points
 
 class NotImplementedHere(Exception):
     """The file uses something that only TMVA itself can evaluate."""
-
-
-def pin_reference_classes(xml: bytes, steps: Sequence[Step]) -> bytes:
-    """TMVA's fitted <Transformations>, with each step's chosen class in the place of every class.
-
-    A file holds the parameters for signal, background and both, and not which were chosen: a
-    Reader applies D_Signal as plain D, and a Likelihood picks by its hypothesis.
-    """
-    block = parse_xml(xml)[0]
-    for node, step in zip(block, steps, strict=True):
-        chosen = ("Signal", "Background", "AllClasses").index(step.reference)
-        groups = [node.findall(tag) for tag in ("Class", "Matrix", "Statistics", "Eigenvectors")]
-        for slots in filter(None, groups + [list(variable) for variable in node.iterfind("Variable")]):
-            for slot in slots:
-                slot.text, slot[:] = slots[chosen].text, copy.deepcopy(list(slots[chosen]))
-    return ET.tostring(block)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +59,9 @@ class Flatten:
             centres = edges[:-1] + np.diff(edges) / 2
             left = np.clip(np.searchsorted(centres, grid) - 1, 0, len(centres) - 2)
             line = heights[left] + (grid - centres[left]) * np.diff(heights)[left] / np.diff(centres)[left]
-            own_bin = heights[np.searchsorted(edges, grid, side="right") - 1]
+            in_bin = heights[np.searchsorted(edges, grid, side="right") - 1]
             tables.append(
-                np.maximum(np.where(line <= 1e-12, own_bin, line), 1e-12).astype(np.float32).astype(np.float64)
+                np.maximum(np.where(line <= 1e-12, in_bin, line), 1e-12).astype(np.float32).astype(np.float64)
             )
         return tables
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from tmvacv.events.variable import Variable
-from tmvacv.models.tmva_xml.weight_file import Sealed, WeightFile, declare, element, parse_xml
-from tmvacv.options.transforms import Step
+from tmvacv.models.tmva_xml.weight_file import Sealed, WeightFile, declare, element
+from tmvacv.options.bdt_leaves import Leaves, leaves_for
 from tmvacv.options.types import as_text
 from tmvacv.support.values import Array
 
@@ -43,10 +43,10 @@ def plain_file(kind: str, options: Mapping[str, Any], width: int, weights: ET.El
 
 
 def write_forest(trees: Sequence[Tree], options: Mapping[str, Any], width: int) -> WeightFile:
-    kind = options.get("BoostType", "AdaBoost")
-    votes = kind != "RealAdaBoost" and options.get("UseYesNoLeaf", True)
-    scoring = {"BoostType": kind.removeprefix("Real"), "UseYesNoLeaf": votes}
-    lines = [f'<Weights NTrees="{len(trees)}" AnalysisType="{int(kind == "Grad")}">']
+    kind, leaves = options.get("BoostType", "AdaBoost"), leaves_for(options)
+    yes_no_leaf = options.get("UseYesNoLeaf", True) and leaves is not Leaves.PURITIES
+    scoring = {"BoostType": kind.removeprefix("Real"), "UseYesNoLeaf": yes_no_leaf}
+    lines = [f'<Weights NTrees="{len(trees)}" AnalysisType="{int(leaves is Leaves.RESPONSES)}">']
     for index, tree in enumerate(trees):
         lines += [f'<BinaryTree type="DecisionTree" boostWeight="{tree.boost:.9g}" itree="{index}">', _nodes(tree)]
         lines.append("</BinaryTree>")
@@ -54,7 +54,7 @@ def write_forest(trees: Sequence[Tree], options: Mapping[str, Any], width: int) 
 
 
 def _nodes(tree: Tree) -> str:
-    cuts, leaves = (own.astype(np.float32).tolist() for own in (tree.cut, tree.leaves))
+    cuts, leaves = (numbers.astype(np.float32).tolist() for numbers in (tree.cut, tree.leaves))
 
     def node(number: int, side: str, depth: int) -> str:
         start = f'<Node pos="{side}" depth="{depth}" NCoef="0" cType="1" rms="0"'
@@ -109,33 +109,6 @@ def write_machine(vectors: Array, coefficients: Array, offset: float, options: M
     for ends in (vectors.max(axis=0), vectors.min(axis=0)):
         lines.append("<SVMaxMin " + " ".join(f'Var{j}="{end:.9g}"' for j, end in enumerate(ends)) + "/>")
     return plain_file("SVM", {"Kernel": "RBF", **options}, width, _sealed(lines))
-
-
-def write_normalisation(step: Step, x: Array, label: Array) -> bytes:
-    """The <Transformations> that TMVA would fit for one step N."""
-    chosen = x if step.reference == "AllClasses" else x[label == (step.reference == "Signal")]
-    return write_ranges(step.columns or range(x.shape[1]), chosen.min(axis=0), chosen.max(axis=0))
-
-
-def chained(*blocks: bytes) -> bytes:
-    """One <Transformations> that does these, one after the other."""
-    steps = [step for block in blocks if block for step in parse_xml(block)]
-    return ET.tostring(element("Transformations", steps, NTransformations=len(steps)))
-
-
-def write_ranges(columns: Sequence[int], low: Array, high: Array) -> bytes:
-    """The <Transformations> that maps each of these columns from `low` … `high` to −1 … 1."""
-
-    def side(tag: str) -> ET.Element:
-        variables = [element(tag, Type="Variable", Label=f"v{j}", Expression=f"v{j}") for j in columns]
-        return element(tag, variables, **dict[str, Any]({f"N{tag}s": len(variables)}))
-
-    def slot(index: int) -> ET.Element:
-        ranges = [element("Range", Index=i, Min=f"{low[j]:.9g}", Max=f"{high[j]:.9g}") for i, j in enumerate(columns)]
-        return element("Class", [element("Ranges", ranges)], ClassIndex=index)
-
-    parts = [element("Selection", [side("Input"), side("Output")]), *map(slot, range(3))]
-    return ET.tostring(element("Transformations", [element("Transform", parts, Name="Normalize")], NTransformations=1))
 
 
 def _row(values: Array) -> str:

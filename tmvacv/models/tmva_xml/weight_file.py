@@ -14,7 +14,9 @@ import numpy as np
 
 from tmvacv.errors import InputError
 from tmvacv.events.variable import Variable, outside_quotes
+from tmvacv.options.bdt_leaves import Leaves, leaves_for
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 # A value that this option does not allow makes a stock Reader stop, and print it. An unknown
 # option would not do: TMVA's Boost ignores those.
@@ -101,7 +103,7 @@ class WeightFile:
     variables: ET.Element
     weights: ET.Element
     spectators: ET.Element = field(default_factory=lambda: element("Spectators", NSpec=0))
-    classes: tuple[str, ...] = ("Signal", "Background")
+    classes: tuple[str, ...] = tuple(TWO_CLASSES.tmva_classes)
     transformations: ET.Element = field(default_factory=lambda: element("Transformations", NTransformations=0))
     pdfs: ET.Element = field(default_factory=lambda: element("MVAPdfs"))
 
@@ -200,6 +202,12 @@ class WeightFile:
         return [_declared(node) for node in _declared_nodes(self.spectators)]
 
     @property
+    def leaves(self) -> Leaves:
+        """Of a BDT. In a file, UseYesNoLeaf holds the effect of every boost type but Grad."""
+        boost_type = "Grad" if self.option("BoostType").lower() == "grad" else "AdaBoost"
+        return leaves_for({"BoostType": boost_type, "UseYesNoLeaf": self.flag("UseYesNoLeaf", True)})
+
+    @property
     def tmvacv_only(self) -> bool:
         return _BAR in self.options.items()
 
@@ -209,13 +217,20 @@ class WeightFile:
     def unbarred(self) -> Self:
         return self.with_options({_BAR[0]: "Default"}) if self.tmvacv_only else self
 
-    def dressed(self, name: str, variables: Sequence[Variable], x: Array, steps: str, transformations: bytes) -> Self:
+    def wrapper(self, kind: str, name: str, options: Mapping[str, str], weights: ET.Element) -> "WeightFile":
+        """A Boost or a Category with this file's variables and transformations."""
+        bare = WeightFile(kind, name, self.info, options, frozenset(options), self.variables, weights)
+        return replace(bare, transformations=self.transformations)
+
+    def for_raw_inputs(
+        self, name: str, variables: Sequence[Variable], x: Array, steps: str, transformations: bytes
+    ) -> Self:
         """A file trained on transformed inputs v0, v1, ..., made to take the user's raw variables `x`."""
         block = copy.deepcopy(parse_xml(transformations)) if transformations else self.transformations
         declared = declare("Variable", variables, x.min(axis=0), x.max(axis=0))
         for node in block.iterfind("Transform/Selection/*/*"):
-            own = declared[int(node.attrib["Label"].removeprefix("v"))]
-            node.attrib |= {key: own.attrib[key] for key in ("Label", "Expression")}
+            variable = declared[int(node.attrib["Label"].removeprefix("v"))]
+            node.attrib |= {key: variable.attrib[key] for key in ("Label", "Expression")}
         file = replace(
             self, name=name, variables=element("Variables", declared, NVar=len(declared)), transformations=block
         )

@@ -7,6 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 
 from tmvacv.errors import InputError, suggest
+from tmvacv.evaluation.diagnostics.importance import Importance, by_importance
+from tmvacv.evaluation.diagnostics.spectators import Spectators
 from tmvacv.report.style import (
     BLACK,
     BLUE,
@@ -14,9 +16,9 @@ from tmvacv.report.style import (
     GREEN,
     GREY,
     ORANGE,
-    SIDES,
     VERMILION,
     bin_edges,
+    coloured_classes,
     density,
     drawn,
     headroom,
@@ -44,14 +46,12 @@ def _named(columns: dict[str, Any], name: str, what: str) -> Any:
 def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axes:
     """One input's distribution for each class, on the non-test events."""
     stored = result.stored
-    column, label, weight = (
-        own[stored.pool]
-        for own in (_named(stored.inputs, name, "variable"), stored.columns["label"], stored.columns["weight"])
-    )
+    column = _named(stored.inputs, name, "variable")[stored.pool]
+    label, weight = stored.columns["label"][stored.pool], stored.columns["weight"][stored.pool]
     edges, outside = bin_edges(column), []
-    for (side, (value, colour)), dash in zip(SIDES.items(), ("-", "--"), strict=True):
+    for (class_name, value, colour), dash in zip(coloured_classes(result.task), ("-", "--"), strict=True):
         heights, _ = density(column[label == value], weight[label == value], edges)
-        ax.stairs(heights, edges, color=colour, linestyle=dash, linewidth=1.3, label=side)
+        ax.stairs(heights, edges, color=colour, linestyle=dash, linewidth=1.3, label=class_name)
         outside.append(1 - heights @ np.diff(edges))
     ax.set(xlim=(edges[0], edges[-1]), xlabel=literal(name, 30), ylabel="Density")
     ax.locator_params(nbins=4)
@@ -68,11 +68,9 @@ def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axe
 @drawn
 def correlations(result: Result, side: str = "signal", *, ax: Axes) -> Axes:
     """The inputs' weighted linear correlations in one class."""
-    side = values.one_of(side, SIDES, "side")
-    matrix, names = (
-        100 * result.stored.correlations(SIDES[side][0]),
-        [literal(name, 26) for name in result.stored.inputs],
-    )
+    side = values.one_of(side, result.task.classes, "side")
+    matrix = 100 * result.stored.correlations(result.task.classes[side])
+    names = [literal(name, 26) for name in result.stored.inputs]
     image = ax.imshow(matrix, cmap=_DIVERGING.reversed(), vmin=-100, vmax=100, interpolation="nearest")
     size = min(10, max(5, 330 / len(names)))
     step = 1 + len(names) // 80
@@ -95,15 +93,15 @@ def yields(result: Result, *, ax: Axes) -> Axes:
     names = ["training", *(f"fold {i}" if "k" in split else "validation" for i in range(split.get("k", 1))), "test"]
     used = np.flatnonzero(np.bincount(place, minlength=len(names)))
     for index, sample in enumerate(samples):
-        own = columns["sample"] == index
+        in_sample = columns["sample"] == index
         total, squares = (
-            np.bincount(place[own], columns["weight"][own] ** power, len(names))[used] for power in (1, 2)
+            np.bincount(place[in_sample], columns["weight"][in_sample] ** power, len(names))[used] for power in (1, 2)
         )
         shift = 0.5 * (index - (len(samples) - 1) / 2) / len(samples)
         marker = {"color": line_style(index)["color"], "fmt": "os^vD"[index % 5]}
         ax.errorbar(np.arange(len(used)) + shift, total, np.sqrt(squares), label=literal(sample["name"], 22), **marker)
     step = 1 + len(used) // 25
-    ax.set_xticks(range(0, len(used), step), [names[i] for i in used[::step]], rotation=90 * (len(used) > 8))
+    ax.set_xticks(range(0, len(used), step), [names[i] for i in used[::step]], rotation=90 if len(used) > 8 else 0)
     ax.set(xlim=(-0.6, len(used) - 0.4), ylabel="Sum of weights", title="Yields in each part of the split")
     if all(sample["sum_of_weights"] > 0 for sample in samples) and ax.get_ylim()[1] > 20 * min(
         s["sum_of_weights"] for s in samples
@@ -119,11 +117,11 @@ def yields(result: Result, *, ax: Axes) -> Axes:
 @drawn
 def importance(result: Result, method: str, *, ax: Axes) -> Axes:
     """The AUC that is lost when an input is shuffled: the mean, its spread, and each fold."""
-    table = result[method].summary.get("importance")
+    table = Importance.record_in(result[method].summary)
     if not table:
         raise InputError("this study did not measure the importance")
-    names = sorted(table, key=lambda name: -(table[name]["value"] or 0))[:MOST_BARS]
-    mean, spread = (np.array([table[name][key] for name in names], float) for key in ("value", "spread"))
+    names = by_importance(table)[:MOST_BARS]
+    mean, spread = np.array([(table[name]["value"], table[name]["spread"]) for name in names], float).T
     ax.barh(
         range(len(names)), mean, xerr=np.nan_to_num(spread), color=BLUE, alpha=0.6, label="mean ± spread over folds"
     )
@@ -139,7 +137,7 @@ def importance(result: Result, method: str, *, ax: Axes) -> Axes:
     ax.set_yticks(range(len(names)), [literal(name, 30) for name in names], fontsize=8 if len(names) > 15 else None)
     ax.tick_params(axis="y", length=0)
     ax.axvline(0, color=GREY, linewidth=0.8)
-    some = f" (first {len(names)} of {len(table)})" * (len(names) < len(table))
+    some = f" (first {len(names)} of {len(table)})" if len(names) < len(table) else ""
     ax.set(
         xlabel="AUC lost when shuffled",
         ylim=(len(names) - 0.5 + 0.16 * len(names), -0.7),
@@ -154,17 +152,16 @@ def spectator(result: Result, method: str, name: str, *, ax: Axes) -> Axes:
     """How cuts on the out-of-fold score reshape a spectator in the background, and the mean score along it."""
     stored = result.stored
     column = stored.columns[_named(result.summary["events"]["spectators"], name, "spectator")]
+    ties = _named(Spectators.record_in(result[method].summary) or {}, name, "spectator")
     rows = stored.validated(method)
-    events, column = (
-        stored.scored(method, stored.columns[method], rows[np.isfinite(column[rows])]),
-        column[rows[np.isfinite(column[rows])]],
-    )
+    rows = rows[np.isfinite(column[rows])]
+    events, column = stored.scored(method, stored.columns[method], rows), column[rows]
     edges, background = bin_edges(column, 20), ~events.is_signal
     centres = (edges[1:] + edges[:-1]) / 2
     for index, kept in enumerate((1, 0.5, 0.1)):
-        own = background & (events.curve.background[events.curve.point - 1] < kept) if kept < 1 else background
-        if events.weight[own].sum() > 0:
-            heights, errors = density(column[own], events.weight[own], edges)
+        passes = background & (events.curve.background[events.curve.point - 1] < kept) if kept < 1 else background
+        if events.weight[passes].sum() > 0:
+            heights, errors = density(column[passes], events.weight[passes], edges)
             style: dict[str, Any] = {"color": (BLACK, GREEN, ORANGE)[index], "linestyle": DASHES[index]}
             ax.stairs(
                 heights, edges, label="all" if kept == 1 else f"highest-scoring {kept:.0%}", linewidth=1.5, **style
@@ -185,10 +182,10 @@ def spectator(result: Result, method: str, name: str, *, ax: Axes) -> Axes:
     headroom(ax, 0.15)
     ax.legend(loc="upper center", ncols=3, columnspacing=1, handlelength=1.6)
     panel, index_of = lower_panel(ax, 0.42), np.digitize(column, edges)
-    for (side, (label, colour)), marker in zip(SIDES.items(), "os", strict=True):
+    for (class_name, label, colour), marker in zip(coloured_classes(result.task), "os", strict=True):
         bins = [(events.label == label) & (index_of == i) for i in range(1, len(edges))]
-        means = np.array([_mean(events.score[own], events.weight[own]) for own in bins])
-        correlation = with_error(result[method].summary["spectators"][name][side]["correlation"], "+")
+        means = np.array([_mean(events.score[in_bin], events.weight[in_bin]) for in_bin in bins])
+        correlation = with_error(ties[class_name]["correlation"], "+")
         panel.errorbar(
             centres,
             means[:, 0],
@@ -197,7 +194,7 @@ def spectator(result: Result, method: str, name: str, *, ax: Axes) -> Axes:
             color=colour,
             markersize=3.5,
             elinewidth=1,
-            label=f"{side}, ρ = {correlation}",
+            label=f"{class_name}, ρ = {correlation}",
         )
     panel.set_xlabel(literal(name))
     panel.set_ylabel("Mean score", loc="center")
@@ -216,17 +213,14 @@ def _mean(score: Array, weight: Array) -> tuple[float, float]:
 @drawn
 def surface(result: Result, method: str, model: str = "average", *, ax: Axes) -> Axes:
     """The score of one `model` over the plane of a study's two inputs, with some of the events."""
-    stored, own = result.stored, result[method]
+    stored = result.stored
     if len(stored.inputs) != 2:
         raise InputError(f"a decision surface needs two variables, and this study has {len(stored.inputs)}")
     (x_name, x), (y_name, y) = stored.inputs.items()
     xs, ys = (np.linspace(edges[0], edges[-1], 140) for edges in (bin_edges(x), bin_edges(y)))
-    scores = (
-        own.model(model)
-        .predict(np.column_stack([grid.ravel() for grid in np.meshgrid(xs, ys)]))
-        .reshape(len(ys), len(xs))
-    )
-    scale = SCALES[own.summary["score"]]
+    grid = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])
+    scores = result[method].model(model).predict(grid).reshape(len(ys), len(xs))
+    scale = SCALES[result[method].summary["score"]]
     centre = float(np.median(scores)) if scale.threshold is None else scale.threshold
     reach = float(np.abs(scores - centre).max()) or 1
     extent = (xs[0], xs[-1], ys[0], ys[-1])
@@ -241,10 +235,10 @@ def surface(result: Result, method: str, model: str = "average", *, ax: Axes) ->
     )
     if scale.threshold is not None and scores.min() < centre < scores.max():
         ax.contour(xs, ys, scores, [centre], colors=BLACK, linewidths=0.8)
-    for (side, (label, colour)), marker in zip(SIDES.items(), "ox", strict=True):
+    for (class_name, label, colour), marker in zip(coloured_classes(result.task), "ox", strict=True):
         rows = stored.pool[stored.columns["label"][stored.pool] == label]
         rows = rows[:: 1 + len(rows) // 400]
-        ax.plot(x[rows], y[rows], marker, color=colour, markersize=2.5, markeredgewidth=0.7, label=side)
+        ax.plot(x[rows], y[rows], marker, color=colour, markersize=2.5, markeredgewidth=0.7, label=class_name)
     name = "hold-out" if result.summary["study"]["split"]["type"] == "HoldOut" else model
     ax.set(
         xlim=extent[:2],

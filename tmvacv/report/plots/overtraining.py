@@ -7,11 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from tmvacv.errors import InputError
-from tmvacv.report.style import GREY, SIDES, bulk, density, drawn, headroom, literal, lower_panel
+from tmvacv.report.style import GREY, bulk, coloured_classes, density, drawn, headroom, literal, lower_panel
 from tmvacv.run.result import Result
-from tmvacv.stats.formats import p_is, with_error
-from tmvacv.stats.overtraining import overtraining_figures
+from tmvacv.stats.formats import pvalue_statement, with_error
+from tmvacv.stats.overtraining import Overtraining, TestRecord, overtraining_tests
 from tmvacv.stats.two_sample import effective_size
+from tmvacv.tasks.task import Task
 
 _TOP = 2.3  # of the ratio panel
 
@@ -19,31 +20,34 @@ _TOP = 2.3  # of the ratio panel
 @drawn
 def overtraining(result: Result, method: str, model: str | None = None, *, ax: Axes) -> Axes:
     """The scores of one `model` ("average", "best", "fold0", ...), their ratio, the tests and the AUC gap."""
-    stored, role = result.stored, model or result.stored.stand_in(method)
-    divided = stored.divided(method, role)
-    if not len(divided.unseen):
+    stored, role = result.stored, model or result.stored.role_for_average(method)
+    shown = stored.of_model(method, role)
+    if not len(shown.unseen):
         raise InputError(f"the {role} of {method} has trained on every event; reserve a test set to see this plot")
-    seen, unseen = (stored.scored(method, divided.scores, rows) for rows in (divided.seen, divided.unseen))
+    seen, unseen = (stored.scored(method, shown.scores, rows) for rows in (shown.seen, shown.unseen))
     tests = result[method].overtraining
     if role != "average":
-        tests = overtraining_figures([(seen, unseen)], result.summary["study"]["seed"])
-    size = min(effective_size(own.weight[own.label == label]) for label in (0, 1) for own in (seen, unseen))
-    ends = [end for label in (0, 1) for own in (seen, unseen) for end in bulk(own.score[own.label == label])]
+        tests = overtraining_tests(result.task, [(seen, unseen)], result.summary["study"]["seed"])
+    groups = [(events, events.label == label) for label in result.task.classes.values() for events in (seen, unseen)]
+    size = min(effective_size(events.weight[in_class]) for events, in_class in groups)
+    ends = [end for events, in_class in groups for end in bulk(events.score[in_class])]
     low, high = min(ends), max(ends)
     edges = np.linspace(low, high, 1 + int(np.clip(np.sqrt(size) * 0.8, 8, 40)))
     centres, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
     where, panel = "test" if len(stored.test) else "validation", lower_panel(ax, 0.25)
-    for (side, (label, colour)), marker, shift in zip(SIDES.items(), "os", (0.1, -0.1), strict=True):
+    for (class_name, label, colour), marker, shift in zip(
+        coloured_classes(result.task), "os", (0.1, -0.1), strict=True
+    ):
         (train, train_error), (held, held_error) = (
             density(s.score[s.label == label].clip(low, high), s.weight[s.label == label], edges)
             for s in (seen, unseen)
         )
-        ax.stairs(train, edges, color=colour, label=f"{side}, training")
+        ax.stairs(train, edges, color=colour, label=f"{class_name}, training")
         ax.stairs(
             train + train_error, edges, baseline=train - train_error, fill=True, color=colour, alpha=0.25, linewidth=0
         )
         points: dict[str, Any] = {"fmt": marker, "color": colour, "markersize": 3.5, "elinewidth": 1}
-        ax.errorbar(centres + shift * width, held, held_error, label=f"{side}, {where}", **points)
+        ax.errorbar(centres + shift * width, held, held_error, label=f"{class_name}, {where}", **points)
         filled = (train > 0) & (held_error > 0)
         ratio = held[filled] / train[filled]
         error = np.hypot(held_error[filled], ratio * train_error[filled]) / train[filled]
@@ -60,7 +64,7 @@ def overtraining(result: Result, method: str, model: str | None = None, *, ax: A
     headroom(ax, 0.38)
     legend = ax.legend(loc="upper center", ncols=2, borderaxespad=0.4)
     ax.annotate(
-        _verdict(tests),
+        _verdict(result.task, tests),
         (0.5, 0),
         (0, -2),
         xycoords=legend,
@@ -70,20 +74,21 @@ def overtraining(result: Result, method: str, model: str | None = None, *, ax: A
         fontsize="small",
     )
     panel.axhline(1, color=GREY, linewidth=1)
-    cut_off = any(own.score.min() < low or own.score.max() > high for own in (seen, unseen))
-    panel.set(xlabel="Score" + " (the outer bins hold the tails)" * cut_off, ylim=(0, _TOP), yticks=[0, 1, 2])
+    cut_off = any(events.score.min() < low or events.score.max() > high for events in (seen, unseen))
+    panel.set(xlabel="Score (the outer bins hold the tails)" if cut_off else "Score", ylim=(0, _TOP), yticks=[0, 1, 2])
     panel.set_ylabel(f"{where.capitalize()} /\ntraining", loc="center", fontsize="small")
     return ax
 
 
-def _verdict(tests: Mapping[str, Any]) -> str:
-    def line(side: str) -> str:
+def _verdict(task: Task, tests: Overtraining) -> str:
+    def line(name: str, of_class: Mapping[str, TestRecord]) -> str:
         parts = [
-            f"{kind.upper()} {test['statistic']:.3g} ({p_is(test)})"
-            for kind, test in tests[side].items()
+            f"{kind.upper()} {test['statistic']:.3g} ({pvalue_statement(test)})"
+            for kind, test in of_class.items()
             if test["pvalue"] is not None
         ]
-        return f"{side}: {', '.join(parts) or 'not tested'}"
+        return f"{name}: {', '.join(parts) or 'not tested'}"
 
+    lines = [line(*item) for item in task.records_by_class(tests).items()]
     verdict = {True: "overtrained", False: "passes the tests", None: "not tested"}[tests["overtrained"]]
-    return f"{line('signal')}\n{line('background')}\nAUC gap {with_error(tests['auc_gap'], '+')}; {verdict}"
+    return "\n".join([*lines, f"AUC gap {with_error(tests['auc_gap'], '+')}; {verdict}"])

@@ -20,10 +20,12 @@ from tmvacv.report.style import (
     lower_panel,
 )
 from tmvacv.run.result import Result
-from tmvacv.stats import figures
-from tmvacv.stats.formats import metric_title, with_error
-from tmvacv.stats.metrics import AUC, Builtin, parse_metric
+from tmvacv.stats.formats import with_error
+from tmvacv.stats.metrics.auc import AUC
+from tmvacv.stats.metrics.registry import built_in, is_built_in, metric_title
+from tmvacv.stats.metrics.significance import ApproximateMedianSignificance, Significance
 from tmvacv.stats.scored import Scored
+from tmvacv.stats.uncertainty import Value
 from tmvacv.support.values import Array
 
 EFFICIENCIES = np.linspace(0, 1, 401)
@@ -61,17 +63,24 @@ def _roc_axes(ax: Axes, curves: list[tuple[str | None, Array, dict[str, Any]]], 
 @drawn
 def roc(result: Result, method: str, hold_out: Result | None = None, *, ax: Axes) -> Axes:
     """The ROC curves of all of a method's trainings, and of the same method in a `hold_out` study."""
-    stored, own = result.stored, result[method]
+    stored, trained = result.stored, result[method]
     events, where = headline_events(result, method)
     kind, roles = result.summary["study"]["split"]["type"], stored.roles(method)
-    name = "hold-out" if kind == "HoldOut" else "all folds" if not own.test else "average" if roles[1:] else "model"
-    auc = own.test["average"]["auc"] if own.test else {"value": own.validation["auc"]["pooled"], "error": None}
+    if kind == "HoldOut":
+        name = "hold-out"
+    elif not trained.test:
+        name = "all folds"
+    else:
+        name = "average" if len(roles) > 1 else "model"
+    auc = (
+        trained.test["average"]["auc"] if trained.test else Value(value=trained.validation["auc"]["pooled"], error=None)
+    )
     curves: list[Any] = [
         (f"{name}: AUC {with_error(auc)}", rejection(events), {"color": BLUE, "linewidth": 2.2, "zorder": 3})
     ]
-    members = [stored.scored(method, d.scores, d.unseen) for d in (stored.divided(method, role) for role in roles[2:])]
+    members = [stored.scored(method, m.scores, m.unseen) for m in (stored.of_model(method, role) for role in roles[2:])]
     if members:
-        best, aucs = own.summary["best_member"], [AUC.value(member) for member in members]
+        best, aucs = trained.summary["best_member"], [AUC.value(member) for member in members]
         curves.append(
             (
                 f"best member (fold {best}): {aucs[best]:.4f}",
@@ -103,17 +112,19 @@ def roc_of_methods(result: Result, *, ax: Axes) -> Axes:
 
 @drawn
 def comparison(result: Result, *, ax: Axes) -> Axes:
-    """Each method's figure of merit with its error, from validation and from the test set."""
+    """Each method's metric with its error, from validation and from the test set."""
     metric, methods = result.summary["comparison"]["metric"], [result[name] for name in result.ranking]
     tuned = any(method.validation[metric]["optimistic"] for method in methods)
     series: list[tuple[str, list[Any], str, str]] = [
-        ("validation" + " (optimistic if tuned)" * tuned, [m.validation for m in methods], GREY, "s"),
+        ("validation (optimistic if tuned)" if tuned else "validation", [m.validation for m in methods], GREY, "s"),
         ("nested validation", [m.summary.get("nested") for m in methods], GREEN, "D"),
         ("average, on the test set", [m.test.get("average") for m in methods], BLUE, "o"),
     ]
     series = [each for each in series if each[1][0]]
-    for index, (label, stages, colour, marker) in enumerate(series):
-        value, error = (np.array([own[metric][key] for own in stages if own], float) for key in ("value", "error"))
+    for index, (label, by_method, colour, marker) in enumerate(series):
+        value, error = (
+            np.array([values[metric][key] for values in by_method if values], float) for key in ("value", "error")
+        )
         place = np.arange(len(methods)) + 0.2 * (index - (len(series) - 1) / 2)
         ax.errorbar(value, place, xerr=error, fmt=marker, color=colour, label=label, capsize=3)
     ax.set_yticks(range(len(methods)), [literal(method.name, 24) for method in methods])
@@ -123,12 +134,12 @@ def comparison(result: Result, *, ax: Axes) -> Axes:
     return ax
 
 
-def cut_metric(result: Result) -> Builtin:
+def cut_metric(result: Result) -> Significance:
     """The significance whose best cut is quoted: the one that the study optimised, or else AMS."""
     name = result.summary["comparison"]["metric"]
-    metric = parse_metric(name if name.partition("@")[0] in ("significance", "ams") else "ams")
-    assert isinstance(metric, Builtin)
-    return metric
+    if is_built_in(name) and isinstance(metric := built_in(name), Significance):
+        return metric
+    return ApproximateMedianSignificance()
 
 
 @drawn
@@ -146,7 +157,7 @@ def cuts(result: Result, method: str, *, ax: Axes) -> Axes:
         )
         ax.plot(curve.cut[shown], curve.signal[shown], dash, color=BLUE, label=f"signal, {name}")
         ax.plot(curve.cut[shown], curve.background[shown], dash, color=VERMILION, label=f"background, {name}")
-        scan = figures.significance_scan(events, metric.formula)
+        scan = metric.scan(events)
         panel.plot(curve.cut[shown], scan[shown], dash, color=PURPLE if dash == "--" else BLACK, label=name)
     cut = result[method].validation[metric.name]["cut"]
     panel.axvline(cut, ymax=0.75, color=ORANGE, label=f"best cut: {cut:.4g}")
@@ -159,7 +170,7 @@ def cuts(result: Result, method: str, *, ax: Axes) -> Axes:
     )
     ax.legend(loc="upper center", ncols=2)
     panel.set(xlabel="Cut on the score", ylim=(0, None))
-    panel.set_ylabel(metric_title(metric.name), loc="center")
+    panel.set_ylabel(metric.title, loc="center")
     headroom(panel, 0.25)
     panel.legend(loc="upper left", ncols=3, columnspacing=1)
     return ax

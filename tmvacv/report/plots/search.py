@@ -1,26 +1,32 @@
 """The search for options, the scan over k and the learning curve."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from tmvacv.errors import InputError, suggest
+from tmvacv.evaluation.diagnostics.fold_scan import FoldScan
+from tmvacv.evaluation.diagnostics.learning_curve import LearningCurve
 from tmvacv.options.types import as_text
 from tmvacv.report.style import BLACK, BLUE, GREEN, GREY, ORANGE, VERMILION, drawn, headroom, literal
 from tmvacv.run.result import Result
-from tmvacv.stats.formats import metric_title, plain_number
+from tmvacv.stats.formats import plain_number
+from tmvacv.stats.metrics.registry import metric_title
+from tmvacv.stats.uncertainty import Value
 from tmvacv.support.values import Array
+from tmvacv.training.search import SearchRecord
 
 _FEW_TRIALS = 8
+T = TypeVar("T")
 
 
-def _section(result: Result, method: str, key: str) -> Any:
-    if not (section := result[method].summary.get(key)):
+def _required(record: T | None, method: str, key: str) -> T:
+    if not record:
         raise InputError(f"{method} has no {key} in this study")
-    return section
+    return record
 
 
 def _metric(result: Result) -> str:
@@ -38,7 +44,7 @@ def _log_axis(ax: Axes, low: float, high: float) -> None:
 
 
 def _draw_trials(
-    result: Result, search: Any, ax: Axes, x: Array, value: Array, pruned: Array
+    result: Result, search: SearchRecord, ax: Axes, x: Array, value: Array, pruned: Array
 ) -> Callable[[Array], Array]:
     """Trials far behind the others go to the edge, so that the good ones can be told apart. Returns that clipping."""
     sign = 1 if result.summary["comparison"]["maximize"] else -1
@@ -59,7 +65,7 @@ def _draw_trials(
 @drawn
 def history(result: Result, method: str, *, ax: Axes) -> Axes:
     """Each trial's figure of merit in the order tried, and the best so far."""
-    search = _section(result, method, "search")
+    search = _required(result[method].summary["search"], method, "search")
     value = np.array([trial["value"] for trial in search["trials"]], float)
     running = (np.fmax if result.summary["comparison"]["maximize"] else np.fmin).accumulate(value)
     pruned = np.array([trial["pruned"] for trial in search["trials"]])
@@ -79,7 +85,7 @@ def history(result: Result, method: str, *, ax: Axes) -> Axes:
 @drawn
 def parameter(result: Result, method: str, name: str, *, ax: Axes, legend: bool = True) -> Axes:
     """The trials' figure of merit against one tuned option, with each fold's optimum and the chosen value."""
-    search = _section(result, method, "search")
+    search = _required(result[method].summary["search"], method, "search")
     if name not in search["ranges"]:
         raise InputError(f'{method} did not tune "{name}"; {suggest(name, search["ranges"])}')
     span, trials = search["ranges"][name], search["trials"]
@@ -89,8 +95,8 @@ def parameter(result: Result, method: str, name: str, *, ax: Axes, legend: bool 
         return choices.index(value) if choices else value
 
     def points(numbers: Sequence[int]) -> Any:
-        own = [trials[n] for n in numbers if name in trials[n]["parameters"]]
-        rows = [(place(trial["parameters"][name]), trial["value"], trial["pruned"]) for trial in own]
+        drawn_trials = [trials[n] for n in numbers if name in trials[n]["parameters"]]
+        rows = [(place(trial["parameters"][name]), trial["value"], trial["pruned"]) for trial in drawn_trials]
         return np.array(rows, float).reshape(-1, 3).T
 
     clipped = _draw_trials(result, search, ax, *points(range(len(trials))))
@@ -107,7 +113,9 @@ def parameter(result: Result, method: str, name: str, *, ax: Axes, legend: bool 
     )
     if choices:
         ax.set_xticks(
-            range(len(choices)), [literal(as_text(choice), 12) for choice in choices], rotation=30 * (len(choices) > 3)
+            range(len(choices)),
+            [literal(as_text(choice), 12) for choice in choices],
+            rotation=30 if len(choices) > 3 else 0,
         )
         ax.set_xlim(-0.5, len(choices) - 0.5)
     else:
@@ -128,18 +136,18 @@ def parameter(result: Result, method: str, name: str, *, ax: Axes, legend: bool 
 def _axis_title(result: Result, name: str) -> str:
     if name.startswith("GammaList["):
         return f"Gamma of {result.stored.variables[int(name[10:-1])].name}"
-    return name + " [%]" * (name == "MinNodeSize")
+    return f"{name} [%]" if name == "MinNodeSize" else name
 
 
-def _errorbars(ax: Axes, x: Sequence[float], figures: Sequence[Mapping[str, Any]], **style: Any) -> None:
-    value, error = (np.array([figure[key] for figure in figures], float) for key in ("value", "error"))
+def _errorbars(ax: Axes, x: Sequence[float], records: Sequence[Value], **style: Any) -> None:
+    value, error = np.array([(record["value"], record["error"]) for record in records], float).reshape(-1, 2).T
     ax.errorbar(x, value, error, capsize=3, **style)
 
 
 @drawn
 def learning_curve(result: Result, method: str, metric: str | None = None, *, ax: Axes) -> Axes:
     """Training and validation figures against the number of training events: by default the error rate."""
-    points = _section(result, method, "learning_curve")
+    points = _required(LearningCurve.record_in(result[method].summary), method, LearningCurve.key)
     known = list(points[0]["training"])
     metric = metric or ("error_rate" if "error_rate" in known else known[-1])
     if metric not in known:
@@ -160,11 +168,13 @@ def learning_curve(result: Result, method: str, metric: str | None = None, *, ax
 @drawn
 def fold_scan(result: Result, method: str, *, ax: Axes) -> Axes:
     """The cross-validated figure for each number of folds, with its cost and the recommended k."""
-    scan = _section(result, method, "fold_scan")
+    scan = _required(FoldScan.record_in(result[method].summary), method, FoldScan.key)
     points = scan["points"]
     _errorbars(ax, range(len(points)), points, fmt="o", color=BLUE, label="estimate")
     chosen = [point["k"] for point in points].index(scan["recommended"])
-    ax.plot(chosen, points[chosen]["value"], "D", color=ORANGE, fillstyle="none", markersize=12, label="recommended")
+    ax.plot(
+        chosen, points[chosen]["value"] or 0, "D", color=ORANGE, fillstyle="none", markersize=12, label="recommended"
+    )
     ax.set_xticks(range(len(points)), [f"{point['k']}\n{plain_number(point['seconds'])} s" for point in points])
     ax.set(
         xlim=(-0.5, len(points) - 0.5),

@@ -12,28 +12,30 @@ from dataclasses import replace
 import numpy as np
 
 from tmvacv.errors import InputError
+from tmvacv.models.average import average_file
+from tmvacv.models.routed import has_product_kernel
 from tmvacv.models.scorers.compiling import compile_file, stock_reader
 from tmvacv.models.scorers.transformations import Chain, Flatten, Normalise, NotImplementedHere, read_chain
-from tmvacv.models.tmva_xml import ensembles
 from tmvacv.models.tmva_xml.weight_file import WeightFile, element, numbers
+from tmvacv.options.bdt_leaves import Leaves
 from tmvacv.support.values import Array
 
 _KINDS = ("BDT", "MLP", "SVM", "Fisher", "LD", "Likelihood", "KNN")
 _TOLERANCE = 5e-4
 
 
-def combine(files: Sequence[WeightFile], weights: Sequence[float]) -> WeightFile:
+def average_external(files: Sequence[WeightFile], weights: Sequence[float]) -> WeightFile:
     """The weighted mean as one file, confirmed by a stock Reader unless it has a product kernel."""
     _check_alike(files)
     members = [_completed(file) for file in files]
     if len({"".join(ET.tostring(file.transformations, "unicode").split()) for file in files}) > 1:
         members = [_on_raw_inputs(member, index) for index, member in enumerate(members)]
-    mean = ensembles.average(members, "average", weights)
+    mean = average_file(members, "average", weights)
     low, high = (np.array([float(node.attrib[end]) for node in files[0].variables]) for end in ("Min", "Max"))
     x = np.random.default_rng(0).triangular(0, 0.3, 1, (300, len(low))) * (high - low) + low
     x = x.astype(np.float32)
     expected = np.average([compile_file(file)(x) for file in files], axis=0, weights=weights)
-    product = ensembles.has_product_kernel(mean)
+    product = has_product_kernel(mean)
     gap = np.abs((compile_file(mean) if product else stock_reader(mean).score)(x) - expected).max()
     if not gap <= _TOLERANCE * max(1, np.ptp(expected)):
         raise InputError(f"one file for these would be off their mean score by up to {gap:.2g}; apply them separately")
@@ -46,16 +48,18 @@ def _check_alike(files: Sequence[WeightFile]) -> None:
         place = f"models[{index}]"
         if file.kind not in _KINDS:
             raise InputError(f"is a {file.kind}; only {', '.join(_KINDS)} can be averaged", place)
-        if file.kind != first.kind or _gives_purity(file) != _gives_purity(first):
+        if file.kind != first.kind or _gives_purities(file) != _gives_purities(first):
             raise InputError(f"its score has another meaning than that of the first, a {first.kind}", place)
-        if (own := [v.expression for v in file.inputs]) != (theirs := [v.expression for v in first.inputs]):
-            raise InputError(f"has the variables {', '.join(own)}, and the first has {', '.join(theirs)}", place)
+        if (expressions := [v.expression for v in file.inputs]) != (expected := [v.expression for v in first.inputs]):
+            raise InputError(
+                f"has the variables {', '.join(expressions)}, and the first has {', '.join(expected)}", place
+            )
         if file.kind == "MLP" and file.option("EstimatorType", "MSE") != "CE":
             raise InputError("is an MLP with a linear output (EstimatorType=MSE), which TMVA cannot average", place)
 
 
-def _gives_purity(file: WeightFile) -> bool:
-    return file.kind == "BDT" and file.option("BoostType") != "Grad" and not file.flag("UseYesNoLeaf", True)
+def _gives_purities(file: WeightFile) -> bool:
+    return file.kind == "BDT" and file.leaves is Leaves.PURITIES
 
 
 def _completed(file: WeightFile) -> WeightFile:
@@ -97,14 +101,14 @@ def _as_affine(chain: Chain, width: int) -> tuple[Array, Array]:
     for source, target, step in chain.steps:
         if isinstance(step, Flatten):
             raise NotImplementedHere
-        own = rows[:, source]
+        columns = rows[:, source]
         if isinstance(step, Normalise):
-            own[-1] -= step.low
-            rows[:, target] = own * step.scale * 2
+            columns[-1] -= step.low
+            rows[:, target] = columns * step.scale * 2
             rows[-1, target] -= 1
         else:
-            own[-1] -= step.mean
-            rows[:, target] = own @ step.matrix
+            columns[-1] -= step.mean
+            rows[:, target] = columns @ step.matrix
     return rows[:-1], rows[-1]
 
 

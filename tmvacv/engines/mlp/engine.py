@@ -1,0 +1,27 @@
+"""What the fast MLP can do."""
+
+from tmvacv.engines.engine import Honoured, Staged
+from tmvacv.engines.fast import COMMON, FastEngine, Solver
+
+_OPTIONS: Honoured = {
+    **COMMON,
+    **dict.fromkeys(["NCycles", "HiddenLayers", "layers", "neurons", "NeuronType"]),
+    **dict.fromkeys(["LearningRate", "DecayRate", "RandomSeed"]),
+    **dict.fromkeys(["UseRegulator", "EpochMonitoring", "CalculateErrors"], (False,)),
+    "TestRate": None,  # how often TMVA fills a monitoring histogram
+    "TrainingMethod": ("BP",),
+    "BPMode": ("sequential",),
+    "EstimatorType": ("CE",),
+    "NeuronInputType": ("sum",),
+}
+
+
+class FastMLP(FastEngine):
+    kind = "MLP"
+    options = _OPTIONS
+    staged = Staged("NCycles", default=500, reach=3, points=20)
+
+    def solver(self) -> Solver:
+        from tmvacv.engines.mlp import backpropagation
+
+        return backpropagation

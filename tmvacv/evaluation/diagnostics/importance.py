@@ -1,0 +1,83 @@
+"""The importance of each input: the AUC that each fit loses on its validation events when that input is shuffled."""
+
+from collections.abc import Mapping
+from typing import TypedDict
+
+import numpy as np
+
+from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
+from tmvacv.execution.runner import together
+from tmvacv.jobs.job import Outcome
+from tmvacv.jobs.permutation import Permute
+from tmvacv.options.setting import Setting
+from tmvacv.splits.folds import Part
+from tmvacv.stats.formats import with_error
+from tmvacv.stats.uncertainty import Value
+from tmvacv.support.hashing import derived_seed
+from tmvacv.support.printing import Table
+from tmvacv.support.values import Array
+from tmvacv.training.trainer import Trainer
+
+_PERMUTED_PER_CLASS = 1500
+_REPLICAS_USED = 10
+
+
+class Loss(TypedDict):
+    """The mean over the folds, and their standard deviation."""
+
+    value: float | None
+    spread: float | None
+    folds: list[float]
+
+
+Losses = dict[str, Loss]  # by variable
+
+
+class Importance(Diagnostic[Losses]):
+    key = "importance"
+    is_detail = True
+
+    @property
+    def is_wanted(self) -> bool:
+        return self.settings.importance
+
+    async def measure(self, subject: Subject) -> Losses | None:
+        trained, folds = subject.trained, self.folds
+        if not folds.measures_each_part:  # one event cannot be shuffled
+            return None
+        settings = [trained.setting] * _REPLICAS_USED
+        if folds.keeps_parts:
+            settings = [member.setting for member in trained.members[: folds.k]]
+        fits = zip(settings, trained.fits, folds.parts, strict=False)
+        table = np.array(await together(self._losses(subject.trainer, *fit) for fit in fits))
+        return {
+            variable.name: Loss(
+                value=losses.mean(), spread=losses.std(ddof=1) if len(losses) > 1 else None, folds=losses.tolist()
+            )
+            for variable, losses in zip(self.events.variables, table.T, strict=True)
+        }
+
+    async def _losses(self, trainer: Trainer, setting: Setting, fit: Outcome, part: Part) -> Array:
+        seed = derived_seed(trainer.seed, "importance", part.name)
+        shuffled = np.random.default_rng(seed).permutation(part.validation[self.events.weight[part.validation] != 0])
+        by_class = self.events.rows_by_class(shuffled).values()
+        rows = np.concatenate([in_class[:_PERMUTED_PER_CLASS] for in_class in by_class])
+        job = Permute(fit.xml, await trainer.transformation(setting), rows, seed)
+        return (await trainer.require(job, f"the importance in {part.name}")).values
+
+    @classmethod
+    def table(cls, records: Mapping[str, Losses], metric: str, full: bool) -> Table:
+        rows = [
+            [name]
+            + [
+                with_error(Value(value=losses[name]["value"], error=losses[name]["spread"]))
+                for losses in records.values()
+            ]
+            for name in by_importance(next(iter(records.values())))
+        ]
+        note = "AUC lost when the variable is shuffled ± its spread over folds"
+        return Table(["importance", *records], rows, notes=[note])
+
+
+def by_importance(losses: Losses) -> list[str]:
+    return sorted(losses, key=lambda name: -(losses[name]["value"] or 0))

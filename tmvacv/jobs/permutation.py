@@ -1,0 +1,44 @@
+"""Measures how much a member relies on each input."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tmvacv.events.table import Events
+from tmvacv.jobs.job import Job, Outcome
+from tmvacv.jobs.keys import job_key
+from tmvacv.jobs.score import scorer
+from tmvacv.jobs.transformation import transformer
+from tmvacv.stats.metrics.registry import built_in
+from tmvacv.support.values import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Permute(Job):
+    """Gives the fall in the task's reference metric on `rows`, when each variable in turn is shuffled among them."""
+
+    member: bytes
+    transformation: bytes
+    rows: Array
+    seed: int
+
+    def key(self, events: Events) -> bytes:
+        return job_key("Permute", events, self.member, self.transformation, self.rows, self.seed)
+
+    def run(self, events: Events, threads: int) -> Outcome:
+        from tmvacv.models.scorers.shuffling import scores_with_each_replaced  # loads numba
+
+        rows, metric = self.rows, built_in(events.task.reference_metric)
+        x = events.x[rows]
+        transform, member = transformer(x.shape[1], self.transformation), scorer(self.member)
+        weight = events.task.training_weights(
+            events.weight[rows], events.label[rows], negative="absolute", balance=True
+        )
+        random, shares, losses = np.random.default_rng(self.seed), weight / weight.sum(), []
+        for _ in range(min(10, max(1, 3000 // len(x)))):  # small folds are shuffled several times
+            # Donors are drawn by weight, so that the variable keeps its distribution.
+            donors = np.column_stack([random.choice(column, len(x), p=shares) for column in x.T])
+            variants = scores_with_each_replaced(transform, member, x, donors)
+            whole, *shuffled = (metric.value(events.scored(rows, scores)) for scores in variants)
+            losses.append(whole - np.array(shuffled))
+        return Outcome(np.mean(losses, axis=0))

@@ -1,0 +1,26 @@
+"""One classifier with a value for each of its options."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tmvacv.options.ranges import described
+from tmvacv.options.transforms import Step
+from tmvacv.stats.scales import Scale
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Everything about a classifier that decides its training. `options` has no VarTransform."""
+
+    kind: str
+    engine: str
+    options: dict[str, Any]
+    steps: tuple[Step, ...]
+    negative_weights: str
+    scale: Scale
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """TMVA's options, as the summary gives them."""
+        chain = {"VarTransform": ",".join(map(str, self.steps))} if self.steps else {}
+        return {name: described(value) for name, value in self.options.items()} | chain

@@ -1,0 +1,59 @@
+"""run.json: which study and which events a run directory is for."""
+
+import json
+import zlib
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
+
+import numpy as np
+
+from tmvacv.events.table import Events
+from tmvacv.run import layout
+from tmvacv.run.summary import Summary
+from tmvacv.version import __version__
+
+
+class SampleIdentity(TypedDict):
+    """The checksums tell which columns of two inputs differ."""
+
+    name: str
+    count: int
+    checksums: dict[str, int]
+
+
+class Identity(TypedDict):
+    """study: as its file writes it. events: their fingerprint. tmvacv: the version, which 0.1.0 did not write."""
+
+    study: dict[str, Any]
+    events: str
+    samples: NotRequired[list[SampleIdentity]]
+    tmvacv: NotRequired[str]
+
+
+def identity_of(study: dict[str, Any], events: Events) -> Identity:
+    columns = {f'"{variable}"': column for variable, column in zip(events.variables, events.x.T, strict=True)}
+    columns |= {f'"{name}"': column for name, column in events.spectators.items()}
+    columns |= {"the weights": events.weight, "the entry numbers": events.entry}
+    if events.event_id is not None:
+        columns["the event ids"] = events.event_id
+    samples = []
+    for index, sample in enumerate(events.yields):
+        rows = np.flatnonzero(events.sample == index)
+        checksums = {name: zlib.crc32(column[rows].tobytes()) for name, column in columns.items()}
+        samples.append(SampleIdentity(name=sample.name, count=len(rows), checksums=checksums))
+    return Identity(study=study, events=events.fingerprint, samples=samples, tmvacv=__version__)
+
+
+def identity_in(summary: Summary) -> Identity:
+    """A summary has all of it but the checksums."""
+    return Identity(
+        study=summary["study"], events=summary["events"]["fingerprint"], tmvacv=summary["versions"]["tmvacv"]
+    )
+
+
+def read_identity(directory: Path) -> Identity:
+    return layout.read_json(directory / layout.IDENTITY, (*layout.STUDY_KEYS, "events"))
+
+
+def identity_text(identity: Identity) -> bytes:
+    return json.dumps({"format": layout.FORMAT, **identity}, indent=1).encode()

@@ -1,0 +1,120 @@
+"""summary.json as typed records. `study/` writes them, and `read_summary` is the one way to read them.
+
+They are dicts, because a Result shows them to users as they are stored. A record that one file computes, such as a
+diagnostic's, is declared in that file.
+"""
+
+import json
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
+
+from tmvacv.evaluation.comparison import Comparison
+from tmvacv.evaluation.criteria import Criteria
+from tmvacv.evaluation.cross_validation import ValidationValue
+from tmvacv.run import layout
+from tmvacv.stats.overtraining import Overtraining
+from tmvacv.stats.uncertainty import ComparedValue, Value
+from tmvacv.tasks.task import Task
+from tmvacv.tasks.two_classes import TWO_CLASSES
+from tmvacv.training.search import SearchRecord
+
+
+class Tally(TypedDict):
+    count: int
+    sum_of_weights: float
+
+
+class Shares(Tally):
+    test: Tally
+    folds: list[Tally]
+
+
+class SampleRecord(Shares):
+    name: str
+    label: int
+    entries: int
+    dropped: dict[str, int]
+    negative_weights: int
+
+
+class EventsRecord(TypedDict):
+    """It also has the Shares of each class, under its name. spectators: the branch of each in scores.root."""
+
+    samples: list[SampleRecord]
+    variables: list[str]
+    spectators: dict[str, str]
+    fingerprint: str
+
+
+class MethodSummary(TypedDict):
+    """It also has the record of each diagnostic, under its key. Values are by model or way, and then by metric."""
+
+    type: str
+    engine: str
+    parameters: dict[str, Any]
+    member_parameters: list[dict[str, Any]]
+    member_weights: list[float]
+    best_member: int
+    score: str
+    search: SearchRecord | None
+    validation: dict[str, ValidationValue]
+    test: dict[str, dict[str, Value]]
+    averaging: dict[str, dict[str, ComparedValue]]
+    criteria: Criteria
+    overtraining: Overtraining
+    models: dict[str, str]
+    nested: NotRequired[dict[str, ValidationValue]]
+
+
+class Timing(TypedDict):
+    training_seconds: float
+    scoring_microseconds: float
+
+
+class Outline(TypedDict):
+    """What is known before the first fit. `study` is the study file."""
+
+    study: dict[str, Any]
+    events: EventsRecord
+    fits: dict[str, int]
+
+
+class Summary(Outline):
+    """The run directory adds the key `format`."""
+
+    warnings: list[str]
+    failures: NotRequired[dict[str, str]]
+    methods: dict[str, MethodSummary]
+    comparison: Comparison
+    timing: dict[str, Timing]
+    versions: dict[str, str]
+
+
+# What a run needs to compare itself with a stored one. A * stands for every key.
+_METHOD_KEYS = ("parameters", "validation.auc.folds", "test", "overtraining", "models", "search")
+_KEYS = (
+    *layout.STUDY_KEYS,
+    *("events.fingerprint", "comparison.ranking", "versions.tmvacv", "warnings"),
+    *(f"methods.*.{key}" for key in _METHOD_KEYS),
+)
+
+
+def read_summary(directory: Path) -> Summary:
+    return layout.read_json(directory / layout.SUMMARY, _KEYS)
+
+
+def summary_text(summary: Summary) -> bytes:
+    return (json.dumps(summary, indent=1, allow_nan=False) + "\n").encode()
+
+
+def task_of(outline: Outline) -> Task:
+    """Format 1 knows one task."""
+    return TWO_CLASSES
+
+
+def class_shares(outline: Outline) -> dict[str, Shares]:
+    return task_of(outline).records_by_class(outline["events"])
+
+
+def ranked_methods(summary: Summary) -> dict[str, MethodSummary]:
+    return {name: summary["methods"][name] for name in summary["comparison"]["ranking"]}

@@ -1,0 +1,1 @@
+"""The metrics, a file for each kind. `registry.py` lists them."""

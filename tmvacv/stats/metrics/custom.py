@@ -1,0 +1,80 @@
+"""A user's own metric, which a study takes wherever it takes a built-in one."""
+
+import re
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from tmvacv.errors import InputError, inside
+from tmvacv.stats.metrics.metric import BaseMetric, BuiltIn
+from tmvacv.stats.metrics.registry import built_in, is_built_in
+from tmvacv.stats.scored import Scored
+from tmvacv.stats.uncertainty import Estimate
+from tmvacv.support import values
+from tmvacv.support.values import Array
+
+_JACKKNIFE_GROUPS = 47
+
+
+@dataclass(frozen=True)
+class Metric(BaseMetric):
+    """Your own figure of merit: `function(label, score, weight)` returns a number.
+
+    It gets the physical weights of the events at hand, such as one fold. Its error comes from a
+    jackknife over 47 groups of events, which suits functions that are smooth in the weights.
+    """
+
+    name: str
+    function: Callable[[Array, Array, Array], float]
+    _: KW_ONLY
+    maximize: bool
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z_]\w*", values.text(self.name, "name")) or is_built_in(self.name):
+            raise InputError(f'expected a plain name that no built-in metric has, got "{self.name}"', "name")
+        if not callable(self.function):
+            raise InputError(f"expected a function, got {values.shown(self.function)}", "function")
+        values.set_fields(self, maximize=values.flag(self.maximize, "maximize"))
+
+    def value(self, events: Scored) -> float:
+        return float(self.function(events.label.copy(), events.score.copy(), events.weight.copy()))
+
+    def estimate(self, events: Scored) -> Estimate:
+        group = (np.arange(len(events.score)) if events.unit is None else events.unit) % _JACKKNIFE_GROUPS
+        used = np.unique(group)
+        without = np.empty(len(used))
+        for position, left_out in enumerate(used):
+            keep = group != left_out
+            # The rest stands in for all, so that a metric that grows with the yield is not biased.
+            weight = events.weight[keep] * (len(used) / max(len(used) - 1, 1))
+            without[position] = self.function(events.label[keep], events.score[keep], weight)
+        influence = np.zeros(_JACKKNIFE_GROUPS)
+        influence[used] = (without.mean() - without) * np.sqrt((len(used) - 1) / len(used))
+        return Estimate(self.value(events), influence, events.freedom())
+
+
+AnyMetric = BuiltIn | Metric
+
+
+def parse_metric(given: Any, place: str = "") -> AnyMetric:
+    if isinstance(given, AnyMetric):
+        return given
+    with inside(place):
+        if callable(given):
+            raise InputError("wrap the function as Metric(name, function, maximize=True or False)")
+        return built_in(given)
+
+
+def tolerant(metric: Metric, failures: dict[str, str]) -> Metric:
+    """The metric with no value where its function fails. The cause goes into `failures`, under the metric's name."""
+
+    def function(label: Array, score: Array, weight: Array) -> float:
+        try:
+            return float(metric.function(label, score, weight))
+        except Exception as error:
+            failures.setdefault(metric.name, f"its function raised {type(error).__name__}: {error}")
+            return np.nan
+
+    return replace(metric, function=function)

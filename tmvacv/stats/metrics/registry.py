@@ -1,0 +1,37 @@
+"""The built-in metrics, by name."""
+
+from tmvacv.stats.metrics import auc, efficiency, losses, separation, significance
+from tmvacv.stats.metrics.metric import BuiltIn
+from tmvacv.support import values
+
+# In the order in which a study reports them.
+METRICS: list[type[BuiltIn]] = [
+    auc.AreaUnderCurve,
+    losses.ErrorRate,
+    losses.QuadraticLoss,
+    losses.ExponentialLoss,
+    losses.BinomialLoss,
+    losses.HingeLoss,
+    separation.Separation,
+    efficiency.SignalEfficiency,
+    efficiency.BackgroundEfficiency,
+    significance.SignalOverRootBackground,
+    significance.ApproximateMedianSignificance,
+]
+
+_FAMILIES = {metric.family: metric for metric in METRICS}
+REPORTED = [metric(argument) for metric in METRICS for argument in metric.reported]
+
+
+def is_built_in(name: str) -> bool:
+    return name.partition("@")[0].strip().lower() in _FAMILIES
+
+
+def built_in(name: str) -> BuiltIn:
+    family, at, argument = values.text(name).partition("@")
+    return _FAMILIES[values.one_of(family, _FAMILIES)].parse(name, argument if at else None)
+
+
+def metric_title(name: str) -> str:
+    """For the name of any metric, a user's too."""
+    return built_in(name).title if is_built_in(name) else name.replace("_", " ")

@@ -1,0 +1,18 @@
+"""Signal against background."""
+
+from types import MappingProxyType
+
+from tmvacv.tasks.task import Task
+
+
+class TwoClasses(Task):
+    """One score, which is higher for signal."""
+
+    name = "two classes"
+    classes = MappingProxyType({"signal": 1, "background": 0})
+    tmva_classes = MappingProxyType({name.capitalize(): label for name, label in classes.items()})
+    reference_metric = "auc"
+    main_metrics = ("auc", "error_rate")
+
+
+TWO_CLASSES = TwoClasses()
