@@ -1,4 +1,12 @@
-"""Cross-validation, tuning and fold averaging for ROOT's TMVA."""
+"""Cross-validation, tuning and fold averaging for ROOT's TMVA.
+
+The examples use the files that the command `tmvacv init` writes into an empty folder, and this run:
+
+>>> import tmvacv as cv
+>>> events = cv.Events.read("signal.root", "background.root", ["x", "y"], spectators=["r := x*y"], event_id="event")
+>>> bdt = cv.BDT(engine="fast", BoostType="Grad", NTrees=30, MinNodeSize=1, MaxDepth=cv.Range(5, 7))
+>>> result = cv.Study(events, {"bdt": bdt}, fold_scan=[2, 3], learning_curve=[0.5, 1]).run("run", report=False)
+"""
 
 import importlib
 from types import ModuleType

@@ -18,7 +18,14 @@ class Toy:
     """Two classes of equal size. No classifier beats `bayes_error` or `bayes_auc` except by chance."""
 
     def draw(self, events: int, seed: int = 1) -> Events:
-        """This many events in all, half of them signal, in random order."""
+        """Returns Events, half of them signal, in random order.
+
+        events: their number.
+        seed: of the random numbers.
+
+        >>> cv.toys.Checkerboard().draw(500)
+        <Events: 250 signal, 250 background, 2 variables>
+        """
         random = np.random.default_rng(values.whole(seed, "seed", at_least=0))
         label = random.permutation(values.whole(events, "events", at_least=2)) % 2
         x = self._inputs(label, random)
@@ -30,7 +37,14 @@ class Toy:
 
 @dataclass(frozen=True)
 class Checkerboard(Toy):
-    """Signal on the black and background on the white unit squares, blurred by a Gaussian of width `smear`."""
+    """Signal on the black and background on the white unit squares of a board.
+
+    squares: along each side; an even number.
+    smear: the width of the Gaussian that blurs the squares.
+
+    >>> round(cv.toys.Checkerboard().bayes_auc, 2)
+    0.95
+    """
 
     squares: int = 4
     _: KW_ONLY
@@ -57,7 +71,13 @@ class Checkerboard(Toy):
         return total / self.squares, np.divide(contrast, total, out=np.zeros(len(total)), where=total > 0)
 
     def probability(self, x: ArrayLike) -> Array:
-        """The probability that each event is signal: the best possible score."""
+        """Returns the probability that each event is signal, which is the best possible score.
+
+        x: events × 2.
+
+        >>> cv.toys.Checkerboard().probability([[0.5, 0.5], [0.5, 1.5]]).round(2)
+        array([1., 0.])
+        """
         points = np.asarray(x, np.float64)
         return (1 + self._along(points[:, 0])[1] * self._along(points[:, 1])[1]) / 2
 
@@ -81,7 +101,14 @@ class Checkerboard(Toy):
 
 @dataclass(frozen=True)
 class Gaussians(Toy):
-    """Two unit Gaussians whose means are `distance` apart, along the diagonal."""
+    """Two unit Gaussians, with their means on the diagonal.
+
+    variables: the number of dimensions.
+    distance: between the means.
+
+    >>> round(cv.toys.Gaussians(5, distance=2).bayes_error, 3)
+    0.159
+    """
 
     variables: int = 2
     _: KW_ONLY
@@ -99,7 +126,13 @@ class Gaussians(Toy):
         return random.standard_normal((len(label), self.variables)) + shift
 
     def probability(self, x: ArrayLike) -> Array:
-        """The probability that each event is signal: the best possible score."""
+        """Returns the probability that each event is signal, which is the best possible score.
+
+        x: events × variables.
+
+        >>> cv.toys.Gaussians().probability([[0, 0]])
+        array([0.5])
+        """
         return scipy.special.expit(np.asarray(x, np.float64).sum(axis=1) * self.distance / np.sqrt(self.variables))
 
     @property

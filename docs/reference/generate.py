@@ -19,13 +19,19 @@ NOTICE = "<!-- Generated from the code by make docs. -->"
 def parsed(documented, parameters):
     """A docstring's paragraphs, and the meaning of each group of parameters: a line "a, b: meaning"."""
     names, prose, meanings = {parameter.name for parameter in parameters}, [], {}
-    for line in re.sub(r"\n {4}(?=\S)", " ", inspect.getdoc(documented) or "").splitlines():
+    description = (inspect.getdoc(documented) or "").partition(">>>")[0]
+    for line in re.sub(r"\n {4}(?=\S)", " ", description).splitlines():
         head, _, text = line.partition(": ")
         if text and set(head.split(", ")) <= names:
             meanings[tuple(head.split(", "))] = escaped(text)
         else:
             prose.append(escaped(line))
     return [paragraph.strip() for paragraph in "\n".join(prose).split("\n\n") if paragraph.strip()], meanings
+
+
+def example(documented):
+    _, prompt, rest = inspect.getdoc(documented).partition(">>>")
+    return [f"```pycon\n{prompt}{rest}\n```"] if prompt else []
 
 
 def escaped(text):
@@ -44,6 +50,8 @@ def code(words):
 def api():
     yield "# Python reference"
     yield "After `import tmvacv as cv`, these names are the interface. Any other is internal, and may change."
+    yield parsed(cv, [])[0][-1]
+    yield from example(cv)
     for section in public.SECTIONS:
         yield f"## {section}"
         for name, documented, parameters in public.entries(section):
@@ -54,6 +62,7 @@ def api():
             yield from prose
             if meanings:
                 yield "\n".join(f"- {code(names)}: {text}" for names, text in meanings.items())
+            yield from example(documented)
 
 
 def command_line():

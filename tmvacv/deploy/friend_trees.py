@@ -23,7 +23,7 @@ _CHUNK = 100_000  # entries in memory at a time
 
 @dataclass(frozen=True)
 class Applied:
-    """The files written, their branches, and what the user should know."""
+    """What `apply` did: its `outputs`, their `branches`, the number of `entries`, and the `warnings`."""
 
     outputs: list[Path]
     branches: list[str]
@@ -46,14 +46,21 @@ def apply(
     event_id: str | None = None,
     overwrite: bool = False,
 ) -> Applied:
-    """Write the tree "scores", with exactly one entry for each input entry, and NaN where an input is missing.
+    """Write a friend tree called "scores". It has one entry for each input entry, with NaN for a missing input.
 
-    model: a weight file, which gives the branch `score`; or a run directory, which gives the routed
-        score NAME and NAME_average for each of `methods`. If any training event is used again, use NAME for all
-        samples.
+    model: a weight file, which gives the branch `score`; or a run directory, which gives the routed score NAME and
+        NAME_average for each method. If any training event is used again, use NAME for all samples.
+    methods: of a run directory, only these.
     files, tree, friends, separator, decimal, format, columns: as for a Sample.
     output: a .root file, the friend of all `files` chained; or a folder, for one friend of each.
     event_id: its expression in these files, if that is not the study's.
+    overwrite: replace the output if it exists.
+
+    Returns an Applied.
+
+    >>> applied = cv.apply("run", "signal.root", "signal_scores.root")
+    >>> applied.branches, applied.entries
+    (['bdt', 'bdt_average'], 1000)
     """
     scorer = EntryScorer(
         Path(model), values.listed(methods), None if event_id is None else expression(event_id, "event_id")

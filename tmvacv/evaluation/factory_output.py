@@ -15,10 +15,16 @@ from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
 def overtraining(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """Compare each classifier's scores in TrainTree and TestTree.
+    """Run the overtraining tests on each classifier's scores in TrainTree and TestTree.
 
-    `methods` has the tests by the classifier's title, as in a summary; with its dataset in front if
+    path: the output file of a TMVA Factory.
+
+    Returns a dict. `methods` has the tests by the classifier's title, as in a summary; with its dataset in front if
     the file has several. `warnings` says what could not be tested.
+
+    >>> tests = cv.overtraining("run/TMVA.root")["methods"]["bdt"]["overtraining"]
+    >>> 0 < tests["signal"]["ks"]["pvalue"] <= 1
+    True
     """
     import uproot
 

@@ -33,6 +33,9 @@ class Sample:
     separator, decimal: for CSV, where the file leaves them in doubt.
     format: "root", "csv" or "parquet", where the file's ending does not tell.
     columns: the names of all columns, for CSV without a header.
+
+    >>> ttbar = cv.Sample("background.root", tree="events", cut="x > 0.5", weight="weight", scale=1.2, name="ttbar")
+    >>> events = cv.Events.read("signal.root", ttbar, ["x", "y"])
     """
 
     files: Any

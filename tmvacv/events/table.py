@@ -98,6 +98,11 @@ class Events:
         balance: whether training, error rates and losses give both classes the same total weight.
         non_finite: "refuse" or "drop" events with a NaN or infinite input or weight.
         folder: where relative paths start.
+
+        Returns the Events.
+
+        >>> cv.Events.read("signal.root", "background.root", ["x", "y", "r := sqrt(x*x + y*y)"], event_id="event")
+        <Events: 1,000 signal, 1,000 background, 3 variables>
         """
         request = Request(
             parse_variables(variables, "variables"),
@@ -134,9 +139,19 @@ class Events:
         balance: bool = True,
         non_finite: str = "refuse",
     ) -> "Events":
-        """Take `x` (events × variables) and `label` (1 signal, 0 background), and keep their order.
+        """Make events from arrays, and keep their order.
 
-        `variables` names the columns, x0, x1, ... by default. The rest is as in `read`.
+        x: the inputs, events × variables.
+        label: 1 for signal and 0 for background.
+        variables: the names of the columns of `x`; by default x0, x1, ...
+        weight, event_id: a number for each event.
+        spectators: more columns, by their name.
+        integers, balance, non_finite: as in `read`.
+
+        Returns the Events.
+
+        >>> cv.Events.from_arrays([[1.5, 3], [0.2, 1], [0.7, 2]], [1, 0, 0], variables=["pt", "njet"])
+        <Events: 1 signal, 2 background, 2 variables>
         """
         blocks, request = arrays.as_blocks(x, label, variables, weight, event_id, spectators)
         return cls._join(blocks, request, integers, balance, non_finite, by_entry=True)
@@ -145,9 +160,24 @@ class Events:
     def from_dataloader(
         cls, loader: Any, *, event_id: str | None = None, balance: bool = True, non_finite: str = "refuse"
     ) -> "Events":
-        """Take the variables, their types, and the spectators, trees, weights and cuts of a configured TMVA.DataLoader.
+        """Take the variables, their types, and the spectators, trees, weights and cuts of a TMVA.DataLoader.
 
         Its division into training and test events and its NormMode are not used: a study has its own split.
+
+        loader: a DataLoader on which PrepareTrainingAndTestTree has been called.
+        event_id, balance, non_finite: as in `read`.
+
+        Returns the Events.
+
+        >>> import ROOT
+        >>> signal, background = ROOT.TFile("signal.root"), ROOT.TFile("background.root")
+        >>> loader = ROOT.TMVA.DataLoader("dataset")
+        >>> loader.AddVariable("x")
+        >>> loader.AddSignalTree(signal.Get("events"))
+        >>> loader.AddBackgroundTree(background.Get("events"))
+        >>> loader.PrepareTrainingAndTestTree("", "")
+        >>> len(cv.Events.from_dataloader(loader))
+        2000
         """
         variables, integers, spectators, *sides = dataloader.configuration(loader)
         signal, background = (

@@ -18,9 +18,9 @@ _IGNORING = ("IgnoreNegWeightsInTraining", "NoNegWeightsInTraining")
 
 
 class Method:
-    """A TMVA classifier, such as Method("Fisher") or Method("KNN", nkNN=Range(5, 50)).
+    """One of TMVA's classifiers, with its options.
 
-    Keywords are TMVA's options, each a value, a Range or a Choice. Ours are in lower case.
+    Further keywords are TMVA's options, each a value, a Range or a Choice. Ours are in lower case.
 
     type: "BDT", "MLP", "SVM", or another of TMVA's classifiers.
     options: an option string as in a macro. Keywords override it.
@@ -28,7 +28,10 @@ class Method:
     negative_weights: in training, "keep" them, "ignore" those events, or take the "absolute" value.
     engine: what trains it: "tmva", a real DataLoader and Factory, or "fast". Both write TMVA's weight files.
     score: what the score means, where tmvacv does not know: "probability", "signed", "logit", "discriminant".
-    free_parameters: the effective number of parameters, if you can defend one; AIC and BIC are then reported.
+    free_parameters: the effective number of parameters, if you know it; AIC and BIC are then reported.
+
+    >>> fisher = cv.Method("Fisher")
+    >>> neighbours = cv.Method("KNN", nkNN=cv.Range(5, 50))
     """
 
     def __init__(
@@ -123,7 +126,13 @@ class Method:
 
 
 class BDT(Method):
-    """Decision trees: AdaBoost (TMVA's default), Grad or Bagging, each with randomised trees or not."""
+    """Decision trees: AdaBoost (TMVA's default), Grad or Bagging, each with randomised trees or not.
+
+    options: an option string as in a macro. The keywords are those of Method.
+
+    >>> pasted = cv.BDT("!H:!V:NTrees=850:MinNodeSize=2.5%")
+    >>> tuned = cv.BDT(engine="fast", BoostType="Grad", MaxDepth=cv.Range(2, 6))
+    """
 
     def __init__(self, options: str | None = None, **keywords: Any) -> None:
         super().__init__("BDT", options, **keywords)
@@ -133,6 +142,10 @@ class MLP(Method):
     """A neural network, on normalised inputs unless VarTransform says otherwise.
 
     `layers` and `neurons` (per layer) may stand for HiddenLayers, so that both can be tuned.
+
+    options: an option string as in a macro. The keywords are those of Method.
+
+    >>> network = cv.MLP(VarTransform="G", layers=2, neurons=cv.Range(10, 50))
     """
 
     def __init__(self, options: str | None = None, **keywords: Any) -> None:
@@ -143,6 +156,10 @@ class SVM(Method):
     """A support vector machine, on normalised inputs unless VarTransform says otherwise.
 
     Kernel is RBF, MultiGauss, Polynomial, Sum or Prod. A Range for GammaList tunes each variable's gamma.
+
+    options: an option string as in a macro. The keywords are those of Method.
+
+    >>> machine = cv.SVM(Kernel="RBF", C=cv.Range(0.1, 100, log=True), Gamma=0.5)
     """
 
     def __init__(self, options: str | None = None, **keywords: Any) -> None:

@@ -39,7 +39,15 @@ class Model:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Model":
-        """Read a weight file, which may be gzipped."""
+        """Read a weight file.
+
+        path: the file, which may be gzipped.
+
+        Returns the Model.
+
+        >>> cv.Model.load("run/models/bdt/average.weights.xml").variables
+        ['x', 'y']
+        """
         path = Path(path).absolute()
         model = cls(_read(path), path)
         if not model.file.tmvacv_only and (fault := model._reader_fault()):
@@ -50,7 +58,16 @@ class Model:
     def average(
         cls, models: Sequence["Model | str | os.PathLike[str]"], weights: Sequence[float] | None = None
     ) -> "Model":
-        """The mean score of classifiers of one type that were trained elsewhere, as one weight file."""
+        """Average the scores of classifiers of one type that were trained elsewhere.
+
+        models: two or more, each a Model or the path of a weight file.
+        weights: a positive number for each; by default they are equal.
+
+        Returns a Model that is one weight file.
+
+        >>> cv.Model.average(["run/models/bdt/fold0.weights.xml", "run/models/bdt/fold1.weights.xml"], [1, 3])
+        <Model Boost::average, 2 variables>
+        """
         files = [(model if isinstance(model, Model) else cls.load(model)).file for model in values.listed(models)]
         shares = [values.number(weight, "weights", above=0) for weight in values.listed(weights)] or [1.0] * len(files)
         if len(files) < 2 or len(shares) != len(files):
@@ -58,7 +75,12 @@ class Model:
         return cls(average_external(files, shares).to_bytes())
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the weight file. A stock Reader needs the name to end in .xml."""
+        """Write the weight file.
+
+        path: it must end in .xml, as a stock Reader needs.
+
+        >>> cv.Result.load("run")["bdt"].average.save("copy.weights.xml")
+        """
         if Path(path).suffix != ".xml":
             raise InputError(f'"{path}" must end in .xml; a Reader hangs on any other name')
         write(Path(path), self.xml)
@@ -109,10 +131,16 @@ class Model:
                 raise InputError(f"the weight file is damaged: {cause}") from None
 
     def predict(self, x: Any, *, event_id: ArrayLike | None = None, fold: ArrayLike | None = None) -> Array:
-        """The score of each event, as a stock Reader gives it; NaN where an input is NaN.
+        """Score events.
 
         x: events × variables, or columns by name (a dict or a DataFrame).
-        A routed model also needs each event's `event_id`, or its `fold` (−1 gives the average).
+        event_id, fold: a routed model needs one of these for each event. Fold −1 gives the average.
+
+        Returns the score of each event, as a stock Reader gives it; NaN where an input is NaN.
+
+        >>> routed = cv.Result.load("run")["bdt"].routed
+        >>> routed.predict({"x": [0.5, 0.5], "y": [0.5, 1.5]}, event_id=[17, 18]) > 0
+        array([ True, False])
         """
         inputs = self._inputs(x)
         route = self._route(len(inputs), event_id, fold)

@@ -17,6 +17,8 @@ class Range:
     low, high: the ends.
     log: search evenly in the logarithm.
     step: try only low, low + step, ...
+
+    >>> bdt = cv.BDT(NTrees=cv.Range(100, 800, step=100), AdaBoostBeta=cv.Range(0.05, 1, log=True))
     """
 
     low: Any
@@ -76,7 +78,13 @@ class Range:
 
 @dataclass(frozen=True, init=False)
 class Choice:
-    """One of the listed values: Choice("RBF", "Polynomial"), or Choice([2, 4, 8])."""
+    """One of the listed values, which are given one by one or as a list.
+
+    choices: the list, as a study file gives it.
+
+    >>> cv.Choice("RBF", "Polynomial") == cv.Choice(["RBF", "Polynomial"])
+    True
+    """
 
     choices: tuple[Any, ...]
 

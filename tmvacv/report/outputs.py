@@ -10,9 +10,16 @@ from tmvacv.run.result import Result
 
 
 def write_report(result: Result) -> Path:
-    """Draw report/ and TMVA.root from a finished run, without training. Returns the page's path.
+    """Draw report/ and TMVA.root from a finished run, without training.
 
     A plot that cannot be drawn gives a warning, and the page says so in its place.
+
+    result: the run.
+
+    Returns the path of the page.
+
+    >>> cv.write_report(cv.Result.load("run")).name
+    'index.html'
     """
     _write_for_tmvagui(result)
     for warning in _write_page(result):

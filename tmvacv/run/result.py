@@ -16,9 +16,13 @@ from tmvacv.support.values import Array
 
 
 class MethodResult:
-    """One method's models and figures, as `result[name]` gives them.
+    """One method's models and values, as `result[name]` gives them.
 
     `summary` is its part of summary.json, and `parameters`, `validation`, `test` and `overtraining` are parts of that.
+
+    >>> bdt = cv.Result.load("run")["bdt"]
+    >>> sorted(bdt.test["average"]["auc"]), len(bdt.members)
+    (['error', 'value'], 5)
     """
 
     def __init__(self, name: str, summary: MethodSummary, directory: Path) -> None:
@@ -31,7 +35,13 @@ class MethodResult:
         self._directory = directory
 
     def model(self, name: str) -> Model:
-        """The model "average", "best", "routed", "refit", or "fold0", "fold1", ..."""
+        """Returns one of the method's models.
+
+        name: "average", "best", "routed", "refit", or "fold0", "fold1", ...
+
+        >>> cv.Result.load("run")["bdt"].model("fold2")
+        <Model BDT::bdt, 2 variables>
+        """
         paths = self.summary["models"]
         if name not in paths:
             raise InputError(f'this study gave {self.name} no "{name}" model; it has {", ".join(paths)}')
@@ -44,7 +54,7 @@ class MethodResult:
 
     @functools.cached_property
     def best(self) -> Model:
-        """The member with the best validation figure."""
+        """The member with the best validation value."""
         return self.model("best")
 
     @functools.cached_property
@@ -71,6 +81,10 @@ class Result(Mapping[str, MethodResult]):
     """A finished run: a mapping from its methods' names to their results. It prints as tables.
 
     It has its `directory`, the `summary` as in summary.json, the `warnings`, and the `ranking` of the names.
+
+    >>> result = cv.Result.load("run")
+    >>> list(result), result["bdt"].summary["type"]
+    (['bdt'], 'BDT')
     """
 
     def __init__(self, directory: Path, summary: Summary) -> None:
@@ -84,7 +98,15 @@ class Result(Mapping[str, MethodResult]):
 
     @classmethod
     def load(cls, directory: str | os.PathLike[str]) -> "Result":
-        """Open a finished run directory."""
+        """Open a finished run.
+
+        directory: the run directory.
+
+        Returns the Result.
+
+        >>> cv.Result.load("run").ranking
+        ['bdt']
+        """
         path = Path(directory).absolute()
         if not (path / SUMMARY).exists():
             unfinished = (path / STUDY).exists() and (path / "logs").exists()
@@ -109,7 +131,13 @@ class Result(Mapping[str, MethodResult]):
         return self.stored.columns
 
     def table(self, *, full: bool = False) -> str:
-        """The printed result without the warnings; `full` adds every metric and the finer tables."""
+        """Returns the printed result, without the warnings.
+
+        full: add every metric and the finer tables.
+
+        >>> print(cv.Result.load("run").table(full=True))
+        1,000 signal and 1,000 background events, 2 variables; 5 folds, ...
+        """
         return as_text(tables.result_blocks(self.summary, self.directory, full=full))
 
     def _blocks(self) -> list[Block]:

@@ -17,12 +17,16 @@ from tmvacv.support.values import Array
 
 @dataclass(frozen=True)
 class KFold(Split):
-    """k members, each trained on all folds but its own.
+    """k-fold cross-validation. It gives k members, each trained on all folds but its own.
 
     k: the number of folds. With an event id, fold = id mod k; without, they are seeded and stratified by sample.
     test: the fraction of the events that is reserved.
-    repeats: divide the events into folds this many times, each time anew; the average then has k × repeats members.
+    repeats: divide the events into folds this many times; the average then has k × repeats members.
     blocks: cut each sample into contiguous blocks, for files whose neighbouring rows are related.
+
+    >>> events = cv.toys.Gaussians().draw(1000)
+    >>> cv.Study(events, {"bdt": cv.BDT()}, split=cv.KFold(4, repeats=2)).fits
+    {'bdt': 8}
     """
 
     k: int = 5

@@ -19,10 +19,14 @@ _MOST_DRAWN = 200_000_000  # replicas × events
 
 @dataclass(frozen=True)
 class HoldOut(Split):
-    """One model, trained on what the validation and the test leave.
+    """One model, trained on the events that are neither for the validation nor for the test.
 
     validation, test: fractions of all events.
     swap: as a check, also train on the validation events and validate on the training events.
+
+    >>> events = cv.toys.Gaussians().draw(1000)
+    >>> cv.Study(events, {"bdt": cv.BDT()}, split=cv.HoldOut(0.3, test=0.2)).fits
+    {'bdt': 2}
     """
 
     validation: float = 0.25
@@ -60,6 +64,10 @@ class LeaveOneOut(Split):
     """A fit without each event in turn. The model that you get is trained on all non-test events.
 
     test: the fraction of the events that is reserved.
+
+    >>> events = cv.toys.Gaussians().draw(50)
+    >>> cv.Study(events, {"bdt": cv.BDT()}, split=cv.LeaveOneOut(test=0)).fits
+    {'bdt': 51}
     """
 
     _: KW_ONLY
@@ -83,6 +91,10 @@ class Bootstrap(Split):
 
     replicas: the number of samples. Each fit is validated on the events that its sample missed.
     test: the fraction of the events that is reserved.
+
+    >>> events = cv.toys.Gaussians().draw(1000)
+    >>> cv.Study(events, {"bdt": cv.BDT()}, split=cv.Bootstrap(20)).fits
+    {'bdt': 21}
     """
 
     replicas: int = 200

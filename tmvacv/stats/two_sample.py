@@ -18,7 +18,10 @@ _CELLS = 1000
 
 @dataclass(frozen=True)
 class TwoSampleTest:
-    """`pvalue` cannot be below `pvalue_floor`. `effective_sizes` is (Σw)²/Σw² of each sample."""
+    """A test's `statistic` and its `pvalue`, which cannot be below `pvalue_floor`.
+
+    `effective_sizes` is (Σw)²/Σw² of each sample.
+    """
 
     statistic: float
     pvalue: float
@@ -40,6 +43,15 @@ def ks_test(
     With unit weights the statistic is that of scipy.stats.ks_2samp. The p-value comes from a
     seeded Gaussian multiplier bootstrap, which allows for ties and for weights that are negative
     or depend on the value. It is approximate, and warns, below 100 effective events.
+
+    a, b: the two samples.
+    weights_a, weights_b: their weights; by default 1.
+    replicas, seed: of the bootstrap.
+
+    Returns a TwoSampleTest.
+
+    >>> round(cv.stats.ks_test(range(200), range(100, 300)).statistic, 3)
+    0.5
     """
     return _warned(both_tests(a, b, weights_a, weights_b, replicas=replicas, seed=seed)["ks"])
 
@@ -57,7 +69,14 @@ def ad_test(
 
     Each squared gap between the weighted distribution functions is divided by its variance under
     the weights. With unit weights the statistic is the A² that scipy.stats.anderson_ksamp
-    standardises (without midranks); its mean is 1 for equal distributions. P-value as in `ks_test`.
+    standardises (without midranks); its mean is 1 for equal distributions.
+
+    a, b, weights_a, weights_b, replicas, seed: as in `ks_test`, which also explains the p-value.
+
+    Returns a TwoSampleTest.
+
+    >>> cv.stats.ad_test(range(200), range(100, 300)).pvalue
+    0.0005
     """
     return _warned(both_tests(a, b, weights_a, weights_b, replicas=replicas, seed=seed)["ad"])
 

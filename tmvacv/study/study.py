@@ -47,14 +47,18 @@ class Study:
     split: how the events are divided; by default five folds and a fifth for the test.
     search: how options that are given as ranges or choices get their values.
     seed: decides the split, the search and the networks' starting weights.
-    metrics: more figures of merit to report, by name or as a Metric.
+    metrics: more metrics to report, by name or as a Metric.
     average: "mean", or "weighted" by the log odds of the members' validation AUC.
     refit: also train one model on all non-test events.
     importance: measure each variable's importance, by permutation.
     fold_scan: numbers of folds to compare, or True for 2, 3, 5 and 10.
     learning_curve: fractions of the training events to train on, or True for 0.1, 0.2, 0.4, 0.7 and 1.
 
-    `fits` has the number of fits for each method, and `warnings` what is known before the first.
+    `fits` has the number of fits for each method, and `warnings` those that are known before any training.
+
+    >>> events = cv.toys.Gaussians().draw(1000)
+    >>> cv.Study(events, {"bdt": cv.BDT(MaxDepth=cv.Range(2, 4)), "mlp": cv.MLP()}).fits
+    {'bdt': 15, 'mlp': 5}
     """
 
     def __init__(
@@ -108,7 +112,11 @@ class Study:
         self.warnings += [warning for diagnostic in diagnostics for warning in diagnostic.warnings] + unresolved
 
     def describe(self) -> dict[str, Any]:
-        """The study as its file writes it, with every default filled in."""
+        """Returns the study as its file writes it, with every default filled in.
+
+        >>> cv.load_study("study.yml").describe()["split"]
+        {'type': 'KFold', 'k': 5, 'test': 0.2, 'repeats': 1, 'blocks': False}
+        """
         settings = self._settings
         return {
             "version": 1,
@@ -130,12 +138,19 @@ class Study:
         return Outline(study=self.describe(), events=events_record(self.events, self.folds), fits=self.fits)
 
     def check(self) -> None:
-        """Also let TMVA read the options that only it can judge. Trains nothing."""
+        """Let TMVA read the options that only it can judge. It trains nothing; a bad option raises an InputError.
+
+        >>> cv.load_study("study.yml").check()
+        """
         runner = Runner(Local(self.events, DAY, 1), Progress({}, 1, quiet=True), None)
         runner.drive(lambda: self._check_options(runner))
 
     def hints(self) -> list[str]:
-        """What bears on how long a run takes, or on whether this machine can do it."""
+        """Returns advice on how long a run takes, and on whether this machine can do it.
+
+        >>> cv.Study(cv.toys.Gaussians().draw(1000), {"bdt": cv.BDT()}).hints()
+        ['bdt: engine: fast takes these options, and trains many times as fast']
+        """
         hints = [f"{name}: {hint}" for name, space in self._spaces.items() if (hint := space.engine_hint())]
         try:
             checks.check_memory(self._spaces, self._view, self._settings.refit, free_bytes())
@@ -164,7 +179,11 @@ class Study:
         overwrite: replace the results of a different study in that directory.
         quiet: print warnings only, and no progress.
 
-        If a method fails, the results of the others are written before the RunError is raised.
+        Returns the Result. If a method fails, the others' results are written and then a RunError is raised.
+
+        >>> study = cv.Study(cv.toys.Gaussians().draw(1000), {"mlp": cv.MLP(engine="fast", NCycles=20)})
+        >>> study.run("gaussians", report=False, quiet=True).ranking
+        ['mlp']
         """
         workers = values.whole(workers, "workers", at_least=1, at_most=1024)
         identity = identity_of(self.describe(), self.events)

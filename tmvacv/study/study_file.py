@@ -26,7 +26,15 @@ _SPLITS = {kind.__name__: kind for kind in (KFold, HoldOut, LeaveOneOut, Bootstr
 
 
 def load_study(path: str | os.PathLike[str]) -> Study:
-    """Read a study file and its events. Paths in it are relative to the file."""
+    """Read a study file and its events.
+
+    path: the YAML file. Paths in it are relative to it.
+
+    Returns the Study.
+
+    >>> cv.load_study("study.yml").fits
+    {'bdt': 40, 'svm': 40}
+    """
     is_from_a_run = Path(path).name == STUDY and Path(path).with_name(IDENTITY).exists()
     given = as_mapping(read_yaml(Path(path), is_from_a_run))
     if is_from_a_run:

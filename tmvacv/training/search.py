@@ -26,9 +26,13 @@ class Search:
         its own best trial, and "averaged" trains the members with the average of those.
     sampler: "tpe" (Optuna's Bayesian search), "grid" or "random".
     batch: how many trials are proposed at once; by default 4, or a quarter of those done if that is more.
-        It never follows the workers, so that the result is the same for any number of them.
-    prune: give up a trial whose first folds leave it no chance; by default, with the fast engine.
+        It does not depend on the workers, so that the result is the same for any number of them.
+    prune: stop a trial that is clearly behind the best one after its first folds; by default, with the fast engine.
     nested: also repeat the whole search inside each fold, for a value that tuning has not biased.
+
+    >>> events, bdt = cv.toys.Gaussians().draw(1000), cv.BDT(tune=True)
+    >>> cv.Study(events, {"bdt": bdt}, search=cv.Search(20, metric="signal_efficiency@0.1")).fits
+    {'bdt': 100}
     """
 
     trials: int = 40

@@ -20,9 +20,16 @@ def _header(model: Model, namespace: str) -> str:
 
 
 def export_header(model: Model, path: str | os.PathLike[str], *, namespace: str | None = None) -> str:
-    """Write a standalone C++ header, and return its namespace: by default the file's name.
+    """Write a model as a standalone C++ header.
 
-    It replaces an earlier export, and no other file.
+    model: the Model.
+    path: the header. It replaces an earlier export, and no other file.
+    namespace: by default the file's name.
+
+    Returns the namespace.
+
+    >>> cv.export_header(cv.Result.load("run")["bdt"].routed, "tagger.h")
+    'tagger'
     """
     path = Path(path)
     if path.is_file() and b"#ifndef TMVACV_MODEL_" not in path.read_bytes():
@@ -35,11 +42,24 @@ def export_header(model: Model, path: str | os.PathLike[str], *, namespace: str 
 def define_score(
     frame: Any, name: str, model: Model, *, columns: Mapping[str, str] | None = None, event_id: str | None = None
 ) -> Any:
-    """The RDataFrame with the model's score as the column `name`. It is safe under implicit multi-threading.
+    """Add a model's score to an RDataFrame. It is safe under implicit multi-threading.
 
     A variable that is a plain branch is read from it. For `lead := jet_pt[0]/2`, Define a column `lead`
     first, or name one in `columns`: RDataFrame reads such expressions differently from TMVA.
-    A routed model needs the column with the `event_id`.
+
+    frame: the RDataFrame.
+    name: of the new column.
+    model: the Model.
+    columns: the frame's column for a variable, by the variable's name.
+    event_id: the column with the event id, which a routed model needs.
+
+    Returns the frame with the new column.
+
+    >>> import ROOT
+    >>> routed = cv.Result.load("run")["bdt"].routed
+    >>> frame = cv.define_score(ROOT.RDataFrame("events", "signal.root"), "score", routed, event_id="event")
+    >>> frame.Mean("score").GetValue() > 0
+    True
     """
     if model.folds is not None and not model.routes_by_id:
         raise InputError("this routed model's folds did not come from event ids; add the friend tree of tmvacv apply")

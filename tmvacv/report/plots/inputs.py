@@ -44,7 +44,15 @@ def _named(columns: dict[str, Any], name: str, what: str) -> Any:
 
 @drawn
 def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axes:
-    """One input's distribution for each class, on the non-test events."""
+    """One input's distribution for each class, on the non-test events.
+
+    result: a Result.
+    name: the variable.
+    legend: whether to draw one.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.variable(cv.Result.load("run"), "x")
+    """
     stored = result.stored
     column = _named(stored.inputs, name, "variable")[stored.pool]
     label, weight = stored.columns["label"][stored.pool], stored.columns["weight"][stored.pool]
@@ -67,7 +75,14 @@ def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axe
 
 @drawn
 def correlations(result: Result, side: str = "signal", *, ax: Axes) -> Axes:
-    """The inputs' weighted linear correlations in one class."""
+    """The inputs' weighted linear correlations in one class.
+
+    result: a Result.
+    side: "signal" or "background".
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.correlations(cv.Result.load("run"), "background")
+    """
     side = values.one_of(side, result.task.classes, "side")
     matrix = 100 * result.stored.correlations(result.task.classes[side])
     names = [literal(name, 26) for name in result.stored.inputs]
@@ -86,7 +101,13 @@ def correlations(result: Result, side: str = "signal", *, ax: Axes) -> Axes:
 
 @drawn
 def yields(result: Result, *, ax: Axes) -> Axes:
-    """Each sample's sum of weights in each fold and in the test set."""
+    """Each sample's sum of weights in each fold and in the test set.
+
+    result: a Result.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.yields(cv.Result.load("run"))
+    """
     stored, samples = result.stored, result.summary["events"]["samples"]
     columns, split = stored.columns, result.summary["study"]["split"]
     place = np.where(columns["is_test"], split.get("k", 1), columns["fold"]) + 1
@@ -116,7 +137,13 @@ def yields(result: Result, *, ax: Axes) -> Axes:
 
 @drawn
 def importance(result: Result, method: str, *, ax: Axes) -> Axes:
-    """The AUC that is lost when an input is shuffled: the mean, its spread, and each fold."""
+    """The AUC that is lost when an input is shuffled: the mean, its spread, and each fold.
+
+    result, method: a Result, and the name of one of its methods.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.importance(cv.Result.load("run"), "bdt")
+    """
     table = Importance.record_in(result[method].summary)
     if not table:
         raise InputError("this study did not measure the importance")
@@ -149,7 +176,14 @@ def importance(result: Result, method: str, *, ax: Axes) -> Axes:
 
 @drawn
 def spectator(result: Result, method: str, name: str, *, ax: Axes) -> Axes:
-    """How cuts on the out-of-fold score reshape a spectator in the background, and the mean score along it."""
+    """How cuts on the out-of-fold score reshape a spectator in the background, and the mean score along it.
+
+    result, method: a Result, and the name of one of its methods.
+    name: the spectator.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.spectator(cv.Result.load("run"), "bdt", "r")
+    """
     stored = result.stored
     column = stored.columns[_named(result.summary["events"]["spectators"], name, "spectator")]
     ties = _named(Spectators.record_in(result[method].summary) or {}, name, "spectator")
@@ -212,7 +246,14 @@ def _mean(score: Array, weight: Array) -> tuple[float, float]:
 
 @drawn
 def surface(result: Result, method: str, model: str = "average", *, ax: Axes) -> Axes:
-    """The score of one `model` over the plane of a study's two inputs, with some of the events."""
+    """The score of one model over the plane of a study's two inputs, with some of the events.
+
+    result, method: a Result, and the name of one of its methods.
+    model: "average", "best", "fold0", ...
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.surface(cv.Result.load("run"), "bdt", "fold0")
+    """
     stored = result.stored
     if len(stored.inputs) != 2:
         raise InputError(f"a decision surface needs two variables, and this study has {len(stored.inputs)}")

@@ -19,7 +19,14 @@ _TOP = 2.3  # of the ratio panel
 
 @drawn
 def overtraining(result: Result, method: str, model: str | None = None, *, ax: Axes) -> Axes:
-    """The scores of one `model` ("average", "best", "fold0", ...), their ratio, the tests and the AUC gap."""
+    """The scores of one model on training and unseen events, with their ratio, the tests and the AUC gap.
+
+    result, method: a Result, and the name of one of its methods.
+    model: "average", "best", "fold0", ...; by default the average, or without a test set the first member.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.overtraining(cv.Result.load("run"), "bdt", "best")
+    """
     stored, role = result.stored, model or result.stored.role_for_average(method)
     shown = stored.of_model(method, role)
     if not len(shown.unseen):

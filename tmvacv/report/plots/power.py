@@ -62,7 +62,14 @@ def _roc_axes(ax: Axes, curves: list[tuple[str | None, Array, dict[str, Any]]], 
 
 @drawn
 def roc(result: Result, method: str, hold_out: Result | None = None, *, ax: Axes) -> Axes:
-    """The ROC curves of all of a method's trainings, and of the same method in a `hold_out` study."""
+    """The ROC curves of all of a method's trainings.
+
+    result, method: a Result, and the name of one of its methods.
+    hold_out: the Result of a hold-out study, whose method of this name is drawn too.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.roc(cv.Result.load("run"), "bdt")
+    """
     stored, trained = result.stored, result[method]
     events, where = headline_events(result, method)
     kind, roles = result.summary["study"]["split"]["type"], stored.roles(method)
@@ -101,7 +108,13 @@ def roc(result: Result, method: str, hold_out: Result | None = None, *, ax: Axes
 
 @drawn
 def roc_of_methods(result: Result, *, ax: Axes) -> Axes:
-    """One ROC curve for each method."""
+    """One ROC curve for each method.
+
+    result: a Result.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.roc_of_methods(cv.Result.load("run"))
+    """
     curves: list[Any] = []
     for index, method in enumerate(result.ranking):
         events, where = headline_events(result, method)
@@ -112,7 +125,13 @@ def roc_of_methods(result: Result, *, ax: Axes) -> Axes:
 
 @drawn
 def comparison(result: Result, *, ax: Axes) -> Axes:
-    """Each method's metric with its error, from validation and from the test set."""
+    """Each method's metric with its error, from validation and from the test set.
+
+    result: a Result.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.comparison(cv.Result.load("run"))
+    """
     metric, methods = result.summary["comparison"]["metric"], [result[name] for name in result.ranking]
     tuned = any(method.validation[metric]["optimistic"] for method in methods)
     series: list[tuple[str, list[Any], str, str]] = [
@@ -144,7 +163,13 @@ def cut_metric(result: Result) -> Significance:
 
 @drawn
 def cuts(result: Result, method: str, *, ax: Axes) -> Axes:
-    """Efficiencies and significance against the cut on the score, with the best cut."""
+    """Efficiencies and significance against the cut on the score, with the best cut.
+
+    result, method: a Result, and the name of one of its methods.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.cuts(cv.Result.load("run"), "bdt")
+    """
     stored, metric = result.stored, cut_metric(result)
     samples = [(stored.scored(method, stored.columns[method], stored.validated(method)), "validation", "-")]
     if len(stored.test):

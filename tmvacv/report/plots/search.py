@@ -64,7 +64,13 @@ def _draw_trials(
 
 @drawn
 def history(result: Result, method: str, *, ax: Axes) -> Axes:
-    """Each trial's figure of merit in the order tried, and the best so far."""
+    """Each trial's metric in the order tried, and the best so far.
+
+    result, method: a Result, and the name of one of its methods.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.history(cv.Result.load("run"), "bdt")
+    """
     search = _required(result[method].summary["search"], method, "search")
     value = np.array([trial["value"] for trial in search["trials"]], float)
     running = (np.fmax if result.summary["comparison"]["maximize"] else np.fmin).accumulate(value)
@@ -84,7 +90,15 @@ def history(result: Result, method: str, *, ax: Axes) -> Axes:
 
 @drawn
 def parameter(result: Result, method: str, name: str, *, ax: Axes, legend: bool = True) -> Axes:
-    """The trials' figure of merit against one tuned option, with each fold's optimum and the chosen value."""
+    """The trials' metric against one tuned option, with each fold's optimum and the chosen value.
+
+    result, method: a Result, and the name of one of its methods.
+    name: the option.
+    legend: whether to draw one.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.parameter(cv.Result.load("run"), "bdt", "MaxDepth")
+    """
     search = _required(result[method].summary["search"], method, "search")
     if name not in search["ranges"]:
         raise InputError(f'{method} did not tune "{name}"; {suggest(name, search["ranges"])}')
@@ -146,7 +160,14 @@ def _errorbars(ax: Axes, x: Sequence[float], records: Sequence[Value], **style: 
 
 @drawn
 def learning_curve(result: Result, method: str, metric: str | None = None, *, ax: Axes) -> Axes:
-    """Training and validation figures against the number of training events: by default the error rate."""
+    """Training and validation values against the number of training events.
+
+    result, method: a Result, and the name of one of its methods.
+    metric: "auc", the metric of the search, or by default "error_rate".
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.learning_curve(cv.Result.load("run"), "bdt", "auc")
+    """
     points = _required(LearningCurve.record_in(result[method].summary), method, LearningCurve.key)
     known = list(points[0]["training"])
     metric = metric or ("error_rate" if "error_rate" in known else known[-1])
@@ -167,7 +188,13 @@ def learning_curve(result: Result, method: str, metric: str | None = None, *, ax
 
 @drawn
 def fold_scan(result: Result, method: str, *, ax: Axes) -> Axes:
-    """The cross-validated figure for each number of folds, with its cost and the recommended k."""
+    """The cross-validated value for each number of folds, with its cost and the recommended k.
+
+    result, method: a Result, and the name of one of its methods.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.fold_scan(cv.Result.load("run"), "bdt")
+    """
     scan = _required(FoldScan.record_in(result[method].summary), method, FoldScan.key)
     points = scan["points"]
     _errorbars(ax, range(len(points)), points, fmt="o", color=BLUE, label="estimate")

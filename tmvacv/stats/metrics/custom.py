@@ -20,10 +20,18 @@ _JACKKNIFE_GROUPS = 47
 
 @dataclass(frozen=True)
 class Metric(BaseMetric):
-    """Your own figure of merit: `function(label, score, weight)` returns a number.
+    """Your own metric, to report or to optimise.
 
-    It gets the physical weights of the events at hand, such as one fold. Its error comes from a
-    jackknife over 47 groups of events, which suits functions that are smooth in the weights.
+    Its error comes from a jackknife over 47 groups of events, which suits functions that are smooth in the weights.
+
+    name: what tables and the summary call it.
+    function: `function(label, score, weight)` returns a number. It gets the events that are measured, such as one
+        fold, with their physical weights.
+    maximize: whether a higher value is better.
+
+    >>> def purity(label, score, weight):
+    ...     return weight[(score > 0.5) & (label == 1)].sum() / weight[score > 0.5].sum()
+    >>> search = cv.Search(metric=cv.Metric("purity", purity, maximize=True))
     """
 
     name: str
