@@ -1,18 +1,19 @@
 """The engines, by the type of classifier and their name."""
 
+import pkgutil
+
 from tmvacv.engines import tmva
-from tmvacv.engines.bdt.engine import FastBDT
 from tmvacv.engines.engine import Engine
-from tmvacv.engines.mlp.engine import FastMLP
-from tmvacv.engines.svm.engine import FastSVM
 from tmvacv.errors import InputError
 
-ENGINES: list[Engine] = [
-    *tmva.ENGINES,
-    FastBDT(),
-    FastSVM(),
-    FastMLP(),
+# As file:class. TMVA itself is an engine for each of its types.
+_REGISTERED = [
+    "bdt.engine:FastBDT",
+    "svm.engine:FastSVM",
+    "mlp.engine:FastMLP",
 ]
+
+ENGINES: list[Engine] = [*tmva.ENGINES, *(pkgutil.resolve_name(f"{__package__}.{name}")() for name in _REGISTERED)]
 
 
 def engines_for(kind: str) -> dict[str, Engine]:

@@ -1,24 +1,26 @@
 """The built-in metrics, by name."""
 
-from tmvacv.stats.metrics import auc, efficiency, losses, separation, significance
+import pkgutil
+
 from tmvacv.stats.metrics.metric import BuiltIn
 from tmvacv.support import values
 
-# In the order in which a study reports them.
-METRICS: list[type[BuiltIn]] = [
-    auc.AreaUnderCurve,
-    losses.ErrorRate,
-    losses.QuadraticLoss,
-    losses.ExponentialLoss,
-    losses.BinomialLoss,
-    losses.HingeLoss,
-    separation.Separation,
-    efficiency.SignalEfficiency,
-    efficiency.BackgroundEfficiency,
-    significance.SignalOverRootBackground,
-    significance.ApproximateMedianSignificance,
+# As file:class, in the order in which a study reports them.
+_REGISTERED = [
+    "auc:AreaUnderCurve",
+    "losses:ErrorRate",
+    "losses:QuadraticLoss",
+    "losses:ExponentialLoss",
+    "losses:BinomialLoss",
+    "losses:HingeLoss",
+    "separation:Separation",
+    "efficiency:SignalEfficiency",
+    "efficiency:BackgroundEfficiency",
+    "significance:SignalOverRootBackground",
+    "significance:ApproximateMedianSignificance",
 ]
 
+METRICS: list[type[BuiltIn]] = [pkgutil.resolve_name(f"{__package__}.{name}") for name in _REGISTERED]
 _FAMILIES = {metric.family: metric for metric in METRICS}
 REPORTED = [metric(argument) for metric in METRICS for argument in metric.reported]
 
