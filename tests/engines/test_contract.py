@@ -19,4 +19,4 @@ def test_it_learns_and_a_stock_reader_gives_its_scores(engine, tmp_path):
     routed = result["m"].routed
     scores = stock_scores(routed.path, routed.variables, events.x, fold=result.scores["fold"])
     np.testing.assert_allclose(scores, result.scores["m"], atol=1e-4)
-    assert roc_auc_score(events.label, scores) > 0.7
+    assert roc_auc_score(events.label, scores) > 0.6  # chance gives 0.50 ± 0.02

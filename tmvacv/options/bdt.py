@@ -1,12 +1,12 @@
 """Boosted and bagged decision trees."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from tmvacv.options.bdt_rules import DEFAULTS, REPLACED, RULES, gives_purities
 from tmvacv.options.family import Family, Options
 from tmvacv.options.ranges import Choice, Range
-from tmvacv.options.rules import Choices, Rule
+from tmvacv.options.rules import Choices
 from tmvacv.options.types import COMMON, FLAG, Option, number, whole, word
 from tmvacv.support import values
 
@@ -65,21 +65,15 @@ _OPTIONS = COMMON | {
 
 class Trees(Family):
     kind = "BDT"
+    option_types = _OPTIONS
+    option_rules = RULES
+    rule_defaults = DEFAULTS
     only_cuts = True
     switches = ("BoostType", "UseRandomisedTrees", "UseBaggedBoost", "UseBaggedGrad")
     synonyms: ClassVar[Mapping[str, str]] = {
         "BaggedSampleFraction": "GradBaggingFraction",
         "GradBaggingFraction": "BaggedSampleFraction",
     }
-
-    def declared(self) -> Mapping[str, Option]:
-        return _OPTIONS
-
-    def tmva_defaults(self) -> Options:
-        return {**super().tmva_defaults(), **DEFAULTS}
-
-    def rules(self, given: Sequence[str]) -> list[Rule]:
-        return [*super().rules(given), *RULES]
 
     def ranges(self, given: Options, variables: int) -> Options:
         # An option string without BoostType comes from a macro that meant TMVA's default.

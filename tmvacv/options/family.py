@@ -23,6 +23,10 @@ class Family:
     """The defaults suit a classifier with no special needs."""
 
     kind: str
+    option_types: ClassVar[Mapping[str, Option]]
+    # What its options do to each other, and TMVA's own values for the options that these rules name.
+    option_rules: ClassVar[Sequence[Rule]] = ()
+    rule_defaults: ClassVar[Options] = {}
     # The options that decide most about the others. They come first in a setting.
     switches: ClassVar[tuple[str, ...]] = ()
     # Two names for one value in TMVA, each way round.
@@ -35,7 +39,7 @@ class Family:
     needs_scaled_inputs = False  # whether one far value, such as −999, can spoil it
 
     def declared(self) -> Mapping[str, Option]:
-        raise NotImplementedError
+        return self.option_types
 
     def option(self, name: str) -> tuple[str, Option]:
         """TMVA's spelling of an option, and its type."""
@@ -54,8 +58,7 @@ class Family:
         return chosen.keys() <= self.declared().keys()
 
     def tmva_defaults(self) -> Options:
-        """TMVA's own values for the options that the rules name."""
-        return {"CreateMVAPdfs": False}
+        return {"CreateMVAPdfs": False, **self.rule_defaults}
 
     def rules(self, given: Sequence[str]) -> list[Rule]:
         """What the options with these names do to each other."""
@@ -63,6 +66,7 @@ class Family:
         return [
             Idle(" ".join(["V H VerbosityLevel CreateMVAPdfs", *pdfs]), "on the score", silent=True),
             *(Fault(name, "TMVA takes it only with CreateMVAPdfs", lambda o: not o["CreateMVAPdfs"]) for name in pdfs),
+            *self.option_rules,
         ]
 
     def check_negative_weights(self, policy: str | None) -> None:

@@ -1,14 +1,13 @@
 """The multilayer perceptron."""
 
 import re
-from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from tmvacv.errors import InputError
 from tmvacv.options.family import Family, Options
 from tmvacv.options.mlp_rules import DEFAULTS, RULES
 from tmvacv.options.ranges import Range
-from tmvacv.options.rules import Choices, Rule
+from tmvacv.options.rules import Choices
 from tmvacv.options.types import COMMON, FLAG, Option, number, whole, word
 from tmvacv.support import values
 
@@ -62,18 +61,12 @@ def hidden_layers(options: Options, variables: int) -> list[int]:
 
 class Network(Family):
     kind = "MLP"
+    option_types = _OPTIONS
+    option_rules = RULES
+    rule_defaults = DEFAULTS
     needs_scaled_inputs = True
     switches = ("TrainingMethod",)
     defaults: ClassVar[Options] = {"VarTransform": "N"}
-
-    def declared(self) -> Mapping[str, Option]:
-        return _OPTIONS
-
-    def tmva_defaults(self) -> Options:
-        return {**super().tmva_defaults(), **DEFAULTS}
-
-    def rules(self, given: Sequence[str]) -> list[Rule]:
-        return [*super().rules(given), *RULES]
 
     def ranges(self, given: Options, variables: int) -> Options:
         sigmoid = given.get("NeuronType", "sigmoid") == "sigmoid"

@@ -1,7 +1,6 @@
 """The support vector machine and its five kernels."""
 
 import re
-from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from tmvacv.errors import InputError
@@ -94,19 +93,13 @@ _RULES: list[Rule] = [
 
 class SupportVectors(Family):
     kind = "SVM"
+    option_types = _OPTIONS
+    option_rules = _RULES
+    rule_defaults = _DEFAULTS
     needs_scaled_inputs = True
     switches = ("Kernel", "KernelList")
     defaults: ClassVar[Options] = {"VarTransform": "N"}
     negative_weights = "ignore"
-
-    def declared(self) -> Mapping[str, Option]:
-        return _OPTIONS
-
-    def tmva_defaults(self) -> Options:
-        return {**super().tmva_defaults(), **_DEFAULTS}
-
-    def rules(self, given: Sequence[str]) -> list[Rule]:
-        return [*super().rules(given), *_RULES]
 
     def check_negative_weights(self, policy: str | None) -> None:
         if policy == "keep":
