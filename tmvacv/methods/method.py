@@ -27,7 +27,7 @@ class Method:
     tune: search default ranges for the main options that are not given.
     negative_weights: in training, "keep" them, "ignore" those events, or take the "absolute" value.
     engine: what trains it: "tmva", a real DataLoader and Factory, or "fast". Both write TMVA's weight files.
-    score: what the score means, where tmvacv does not know: "probability", "signed", "logit", "discriminant".
+    score: what the score means, if tmvacv does not know: "probability", "signed", "logit", "discriminant" or "rank".
     free_parameters: the effective number of parameters, if you know it; AIC and BIC are then reported.
 
     >>> fisher = cv.Method("Fisher")
