@@ -13,8 +13,8 @@ from sklearn.svm import SVC
 import tmvacv as cv
 from tmvacv.evaluation.diagnostics.fold_scan import recommended_k
 from tmvacv.stats.bootstrap import bootstrap_estimates
+from tmvacv.stats.fold_errors import cross_validated_error, instability, training_variance
 from tmvacv.stats.metrics.losses import ErrorRate
-from tmvacv.stats.resampling import cross_validated_error, instability, training_variance
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.uncertainty import Estimate

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tmvacv.stats.fold_errors import cross_validated_error, instability, mean_estimate, training_variance
 from tmvacv.stats.metrics.custom import AnyMetric
-from tmvacv.stats.resampling import cross_validated_error, instability, mean_estimate, training_variance
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.uncertainty import Estimate, Value, value_record
 from tmvacv.support.values import Array

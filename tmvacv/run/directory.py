@@ -13,9 +13,16 @@ import filelock
 from tmvacv.errors import InputError, RunError
 from tmvacv.jobs.cache import Cache
 from tmvacv.run import layout
-from tmvacv.run.changes import changed_values, comparable, differences, first_differences, has_moved, is_same_model
 from tmvacv.run.identity import Identity, identity_in, identity_text, read_identity
 from tmvacv.run.layout import FORMAT, IDENTITY, SCORES, STUDY, SUMMARY, Trees
+from tmvacv.run.study_changes import (
+    changed_values,
+    comparable,
+    differences,
+    first_differences,
+    has_moved,
+    is_same_model,
+)
 from tmvacv.run.summary import MethodSummary, Summary, read_summary, summary_text, task_of
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.files import PARTIAL, plain, replacing, write, write_root

@@ -5,8 +5,8 @@ from typing import NotRequired, TypedDict, cast
 
 import numpy as np
 
+from tmvacv.stats.fold_errors import mean_estimate
 from tmvacv.stats.metrics.auc import AUC
-from tmvacv.stats.resampling import mean_estimate
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.two_sample import LEVEL, REPLICAS, TwoSampleTest, both_tests
 from tmvacv.stats.uncertainty import Estimate, Value

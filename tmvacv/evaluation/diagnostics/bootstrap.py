@@ -8,10 +8,10 @@ import numpy as np
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
 from tmvacv.execution.runner import together
 from tmvacv.stats.bootstrap import bootstrap_estimates
+from tmvacv.stats.fold_errors import cross_validated_error
 from tmvacv.stats.formats import with_error
 from tmvacv.stats.metrics.losses import ErrorRate, Loss
 from tmvacv.stats.metrics.registry import metric_title
-from tmvacv.stats.resampling import cross_validated_error
 from tmvacv.stats.uncertainty import Value, value_record
 from tmvacv.support.printing import Table
 
