@@ -93,11 +93,9 @@ def quality():
         for weight, kept in scenarios.values():
             reweighted = cv.Events.from_arrays(events.x, events.label, weight=weight)
             aucs = [
-                fit(reweighted, cv.Method(kind, options, engine=engine), train[kept[train]], validation, events.weight)[
-                    1
-                ]
+                fit(reweighted, method, train[kept[train]], validation, events.weight)[1]
                 for train, validation in halvings
-                for engine in ("fast", "tmva")
+                for method in (cv.Method(kind, options, engine=engine) for engine in ("fast", "tmva"))
             ]
             gains = np.subtract(aucs[::2], aucs[1::2])
             cells.append(f"{gains.mean():+.4f} ± {gains.std(ddof=1) / np.sqrt(len(gains)):.4f}")

@@ -18,6 +18,7 @@ from tmvacv.options.setting import Setting
 from tmvacv.options.transforms import Step
 from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.scales import SCALES
+from tmvacv.tasks.task import Task
 
 ROW = np.arange(40)
 TRAIN, VALIDATION = ROW[:30], ROW[30:]
@@ -105,6 +106,11 @@ def test_every_field_of_a_job_and_the_events_enter_its_key(job):
     keys = [job.key(events()), job.key(events(2))]
     keys += [other.key(events()) for other in variants(job)]
     assert len(set(keys)) == len(keys) >= 2 + len(dataclasses.fields(job))
+
+
+def test_another_task_has_other_keys():
+    task = type("Regression", (Task,), {"name": "regression"})()
+    assert Fit(*FIT).key(dataclasses.replace(events(), task=task)) != Fit(*FIT).key(events())
 
 
 def test_a_value_whose_text_could_change_is_refused():

@@ -46,7 +46,8 @@ def test_workers_with_all_events_give_the_models_of_a_separate_study(tmp_path):
     split, search = cv.KFold(3), cv.Search(3)
     method = cv.MLP(engine="fast", NCycles=10, neurons=cv.Range(2, 9))
     whole, separate = whole_and_separate(split)
-    view = whole.select(KEEP, COLUMNS)
+    wider = X[:, 1] > -1
+    view = whole.select(wider, [1, 2, 0]).select(KEEP[wider], [1, 2])
     space = Space(method, view.events)
     plan = TrainingPlan.of(space, search, view.folds)
     runner = Runner(Local(whole.events, 300, 1), Progress({"m": plan.fits}, 1, quiet=True), None)

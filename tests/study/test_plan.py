@@ -33,6 +33,19 @@ def test_the_announced_fits_are_those_that_are_done(settings, expected, tmp_path
     assert study.fits == done == dict(zip(methods, expected, strict=True))
 
 
+def test_a_search_that_is_set_afterwards_is_the_one_that_runs(tmp_path):
+    study = cv.Study(blob_events(200), {"m": TUNED}, split=cv.KFold(2), importance=False)
+    study.search = cv.Search(metric="error_rate")
+    method = study.run(tmp_path, report=False, quiet=True)["m"]
+    best = min(trial["value"] for trial in method.summary["search"]["trials"])
+    assert best == pytest.approx(method.validation["error_rate"]["value"])
+
+
+def test_a_working_point_that_rounds_to_one_is_still_printed(tmp_path):
+    study = cv.Study(blob_events(200), {"m": FIXED}, metrics=["signal_efficiency@0.9999999"], importance=False)
+    assert "signal eff. at bkg. eff. 1 " in study.run(tmp_path, report=False, quiet=True).table(full=True)
+
+
 def test_an_engine_or_metric_for_another_task_is_refused_by_name(monkeypatch):
     monkeypatch.setattr(Separation, "tasks", ())
     with pytest.raises(cv.InputError, match="metrics: separation is not for two classes"):

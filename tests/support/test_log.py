@@ -1,6 +1,7 @@
 """Warnings and progress reach standard error and a user's handler, through logging."""
 
 import logging
+import sys
 
 import pytest
 from helpers import blob_events
@@ -34,3 +35,15 @@ def test_the_level_silences_them_and_the_result_keeps_its_warnings(logger, capsy
     logger.setLevel(logging.ERROR)
     assert "100% of this is text: %s" in run(tmp_path).warnings
     assert capsys.readouterr().err == ""
+
+
+def test_a_run_warns_though_a_logging_configuration_has_disabled_the_logger(logger, capsys, tmp_path):
+    logger.disabled = True  # as logging.config.dictConfig leaves it
+    run(tmp_path)
+    assert "warning: 100%" in capsys.readouterr().err
+
+
+def test_without_standard_error_nothing_reaches_the_output(logger, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    logger.warning("text")
+    assert capsys.readouterr().out == ""

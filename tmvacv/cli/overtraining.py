@@ -16,6 +16,6 @@ def overtraining(path: str, as_json: bool) -> None:
     """Run unbinned KS and AD tests on any TMVA output file."""
     found = factory_output.overtraining(path)
     tests = {name: method["overtraining"] for name, method in found["methods"].items()}
-    click.echo(json.dumps(found, indent=1) if as_json else as_text([tables.overtraining_of(TWO_CLASSES, tests)]))
+    click.echo(json.dumps(found, indent=1) if as_json else as_text([tables.overtraining_table(TWO_CLASSES, tests)]))
     for warning in found["warnings"]:
         log.warning(warning)

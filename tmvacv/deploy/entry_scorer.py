@@ -14,6 +14,7 @@ from tmvacv.events.variable import outside_quotes
 from tmvacv.models.model import Model
 from tmvacv.run.layout import SUMMARY
 from tmvacv.run.result import Result
+from tmvacv.run.scores import average_branch
 from tmvacv.sources.columnar import mentioned
 from tmvacv.sources.source import Source
 from tmvacv.support.values import Array
@@ -192,5 +193,5 @@ def _models_of(run: Result, methods: list[str]) -> dict[str, Model]:
             raise InputError(f'the run has no method "{name}"; {suggest(name, run)}')
         if "routed" in run[name].summary["models"]:
             models[name] = run[name].routed
-        models[f"{name}_average"] = run[name].average
+        models[average_branch(name)] = run[name].average
     return models

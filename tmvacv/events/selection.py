@@ -21,9 +21,18 @@ class Selection:
     def of(cls, keep: Array, columns: Sequence[int]) -> Self:
         return cls(np.packbits(keep).tobytes(), tuple(columns))
 
+    def narrowed(self, keep: Array, columns: Sequence[int]) -> Self:
+        """`keep` and `columns` count within this selection."""
+        mask = self._mask()
+        mask[mask] = keep
+        return self.of(mask, [self.columns[j] for j in columns])
+
+    def _mask(self) -> Array:
+        return np.unpackbits(np.frombuffer(self.rows, np.uint8)).astype(bool)
+
     def apply(self, events: Events) -> Events:
         """The table that a study of only these events and variables would have, with the same fingerprint."""
-        rows = np.flatnonzero(np.unpackbits(np.frombuffer(self.rows, np.uint8)))
+        rows = np.flatnonzero(self._mask())
         variables = tuple(events.variables[j] for j in self.columns)
         weight, sample = events.weight[rows], events.sample[rows]
         return replace(

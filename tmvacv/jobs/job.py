@@ -11,7 +11,7 @@ from tmvacv.support.values import Array
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What a job gave. XML travels compressed, here and in the jobs' fields."""
+    """What a job gave. `values` is flat, as in the cache. XML is compressed, here and in the jobs' fields."""
 
     values: Array = field(default_factory=lambda: np.empty(0))
     xml: bytes = b""

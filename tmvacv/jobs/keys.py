@@ -13,6 +13,7 @@ from tmvacv.events.table import Events
 from tmvacv.options.setting import Setting
 from tmvacv.options.transforms import Step
 from tmvacv.stats.metrics.metric import BuiltIn
+from tmvacv.tasks.two_classes import TwoClasses
 
 # Raise this when a job's result changes for the same key. No cached fit is then reused.
 _VERSION = 1
@@ -20,6 +21,8 @@ _VERSION = 1
 
 def job_key(tag: str, events: Events, *fields: object) -> bytes:
     """The events' fingerprint covers inputs, labels, weights, samples and ids. A spectator must be a field."""
+    if not isinstance(events.task, TwoClasses):
+        fields = (*fields, events.task.name)
     digest = hashlib.sha256(f"{_VERSION} {tag} {events.fingerprint}".encode())
     for field in fields:
         content = field.tobytes() if isinstance(field, np.ndarray) else field

@@ -23,7 +23,7 @@ class StagedFit(Fit):
     """
 
     metric: BuiltIn | None
-    yields: tuple[float, float]
+    yields: tuple[float, ...]
     stages: tuple[Any, ...]
     reach: float
 

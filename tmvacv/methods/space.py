@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from tmvacv.engines.fast import FastEngine
 from tmvacv.engines.registry import engines_for, find_engine
 from tmvacv.errors import InputError, inside
 from tmvacv.events.table import Events
@@ -42,7 +43,7 @@ class Space:
             class_sizes=tuple(sizes),
             balance=events.balance,
             negative_weights=self.negative_weights == "keep" and bool((events.weight < 0).any()),
-            fast=not self.engine.uses_root,
+            fast=isinstance(self.engine, FastEngine),
             score=method.score,
         )
         self._options = self._filled_in()
@@ -209,8 +210,8 @@ class Space:
 
     def engine_hint(self) -> str | None:
         """For a method on the tmva engine that has a fast one: whether that would take these options."""
-        fast = engines_for(self.method.type).get("fast")
-        if fast is None or not self.engine.uses_root:
+        fast = engines_for(self.method.type).get(FastEngine.name)
+        if fast is None or self.engine is fast:
             return None
         try:
             fast.check_search(self.method.options)

@@ -249,14 +249,10 @@ class RunDirectory:
 
     def _refuse_changes(self, values: list[str], models: list[str]) -> None:
         if found := values + [f"{name} differs" for name in models]:
-            lost = (
-                f" Its {IDENTITY} is missing or damaged, so the inputs were not compared."
-                if self._lost_identity
-                else ""
-            )
+            lost = f" Its {IDENTITY} is missing or damaged, so the inputs were not compared."
             raise InputError(
-                f'"{self.path}" holds finished results, and this run gives others: {first_differences(found)}.{lost} '
-                f"They are kept; {_OVERWRITE}"
+                f'"{self.path}" holds finished results, and this run gives others: {first_differences(found)}.'
+                f"{lost if self._lost_identity else ''} They are kept; {_OVERWRITE}"
             )
 
 

@@ -94,6 +94,7 @@ class Result(Mapping[str, MethodResult]):
         self.ranking: list[str] = summary["comparison"]["ranking"]
         self.stored = StoredScores(directory, summary)
         self.task = self.stored.task
+        self.is_hold_out = summary["study"]["split"]["type"] == "HoldOut"
         self._methods = {name: MethodResult(name, method, directory) for name, method in summary["methods"].items()}
 
     @classmethod

@@ -20,6 +20,11 @@ from tmvacv.support.values import Array
 from tmvacv.training.members import Trained
 
 
+def average_branch(method: str) -> str:
+    """The routed score has the method's own name."""
+    return f"{method}_average"
+
+
 def score_trees(events: Events, folds: Folds, methods: Mapping[str, Trained]) -> Trees:
     scores = {
         "label": events.label,
@@ -37,7 +42,7 @@ def score_trees(events: Events, folds: Folds, methods: Mapping[str, Trained]) ->
         members.setdefault(f"_fold_{repeat}", np.full(len(events), -1, np.int32))[part.validation] = fold
     for name, trained in methods.items():
         scores |= events.task.columns(name, trained.routed)
-        scores |= events.task.columns(f"{name}_average", np.where(folds.is_test, trained.average, np.nan))
+        scores |= events.task.columns(average_branch(name), np.where(folds.is_test, trained.average, np.nan))
         for index, member_scores in enumerate(trained.scores):
             members |= events.task.columns(f"{name}_{index}", member_scores)
     return {"scores": scores, "members": members, "inputs": {f"v{j}": column for j, column in enumerate(events.x.T)}}
@@ -105,21 +110,18 @@ class StoredScores:
             index = int(role.removeprefix("fold")) if role.startswith("fold") else summary["best_member"]
             repeat, fold = divmod(index, split.get("k", 1))
             folds = self._members[f"_fold_{repeat}"] if repeat else self.columns["fold"]
-            scores, part = (
-                self._members[f"{method}_{index}"],
-                Part.holding_out(role, self.pool, folds[self.pool] == fold),
-            )
+            scores = self._members[f"{method}_{index}"]
+            part = Part.holding_out(role, self.pool, folds[self.pool] == fold)
         return ModelScores(scores, *part.seen_and_unseen(self.test))
 
     def scored(self, method: str, scores: Array, rows: Array) -> Scored:
-        signal, background = (shares["sum_of_weights"] for shares in class_shares(self._summary).values())
         return Scored(
             scores[rows],
             self.columns["label"][rows],
             self.columns["weight"][rows],
             SCALES[self._summary["methods"][method]["score"]],
             self._summary["study"]["events"]["balance"],
-            yields=(signal, background),
+            yields=tuple(shares["sum_of_weights"] for shares in class_shares(self._summary).values()),
             unit=self._unit[rows],
             units=int(self._unit.max()) + 1,
             sample=self.columns["sample"][rows],

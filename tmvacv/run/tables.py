@@ -113,10 +113,10 @@ def costs(summary: Summary) -> Table:
 
 def overtraining(summary: Summary) -> Table:
     tests = {name: method["overtraining"] for name, method in ranked_methods(summary).items()}
-    return overtraining_of(task_of(summary), tests)
+    return overtraining_table(task_of(summary), tests)
 
 
-def overtraining_of(task: Task, tests: Mapping[str, Overtraining]) -> Table:
+def overtraining_table(task: Task, tests: Mapping[str, Overtraining]) -> Table:
     rows = []
     for name, test in tests.items():
         pvalues = [pvalue(of_class[kind]) for of_class in task.records_by_class(test).values() for kind in TESTS]
@@ -140,7 +140,7 @@ def averaging(summary: Summary) -> Block:
         [name, with_error(ways[used][metric])]
         + [with_error(ways[way][metric]["difference"], "+") if way in ways else "-" for way in others]
         for name, method in ranked_methods(summary).items()
-        if (ways := method["averaging"])
+        if (ways := method.get("averaging"))
     ]
     head = [f"test {metric_title(metric)}", used] + [f"{way} − {used}" for way in others]
     note = "ways to combine the members' scores: weighted by validation AUC; margin is the mean of their log odds"
@@ -151,7 +151,7 @@ def criteria(summary: Summary) -> Block:
     rows = [
         [name] + [plain_number(value, ".3g") for value in (found.get("aic"), found.get("bic"), found.get("vc_bound"))]
         for name, method in ranked_methods(summary).items()
-        if (found := method["criteria"])
+        if (found := method.get("criteria"))
     ]
     return Table(["criteria", "AIC", "BIC", "VC bound on the error rate"], rows) if rows else []
 

@@ -28,10 +28,10 @@ class View:
     selection: Selection | None = None
 
     def select(self, keep: Array, columns: Sequence[int]) -> "View":
-        """Some rows and variables of a study's whole view. Each event keeps its fold, or its place in the test set."""
-        assert self.selection is None
-        selection = Selection.of(keep, columns)
-        return View(selection.apply(self.events), self.folds.restricted(keep), selection)
+        """Some of its rows and variables. Each event keeps its fold, or its place in the test set."""
+        here = Selection.of(keep, columns)
+        selection = self.selection.narrowed(keep, columns) if self.selection else here
+        return View(here.apply(self.events), self.folds.restricted(keep), selection)
 
     def with_folds(self, folds: Folds) -> "View":
         return replace(self, folds=folds)
@@ -49,18 +49,17 @@ class View:
         return int(self.unit.max()) + 1
 
     @functools.cached_property
-    def _yields(self) -> tuple[float, float]:
-        weight, label = self.events.weight, self.events.label
-        signal, background = (float(weight[label == value].sum()) for value in self.events.task.classes.values())
-        return signal, background
+    def _yields(self) -> tuple[float, ...]:
+        weight, label, task = self.events.weight, self.events.label, self.events.task
+        return tuple(float(weight[label == value].sum()) for value in task.classes.values())
 
     @functools.cached_property
-    def blind_yields(self) -> tuple[float, float]:
-        """The yields that the non-test events lead one to expect."""
-        weight, label = self.events.weight, self.events.label
-        by_class = self.events.rows_by_class(self.folds.pool).values()
-        signal, background = (float(weight[rows].mean() * (label == label[rows[0]]).sum()) for rows in by_class)
-        return signal, background
+    def blind_yields(self) -> tuple[float, ...]:
+        """Each class's yield, as the non-test events lead one to expect it."""
+        weight, label, task, pool = self.events.weight, self.events.label, self.events.task, self.folds.pool
+        return tuple(
+            float(weight[pool][label[pool] == value].mean() * (label == value).sum()) for value in task.classes.values()
+        )
 
     def scored(self, rows: Array, scores: Array, scale: Scale, *, blind: bool = False) -> Scored:
         """`blind` is for whatever makes a choice: the expected yields then ignore the test events' weights."""

@@ -38,7 +38,7 @@ class Scored:
     weight: Array
     scale: Scale = SCALES["rank"]
     balance: bool = True
-    yields: tuple[float, float] | None = None
+    yields: tuple[float, ...] | None = None
     unit: Array | None = None
     units: int = 0
     sample: Array | None = None

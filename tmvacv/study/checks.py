@@ -10,6 +10,7 @@ from tmvacv.events.checks import COLUMNS
 from tmvacv.methods.method import Method
 from tmvacv.methods.space import Space
 from tmvacv.models.tmva_xml.weight_file import internal_name
+from tmvacv.run.scores import average_branch
 from tmvacv.splits.folds import Folds
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import AnyMetric
@@ -38,7 +39,7 @@ def method_spaces(methods: Mapping[str, Method], view: View, search: Search) -> 
         with inside(f"methods.{name}"):
             if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z]\w{0,63}", name, re.ASCII):
                 raise InputError("the name becomes a folder and a branch; use letters, digits and _, a letter first")
-            for column in [*events.task.branches(name), *events.task.branches(f"{name}_average")]:
+            for column in [*events.task.branches(name), *events.task.branches(average_branch(name))]:
                 if column in taken:
                     raise InputError(f'the output has "{column}" as {taken[column]}; choose another name')
                 taken[column] = "another method"

@@ -39,8 +39,10 @@ def read_yaml(path: Path, is_from_a_run: bool) -> Any:
                 raise InputError('is not a study; "tmvacv init" writes an example')
             return _Plain(max(_MOST_VALUES, len(content) if is_from_a_run else 0)).of(top)
         except yaml.MarkedYAMLError as error:
-            line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-            remedy = "indent with spaces, not tabs" if r"'\t'" in str(error.problem) else _QUOTE
+            mark = error.problem_mark
+            line = f"line {mark.line + 1}: " if mark else ""
+            is_at_a_tab = mark and str(mark.buffer)[mark.pointer] == "\t"
+            remedy = "indent with spaces, not tabs" if is_at_a_tab else _QUOTE
             if "\u00a0".encode() in content:
                 remedy = "replace the no-break spaces, which come with text from a web page"
             raise InputError(f"{line}not valid YAML ({error.problem}); check the indentation, and {remedy}") from None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -99,17 +100,20 @@ class Study:
         self._spaces = checks.method_spaces(methods, view, self.search)
         checks.check_search(self.search, self.folds)
 
-        reported, unresolved = reported_metrics([self.search.target, *extra], view)
-        diagnostics = [kind(view, settings) for kind in DIAGNOSTICS if isinstance(events.task, kind.tasks)]
-        wanted = [diagnostic for diagnostic in diagnostics if diagnostic.is_wanted]
-        self._procedures = [Procedure(*method, view, settings, reported, wanted) for method in self._spaces.items()]
-        self.fits = {procedure.name: procedure.fits for procedure in self._procedures}
+        self._reported, unresolved = reported_metrics([self.search.target, *extra], view)
+        self._diagnostics = [kind(view, settings) for kind in DIAGNOSTICS if isinstance(events.task, kind.tasks)]
+        self.fits = {procedure.name: procedure.fits for procedure in self._procedures()}
         if (total := sum(self.fits.values())) > checks.MOST_FITS:
             raise InputError(f"the study needs {total:,} fits, and the limit is {checks.MOST_FITS:,}; use fewer trials")
 
         self.warnings = [*events.notes, *self.folds.warnings, *input_warnings(view, self._spaces)]
         self.warnings += leak_warnings(events, self.folds)
-        self.warnings += [warning for diagnostic in diagnostics for warning in diagnostic.warnings] + unresolved
+        self.warnings += [warning for diagnostic in self._diagnostics for warning in diagnostic.warnings] + unresolved
+
+    def _procedures(self) -> list[Procedure]:
+        settings = replace(self._settings, search=self.search, seed=self.seed)  # a script may have changed these
+        wanted = [diagnostic for diagnostic in self._diagnostics if diagnostic.is_wanted]
+        return [Procedure(*method, self._view, settings, self._reported, wanted) for method in self._spaces.items()]
 
     def describe(self) -> dict[str, Any]:
         """Returns the study as its file writes it, with every default filled in.
@@ -186,6 +190,7 @@ class Study:
         ['mlp']
         """
         workers = values.whole(workers, "workers", at_least=1, at_most=1024)
+        log.disabled = False  # logging's dictConfig disables every logger that it does not name
         identity = identity_of(self.describe(), self.events)
         progress = Progress(self.fits, workers, quiet=quiet)
         path = Path(directory).absolute()
@@ -232,7 +237,7 @@ class Study:
         return directory.publish(summary, files, trees), failed
 
     async def _check_options(self, runner: Runner) -> None:
-        await together(procedure.trainer(runner).check_options() for procedure in self._procedures)
+        await together(procedure.trainer(runner).check_options() for procedure in self._procedures())
 
     async def _run_methods(self, runner: Runner) -> tuple[dict[str, Finished], dict[str, Exception]]:
         """The methods that are finished, and the error of each of the others."""
@@ -244,7 +249,7 @@ class Study:
             except Exception as error:
                 return error
 
-        outcomes = dict(zip(self._spaces, await together(map(attempt, self._procedures)), strict=True))
+        outcomes = dict(zip(self._spaces, await together(map(attempt, self._procedures())), strict=True))
         return (
             {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Finished)},
             {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Exception)},

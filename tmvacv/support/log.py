@@ -11,7 +11,8 @@ class _StandardError(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         start = "warning: " if record.levelno >= logging.WARNING else ""
-        print(start + self.format(record), file=sys.stderr, flush=True)
+        if sys.stderr:  # if it is closed, print would write among the results
+            print(start + self.format(record), file=sys.stderr, flush=True)
 
 
 log.addHandler(_StandardError())

@@ -59,7 +59,5 @@ class TrainingPlan:
     @property
     def fits(self) -> int:
         """Pruning may spare some of them."""
-        final = list(self.parts) if self.trains_again else []
-        if self.whole:
-            final.append(self.whole)
-        return self.trials * len(self.parts) + len(final)
+        rounds = self.trials + 1 if self.trains_again else self.trials
+        return rounds * len(self.parts) + (1 if self.whole else 0)

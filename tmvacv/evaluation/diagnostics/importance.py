@@ -22,7 +22,7 @@ _PERMUTED_PER_CLASS = 1500
 _REPLICAS_USED = 10
 
 
-class Loss(TypedDict):
+class InputImportance(TypedDict):
     """The mean over the folds, and their standard deviation."""
 
     value: float | None
@@ -30,10 +30,10 @@ class Loss(TypedDict):
     folds: list[float]
 
 
-Losses = dict[str, Loss]  # by variable
+Importances = dict[str, InputImportance]  # by variable
 
 
-class Importance(Diagnostic[Losses]):
+class Importance(Diagnostic[Importances]):
     key = "importance"
     is_detail = True
 
@@ -41,7 +41,7 @@ class Importance(Diagnostic[Losses]):
     def is_wanted(self) -> bool:
         return self.settings.importance
 
-    async def measure(self, subject: Subject) -> Losses | None:
+    async def measure(self, subject: Subject) -> Importances | None:
         trained, folds = subject.trained, self.folds
         if not folds.measures_each_part:  # one event cannot be shuffled
             return None
@@ -51,7 +51,7 @@ class Importance(Diagnostic[Losses]):
         fits = zip(settings, trained.fits, folds.parts, strict=False)
         table = np.array(await together(self._losses(subject.trainer, *fit) for fit in fits))
         return {
-            variable.name: Loss(
+            variable.name: InputImportance(
                 value=losses.mean(), spread=losses.std(ddof=1) if len(losses) > 1 else None, folds=losses.tolist()
             )
             for variable, losses in zip(self.events.variables, table.T, strict=True)
@@ -66,7 +66,7 @@ class Importance(Diagnostic[Losses]):
         return (await trainer.require(job, f"the importance in {part.name}")).values
 
     @classmethod
-    def table(cls, records: Mapping[str, Losses], metric: str, full: bool) -> Table:
+    def table(cls, records: Mapping[str, Importances], metric: str, full: bool) -> Table:
         rows = [
             [name]
             + [
@@ -79,5 +79,5 @@ class Importance(Diagnostic[Losses]):
         return Table(["importance", *records], rows, notes=[note])
 
 
-def by_importance(losses: Losses) -> list[str]:
+def by_importance(losses: Importances) -> list[str]:
     return sorted(losses, key=lambda name: -(losses[name]["value"] or 0))

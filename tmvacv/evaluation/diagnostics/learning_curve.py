@@ -50,10 +50,8 @@ class LearningCurve(Scan[list[LearningPoint]]):
         metrics, points = subject.main_metrics, []
         for fraction, trained in (await self.retrain(subject)).items():
             members = zip(trained.folds.parts, trained.scores, strict=True)
-            seen, validation = (
-                [trained.scored(part.train, scores) for part, scores in members],
-                CrossValidation(trained),
-            )
+            seen = [trained.scored(part.train, scores) for part, scores in members]
+            validation = CrossValidation(trained)
             points.append(
                 LearningPoint(
                     fraction=fraction,

@@ -38,7 +38,8 @@ class Spectators(Diagnostic[Ties]):
             ties[name] = {}
             usable = pool[np.isfinite(column[pool] + trained.routed[pool])]
             for class_name, rows in self.events.rows_by_class(usable).items():
-                scored, seed = trained.scored(rows, trained.routed), derived_seed(self.settings.seed, name, class_name)
+                scored = trained.scored(rows, trained.routed)
+                seed = derived_seed(subject.trainer.seed, name, class_name)
                 ties[name][class_name] = Tie(
                     correlation=_correlation(scored, column[rows]), sculpting=_sculpting(scored, column[rows], seed)
                 )

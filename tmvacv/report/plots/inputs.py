@@ -280,7 +280,7 @@ def surface(result: Result, method: str, model: str = "average", *, ax: Axes) ->
         rows = stored.pool[stored.columns["label"][stored.pool] == label]
         rows = rows[:: 1 + len(rows) // 400]
         ax.plot(x[rows], y[rows], marker, color=colour, markersize=2.5, markeredgewidth=0.7, label=class_name)
-    name = "hold-out" if result.summary["study"]["split"]["type"] == "HoldOut" else model
+    name = "hold-out" if result.is_hold_out else model
     ax.set(
         xlim=extent[:2],
         ylim=extent[2:],

@@ -61,7 +61,7 @@ def overtraining(result: Result, method: str, model: str | None = None, *, ax: A
         panel.errorbar((centres + shift * width)[filled], ratio, error, **points)
         above = (held > 0) & (held > _TOP * train)  # also where no training event is, the plainest sign of all
         panel.plot((centres + shift * width)[above], np.full(above.sum(), 0.93 * _TOP), "^", color=colour, markersize=4)
-    name = "hold-out" if result.summary["study"]["split"]["type"] == "HoldOut" else role.replace("fold", "member ")
+    name = "hold-out" if result.is_hold_out else role.replace("fold", "member ")
     ax.set(
         xlim=(edges[0], edges[-1]),
         ylim=(0, None),

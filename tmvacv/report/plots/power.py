@@ -20,6 +20,7 @@ from tmvacv.report.style import (
     lower_panel,
 )
 from tmvacv.run.result import Result
+from tmvacv.run.scores import average_branch
 from tmvacv.stats.formats import with_error
 from tmvacv.stats.metrics.auc import AUC
 from tmvacv.stats.metrics.registry import built_in, is_built_in, metric_title
@@ -41,7 +42,7 @@ def headline_events(result: Result, method: str) -> tuple[Scored, str]:
     """The average on the test set or, without one, the out-of-fold scores; and which it is."""
     stored = result.stored
     if len(stored.test):
-        return stored.scored(method, stored.columns[f"{method}_average"], stored.test), "test set"
+        return stored.scored(method, stored.columns[average_branch(method)], stored.test), "test set"
     return stored.scored(method, stored.columns[method], stored.validated(method)), "validation events"
 
 
@@ -72,16 +73,15 @@ def roc(result: Result, method: str, hold_out: Result | None = None, *, ax: Axes
     """
     stored, trained = result.stored, result[method]
     events, where = headline_events(result, method)
-    kind, roles = result.summary["study"]["split"]["type"], stored.roles(method)
-    if kind == "HoldOut":
+    roles = stored.roles(method)
+    if result.is_hold_out:
         name = "hold-out"
     elif not trained.test:
         name = "all folds"
     else:
         name = "average" if len(roles) > 1 else "model"
-    auc = (
-        trained.test["average"]["auc"] if trained.test else Value(value=trained.validation["auc"]["pooled"], error=None)
-    )
+    pooled = Value(value=trained.validation["auc"]["pooled"], error=None)
+    auc = trained.test["average"]["auc"] if trained.test else pooled
     curves: list[Any] = [
         (f"{name}: AUC {with_error(auc)}", rejection(events), {"color": BLUE, "linewidth": 2.2, "zorder": 3})
     ]

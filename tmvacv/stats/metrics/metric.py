@@ -47,6 +47,7 @@ class BaseMetric:
 class BuiltIn(BaseMetric):
     """A metric that a study names as `family` or `family@argument`. A subclass gives `family` and `measure`.
 
+    Its name must say all that it depends on, because cached trials are found by that.
     reported: the arguments with which every study reports it; None stands for no argument.
     """
 

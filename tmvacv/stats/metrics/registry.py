@@ -35,5 +35,6 @@ def built_in(name: str) -> BuiltIn:
 
 
 def metric_title(name: str) -> str:
-    """For the name of any metric, a user's too."""
-    return built_in(name).title if is_built_in(name) else name.replace("_", " ")
+    """For a name in a summary, that of a user's metric too."""
+    family, at, argument = name.partition("@")
+    return _FAMILIES[family](float(argument) if at else None).title if family in _FAMILIES else name.replace("_", " ")
