@@ -43,6 +43,12 @@ def test_the_best_cut_counts_effective_background_events_and_not_rows():
     assert found == pytest.approx(10 / np.sqrt(weight[10:].sum()))
 
 
+def test_negative_weights_do_not_bring_a_working_point_back_that_a_looser_cut_has_passed():
+    """As the cut loosens, the background's efficiency goes from 0 to 0.3, back to 0.1, and then to 1."""
+    label, weight = [1, 0, 0, 1, 1, 1, 0], [1, 3, -2, 1, 1, 1, 9]
+    assert value("signal_efficiency@0.2", -np.arange(7), label, weight, "rank") == pytest.approx(0.25)
+
+
 def test_few_events_do_not_count_their_noise_as_separation():
     """In 40 bins, 100 events would give about 0.4."""
     assert value("separation", np.random.default_rng(0).random(100), LABEL) < 0.2

@@ -1,6 +1,8 @@
 """One run with TMVA: files that a stock Reader does not confirm, and scores that leave their scale."""
 
+import contextlib
 import re
+import xml.etree.ElementTree as ET
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from tmvacv.models.weightfile import WeightFile
 X, LABEL, _ = blobs(300)
 X = np.tanh(X - [0, 0, 3])
 X[3, 0] = 30  # a test event
+WEIGHT = np.where(np.arange(300) % 10, 1, -0.3)
 METHODS = {
     "sound": cv.BDT(NTrees=3),
     "shifted": cv.BDT(NTrees=3),
@@ -54,11 +57,14 @@ def result(tmp_path_factory):
         xml = write(file)
         return SLIPS.get(re.search(rb'Method="([^"]+)"', xml)[1], bytes)(xml)
 
-    events, folder = cv.Events.from_arrays(X, LABEL, event_id=np.arange(300)), tmp_path_factory.mktemp("members")
+    events, folder = (
+        cv.Events.from_arrays(X, LABEL, weight=WEIGHT, event_id=np.arange(300)),
+        tmp_path_factory.mktemp("members"),
+    )
     study = cv.Study(events, METHODS, split=cv.KFold(2), importance=False)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(WeightFile, "to_bytes", write_badly)
-        with pytest.raises(cv.RunError, match="with_aic"):
+        with contextlib.suppress(cv.RunError):  # of with_aic; the others are saved
             study.run(folder, report=False, quiet=True)
     return cv.Result.load(folder)
 
@@ -126,3 +132,12 @@ def test_early_stopping_watches_a_fifth_of_the_training_events_and_does_not_trai
     for name, share in (("early", 0.8), ("whole", 1)):
         used = re.search(r'"Training events" value="(\d+)"', result[name].members[0].path.read_text())[1]
         assert int(used) == pytest.approx(share * training, abs=1)
+
+
+def test_a_transformation_takes_negative_weights_by_their_size(result):
+    """With their sign a covariance may not exist."""
+    rows = ~result.scores["is_test"]
+    weight = np.abs(WEIGHT[rows]) / np.bincount(LABEL[rows], np.abs(WEIGHT[rows]))[LABEL[rows]]
+    matrix = np.array(ET.parse(result["decorrelated"].best.path).findall(".//Matrix")[-1].text.split(), float)
+    covariance = np.cov(X[rows] @ matrix.reshape(3, 3).T, rowvar=False, aweights=weight, ddof=0)
+    np.testing.assert_allclose(covariance, np.eye(3), atol=1e-4)

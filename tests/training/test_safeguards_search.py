@@ -91,7 +91,7 @@ def edges(tmp_path_factory):
 def test_an_optimum_on_an_edge_is_pointed_out_if_the_range_can_be_widened(name, chosen, edge, edges):
     assert edges[name].summary["search"]["chosen"] == chosen
     warnings = [warning for warning in edges.warnings if warning.startswith(f"{name}: the optimum is on the edge")]
-    assert [edge in warning for warning in warnings] == ([True] if edge else [])
+    assert len(warnings) == bool(edge) and all(edge in warning for warning in warnings)
 
 
 def test_a_users_metric_cannot_change_the_scores_labels_or_weights(edges):
@@ -107,3 +107,30 @@ def test_a_search_in_which_all_trials_failed_tries_them_again_in_the_next_run(tm
         with pytest.raises(cv.RunError, match="all 2 trials failed"):
             run(tmp_path, blob_events(100), methods, cv.Search())
         assert (tmp_path / "logs" / "m.log").read_text().count("FAILED") == 2 * attempts
+
+
+def test_a_trial_that_one_fold_stopped_too_early_is_run_to_its_end(tmp_path):
+    """The second input misleads in fold 0 alone. The first four trials learn too slowly to use it."""
+    random, ids = np.random.default_rng(0), np.arange(1000)
+    label = ids % 2
+    coarse, fine = label ^ (random.random(1000) < 0.15), random.normal(np.where(ids % 5, label, 0.5 * (1 - label)))
+    events = cv.Events.from_arrays(np.column_stack([coarse, 1.0 * fine]), label, event_id=ids)
+    ranges = {"NTrees": cv.Choice(1, 4, 16), "Shrinkage": cv.Choice(1e-5, 2e-5, 3e-5, 4e-5, 0.5)}
+    study = cv.Study(events, {"m": cv.BDT(**TREE | ranges, MaxDepth=1)}, split=cv.KFold(5, test=0), importance=False)
+    assert study.run(tmp_path, report=False, quiet=True)["m"].summary["search"]["chosen"] == {
+        "NTrees": 16,
+        "Shrinkage": 0.5,
+    }
+
+
+def test_no_trial_stops_in_a_dip_once_the_first_have_risen_after_it(tmp_path):
+    """In each fold another input misleads. The second tree takes it, and only later ones make up for that."""
+    random, ids = np.random.default_rng(0), np.arange(3000)
+    label = ids % 2
+    coarse = label ^ (random.random(3000) < 0.2)
+    misleading = random.normal(label[:, None] * np.where(ids[:, None] % 3 == np.arange(3), -0.3, 1))
+    x = np.column_stack([coarse, misleading, random.normal(0.5 * label[:, None], 1, (3000, 3))])
+    ranges = {"NTrees": cv.Choice(1, 2, 40), "Shrinkage": cv.Choice(0.7, 0.65, 0.6, 0.55, 0.5)}
+    methods = {"m": cv.BDT(**TREE | ranges, MaxDepth=1)}
+    result = run(tmp_path, cv.Events.from_arrays(x, label, event_id=ids), methods, cv.Search())
+    assert [trial["parameters"]["NTrees"] for trial in result["m"].summary["search"]["trials"]] == [40] * 5
