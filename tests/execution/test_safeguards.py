@@ -14,7 +14,9 @@ import pytest
 from helpers import blob_events
 
 import tmvacv as cv
-from tmvacv.execution import batch, cluster, host, htcondor, pools
+from tmvacv.execution import host, pools
+from tmvacv.execution.dask import batch, htcondor
+from tmvacv.execution.dask import pool as dask_pool
 
 
 def study(method):
@@ -66,7 +68,7 @@ def test_fits_run_side_by_side_only_if_the_memory_holds_both(share, together, mo
 
 def test_a_dask_worker_with_another_version_does_no_fit():
     with pytest.raises(cv.RunError, match=f"has tmvacv {cv.__version__}, and the study 0.0.1"):
-        cluster._work("run", "0.0.1", b"", 60)
+        dask_pool._work("run", "0.0.1", b"", 60)
 
 
 def test_jobs_that_are_refused_or_never_report_are_pointed_out(tmp_path, monkeypatch, capfd):
@@ -80,8 +82,8 @@ def test_jobs_that_are_refused_or_never_report_are_pointed_out(tmp_path, monkeyp
         (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
         (tmp_path / name).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setattr(cluster, "_SECONDS_BETWEEN_NOTICES", 0)
-    monkeypatch.setattr(cluster, "_SECONDS_BETWEEN_SUBMISSIONS", 0)
+    monkeypatch.setattr(dask_pool, "_SECONDS_BETWEEN_NOTICES", 0)
+    monkeypatch.setattr(dask_pool, "_SECONDS_BETWEEN_SUBMISSIONS", 0)
     batch._jobqueue()  # now, or its defaults would be lost with our settings
     settings = {"jobqueue.slurm.interface": "lo", "distributed.deploy.lost-worker-timeout": "0s"}
     with dask.config.set(settings), pytest.raises(cv.RunError, match="all jobs have left the queue"):
@@ -92,7 +94,7 @@ def test_jobs_that_are_refused_or_never_report_are_pointed_out(tmp_path, monkeyp
 
 
 def test_a_cluster_that_is_mostly_idle_is_pointed_out_once(tmp_path, monkeypatch, capfd):
-    monkeypatch.setattr(cluster, "_SECONDS_BETWEEN_NOTICES", 0)
+    monkeypatch.setattr(dask_pool, "_SECONDS_BETWEEN_NOTICES", 0)
     loopback = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0", "processes": False}
     with (
         distributed.LocalCluster(n_workers=1, threads_per_worker=30, **loopback) as workers,

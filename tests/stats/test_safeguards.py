@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 import tmvacv as cv
-from tmvacv.stats.metrics import parse_metric
-from tmvacv.stats.overtraining import overtraining_figures
+from tmvacv.stats.metrics.custom import parse_metric
+from tmvacv.stats.overtraining import overtraining_tests
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 LABEL = np.arange(100) % 2
 
@@ -23,7 +24,7 @@ def test_many_members_can_still_be_found_overtrained():
     """With the usual 1,999 replicas, four tests of 26 members could give no p-value below 0.052."""
     seen = Scored(LABEL[:30] * 1.0, LABEL[:30], np.ones(30))
     unseen = Scored(np.full(30, 0.5), LABEL[:30], np.ones(30))
-    assert overtraining_figures([(seen, unseen)] * 26, seed=1)["overtrained"]
+    assert overtraining_tests(TWO_CLASSES, [(seen, unseen)] * 26, seed=1)["overtrained"]
 
 
 def test_one_certain_mistake_is_no_infinite_loss():

@@ -9,7 +9,7 @@ import pytest
 from helpers import blobs, stock_scores
 
 import tmvacv as cv
-from tmvacv.models.weightfile import WeightFile
+from tmvacv.models.tmva_xml.weight_file import WeightFile
 
 X, LABEL, _ = blobs(300)
 X = np.tanh(X - [0, 0, 3])
