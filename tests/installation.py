@@ -20,11 +20,12 @@ class Venv:
 
     def __init__(self, folder, *, with_root):
         self.folder = folder
-        options = ["--system-site-packages"] * with_root
+        options = ["--system-site-packages"] if with_root else []
         subprocess.run([BARE / "bin" / "python", "-m", "venv", *options, folder], check=True)
         ours = ("PYTHONPATH", "ROOTSYS", "CONDA_PREFIX")
         self.environment = {key: value for key, value in os.environ.items() if key not in ours}
-        self.environment["PATH"] = os.pathsep.join([f"{folder}/bin", *[f"{BARE}/bin"] * with_root, os.defpath])
+        programs = [f"{folder}/bin", f"{BARE}/bin"] if with_root else [f"{folder}/bin"]
+        self.environment["PATH"] = os.pathsep.join([*programs, os.defpath])
 
     def __call__(self, *arguments, code=0):
         ran = subprocess.run(

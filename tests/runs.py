@@ -76,7 +76,7 @@ def last_words(process):
 def results(directory):
     """All that a run gives, but for the times that it measured."""
     with (directory / "scores.root").open("rb") as stream:
-        scores = {name: own.tobytes() for name, own in uproot.open(stream)["scores"].arrays(library="np").items()}
+        scores = {name: column.tobytes() for name, column in uproot.open(stream)["scores"].arrays(library="np").items()}
     models = {str(path.relative_to(directory)): path.read_bytes() for path in directory.glob("models/*/*")}
     return json.loads((directory / "summary.json").read_text()) | {"timing": None}, scores, models
 
@@ -106,7 +106,8 @@ def workers_of(pid=None):
         children = psutil.Process(pid).children(recursive=True)
     for child in children:
         with contextlib.suppress(psutil.Error):
-            found += [child] * ("tmvacv.execution.worker" in " ".join(child.cmdline()))
+            if "tmvacv.execution.worker" in " ".join(child.cmdline()):
+                found.append(child)
     return found
 
 

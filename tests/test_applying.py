@@ -30,7 +30,7 @@ def write_events(path, count, seed, signal):
     columns = {"b-tag": x[:, 0], "jet_pt": ak.unflatten(np.repeat(x[:, 1], jets), jets), "k": k, "event": ids}
     with Path(path).open("w+b") as stream, uproot.recreate(stream) as file:
         file.mktree(
-            "T", {key: "var * float32" if key == "jet_pt" else own.dtype for key, own in columns.items()}
+            "T", {key: "var * float32" if key == "jet_pt" else column.dtype for key, column in columns.items()}
         ).extend(columns)
     return np.column_stack([x[:, 0], np.where(jets, x[:, 1] / 2, np.nan), np.maximum(k**2, 1.5)]), ids
 
@@ -105,7 +105,9 @@ def test_both_forms_from_the_command_line_and_their_exit_codes(work, macros):
 
 
 def descendants(pid):
-    children = [int(own) for task in Path(f"/proc/{pid}/task").glob("*/children") for own in task.read_text().split()]
+    children = [
+        int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()
+    ]
     return children + [grandchild for child in children for grandchild in descendants(child)]
 
 
@@ -197,9 +199,10 @@ def test_apply_model_macro_needs_only_root(role, work, macros):
     model, (x, ids), routed = result["BDT"].model(role), inputs["data"], role == "routed"
     Path("in put's").symlink_to(folder)
     arguments = [f"in put's/run/models/BDT/{role}.weights.xml", "in put's/data.root", "T", "out.root"]
-    wrong = root(macros / "ApplyModel.C", *arguments, *["event"] * (not routed))
+    right_id, wrong_id = (["event"], []) if routed else ([], ["event"])
+    wrong = root(macros / "ApplyModel.C", *arguments, *wrong_id)
     assert wrong.returncode == 2 and not Path("out.root").exists()
-    ran = root(macros / "ApplyModel.C", *arguments, *["event"] * routed)
+    ran = root(macros / "ApplyModel.C", *arguments, *right_id)
     assert ran.returncode == 0, ran.stderr
     np.testing.assert_allclose(friend("out.root")["score"], expected(model, x, ids % 3 if routed else None), atol=1e-12)
 
@@ -244,6 +247,6 @@ def test_apply_warns_when_a_wildcard_chain_would_have_another_order(work):
     Path("B.root").symlink_to(folder / "sig.root")
     chain = ROOT.TChain("T")
     chain.Add("*.root")
-    order = [Path(own.GetTitle()).name for own in chain.GetListOfFiles()]
+    order = [Path(file.GetTitle()).name for file in chain.GetListOfFiles()]
     for files, output, warns in ((order, "1.root", False), (order[::-1], "2.root", True), (order[::-1], "each", False)):
         assert any("order" in text for text in cv.apply(result.directory, files, output).warnings) == warns

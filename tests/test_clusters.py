@@ -163,7 +163,7 @@ def test_workers_that_are_lost_stopped_or_late_change_nothing(study, local, clus
     cluster.client.wait_for_workers(2, timeout=PATIENCE)
     alive = cluster.client.run(os.getpid)
     with running(study, tmp_path, "--cluster", cluster.address) as process:
-        fitters = [until(lambda own=own: workers_of(own.pid), process, pause=0.02)[0] for own in leaving]
+        fitters = [until(lambda worker=worker: workers_of(worker.pid), process, pause=0.02)[0] for worker in leaving]
         until(lambda: cached_bytes(tmp_path) > 600, process)
         for fitter in fitters:
             fitter.suspend()
@@ -211,32 +211,32 @@ def test_a_hundred_workers_are_given_a_fit_each(tmp_path):
     """Here they are the threads of one Dask worker, all busy with other work, so that no fit starts."""
     text = STUDY.partition("methods:")[0] + "methods: {bdt: {type: BDT, tune: true}}\nsearch: {batch: 34}"
     with contextlib.ExitStack() as stack:
-        own = Cluster(tmp_path, stack)
-        worker = own.add_worker(threads=100)
-        others = own.client.map(lambda _: time.sleep(PATIENCE), range(100))
-        until(lambda: sum(map(len, own.client.call_stack().values())) == 100, worker, pause=0.1)
-        with running(write_study(tmp_path, text), tmp_path / "run", "--cluster", own.address) as process:
-            until(lambda: len(own.leftovers()) >= 2 + 100, process, pause=0.05)  # two plugins, and the fits
+        cluster = Cluster(tmp_path, stack)
+        worker = cluster.add_worker(threads=100)
+        others = cluster.client.map(lambda _: time.sleep(PATIENCE), range(100))
+        until(lambda: sum(map(len, cluster.client.call_stack().values())) == 100, worker, pause=0.1)
+        with running(write_study(tmp_path, text), tmp_path / "run", "--cluster", cluster.address) as process:
+            until(lambda: len(cluster.leftovers()) >= 2 + 100, process, pause=0.05)  # two plugins, and the fits
             assert not cached_bytes(tmp_path / "run") and not any(other.done() for other in others)
 
 
 def test_a_worker_without_tmvacv_ends_the_run_with_one_message(study, tmp_path):
     with contextlib.ExitStack() as stack:
-        own = Cluster(tmp_path, stack)
-        with running(study, tmp_path / "run", "--cluster", own.address, "-q") as process:
-            until(lambda: len(own.leftovers()) > 2, process, pause=0.05)
-            own.add_worker(preload="import sys; sys.modules['tmvacv'] = None")
+        cluster = Cluster(tmp_path, stack)
+        with running(study, tmp_path / "run", "--cluster", cluster.address, "-q") as process:
+            until(lambda: len(cluster.leftovers()) > 2, process, pause=0.05)
+            cluster.add_worker(preload="import sys; sys.modules['tmvacv'] = None")
             said = last_words(process)
     assert process.returncode == 1 and said.count("\n") == 1 and "have tmvacv" in said, said
 
 
 def test_a_lost_scheduler_ends_the_run_with_one_message(study, tmp_path):
     with contextlib.ExitStack() as stack:
-        own = Cluster(tmp_path, stack)
-        with running(study, tmp_path / "run", "--cluster", own.address) as process:
-            until(lambda: len(own.leftovers()) > 2, process, pause=0.05)  # two plugins, and then the jobs
-            own.client.close()
-            own.scheduler.kill()
+        cluster = Cluster(tmp_path, stack)
+        with running(study, tmp_path / "run", "--cluster", cluster.address) as process:
+            until(lambda: len(cluster.leftovers()) > 2, process, pause=0.05)  # two plugins, and then the jobs
+            cluster.client.close()
+            cluster.scheduler.kill()
             said = last_words(process)
     assert process.returncode == 1 and "Traceback" not in said, said
     assert "the Dask scheduler is gone" in said and said.endswith("run again to resume\n")

@@ -24,17 +24,17 @@ TRAINING = """
 import ROOT
 file = ROOT.TFile("events.root")
 def loader(name, seed):
-    own = ROOT.TMVA.DataLoader(name)
+    data = ROOT.TMVA.DataLoader(name)
     for variable in ["a", "b", "log_c := log(c)"]:
-        own.AddVariable(variable)
-    own.AddSpectator("a*b")
-    own.AddTree(file.Get("T"), "Background", 1.0, ROOT.TCut("label==0"))  # first, so that it is class 0
-    own.AddTree(file.Get("T"), "Signal", 1.0, ROOT.TCut("label==1"))
-    own.PrepareTrainingAndTestTree(ROOT.TCut(""), f"SplitSeed={seed}")
-    return own
+        data.AddVariable(variable)
+    data.AddSpectator("a*b")
+    data.AddTree(file.Get("T"), "Background", 1.0, ROOT.TCut("label==0"))  # first, so that it is class 0
+    data.AddTree(file.Get("T"), "Signal", 1.0, ROOT.TCut("label==1"))
+    data.PrepareTrainingAndTestTree(ROOT.TCut(""), f"SplitSeed={seed}")
+    return data
 for seed in (1, 2):
     output = ROOT.TFile(f"TMVA{seed}.root", "RECREATE")
-    factory, own = ROOT.TMVA.Factory("job", output, "Silent:AnalysisType=Classification"), loader(f"set{seed}", seed)
+    factory, data = ROOT.TMVA.Factory("job", output, "Silent:AnalysisType=Classification"), loader(f"set{seed}", seed)
     for kind, title, options in [
         ("BDT", "deep", "NTrees=15:MaxDepth=10:MinNodeSize=0.1%:BoostType=Grad"),
         ("BDT", "bdt_n", "NTrees=10:VarTransform=N"),
@@ -46,13 +46,13 @@ for seed in (1, 2):
         ("Fisher", "boosted", "Boost_Num=3:Boost_Type=AdaBoost"),
         ("Fisher", "bagged", "Boost_Num=3:Boost_Type=Bagging:Boost_Transform=linear:VarTransform=N"),
     ]:
-        factory.BookMethod(own, kind, title, options)
+        factory.BookMethod(data, kind, title, options)
     factory.TrainAllMethods(); factory.TestAllMethods(); factory.EvaluateAllMethods()
     output.Close()
 output = ROOT.TFile("cross.root", "RECREATE")
-own = loader("cross", 1)
-ROOT.SetOwnership(own, False)
-cross = ROOT.TMVA.CrossValidation("cv", own, output, "Silent:NumFolds=2:AnalysisType=Classification")
+data = loader("cross", 1)
+ROOT.SetOwnership(data, False)
+cross = ROOT.TMVA.CrossValidation("cv", data, output, "Silent:NumFolds=2:AnalysisType=Classification")
 cross.BookMethod("Fisher", "fisher", "")
 cross.Evaluate()
 output.Close()
@@ -119,7 +119,7 @@ def test_what_cannot_be_one_file_is_refused(titles, message, stock):
 
 def test_overtraining_of_a_factory_output(stock):
     ran = CliRunner().invoke(tmvacv, ["overtraining", str(stock / "TMVA1.root"), "--json"])
-    methods = {title: own["overtraining"] for title, own in json.loads(ran.stdout)["methods"].items()}
+    methods = {title: method["overtraining"] for title, method in json.loads(ran.stdout)["methods"].items()}
     assert methods["deep"]["overtrained"] and not methods["fisher"]["overtrained"] and len(methods) == 9
     trees = [uproot.open(stock / "TMVA1.root")[f"set1/{name}Tree"].arrays(library="np") for name in ("Train", "Test")]
     expected = scipy.stats.ks_2samp(*(tree["svm"][tree["classID"] == 1] for tree in trees))

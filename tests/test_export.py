@@ -44,7 +44,7 @@ def points(result):
     rows = [x, 30 * x[:20], -30 * x[:20]]
     for name in ("grad", "ada_n"):
         top = ET.parse(result[name].members[1].path)
-        ranges = [(float(own.get("Min")), float(own.get("Max"))) for own in top.iterfind(".//Class[3]/Ranges/Range")]
+        ranges = [(float(span.get("Min")), float(span.get("Max"))) for span in top.iterfind(".//Class[3]/Ranges/Range")]
         for index, node in enumerate(node for node in top.iter("Node") if node.get("nType") == "0"):
             column, cut = int(node.get("IVar")), float(node.get("Cut"))
             cut = np.float32(np.interp(cut, (-1, 1), ranges[column]) if ranges else cut)
@@ -75,7 +75,7 @@ def compiled(request, result, points, tmp_path_factory):
         assert ran.exit_code == 0, ran.output
     includes = "".join(f'#include "{name}-{role}.h"\n' for name, role in MODELS)
     calls = "".join(
-        f'printf("%.17g ", {name}_{role}::score(x{", id" * (role == "routed")}));\n' for name, role in MODELS
+        f'printf("%.17g ", {name}_{role}::score({"x, id" if role == "routed" else "x"}));\n' for name, role in MODELS
     )
     (folder / "other.cxx").write_text(includes)
     (folder / "main.cxx").write_text(
@@ -183,7 +183,7 @@ x = np.random.default_rng(0).normal(size=(8, 3000, 3))
 for name in {EXPORTED}:
     model = cv.Result.load(sys.argv[1])[name].average
     with ThreadPoolExecutor(8) as pool:
-        assert np.array_equal(list(pool.map(model.predict, x)), [model.predict(own) for own in x])
+        assert np.array_equal(list(pool.map(model.predict, x)), [model.predict(rows) for rows in x])
 cv.Result.load(sys.argv[1])["knn"].average.predict(x[0])
 """
     ran = subprocess.run([sys.executable, "-c", script, result.directory], capture_output=True, text=True, check=False)

@@ -112,8 +112,8 @@ def test_our_normalisation_is_tmvas(chain, tmp_path):
     events = blob_events()
     # A second step that leaves the first alone has TMVA fit both.
     methods = {
-        name: cv.MLP(engine="fast", NCycles=2, VarTransform=own)
-        for name, own in (("ours", chain), ("tmvas", f"{chain},D"))
+        name: cv.MLP(engine="fast", NCycles=2, VarTransform=steps)
+        for name, steps in (("ours", chain), ("tmvas", f"{chain},D"))
     }
     result = run(events, methods, tmp_path / "run")
     ours, theirs = (

@@ -347,7 +347,7 @@ def test_a_changed_input_is_refused_with_what_differs(calm, copy, tmp_path):
     for changed, message in (
         (columns | {"b": columns["b"][::-1]}, 'sample "background" has other values for "b"'),
         (columns | {"mass": columns["mass"] + 1}, 'sample "background" has other values for "mass"'),
-        ({name: own[:-1] for name, own in columns.items()}, 'sample "background" had 600 events and now has 599'),
+        ({name: column[:-1] for name, column in columns.items()}, 'sample "background" had 600 events and now has 599'),
     ):
         write_tree(tmp_path / "bkg.root", **changed)
         ran = CliRunner().invoke(tmvacv, ["run", str(study), "-o", str(copy)])
@@ -380,14 +380,14 @@ def test_a_finished_run_keeps_its_results_and_gets_back_what_it_lacks(study, cal
 def test_extending_a_run_replaces_no_finished_model_and_no_file_of_the_users(tmp_path):
     first = {"a": cv.BDT(engine="fast", NTrees=3)}
     model = run(small_study(first), tmp_path / "run") / "models" / "a" / "average.weights.xml"
-    own = shutil.copy(model, model.with_name("paper_v1.weights.xml"))
+    users_copy = shutil.copy(model, model.with_name("paper_v1.weights.xml"))
     model.write_bytes(other := model.read_bytes() + b"\n")  # as from a training that does not repeat
     extended = small_study(first | {"b": cv.BDT(engine="fast", NTrees=4)})
     with pytest.raises(cv.InputError, match=r"gives others: models/a/average.weights.xml differs"):
         run(extended, tmp_path / "run")
     assert model.read_bytes() == other
     run(extended, tmp_path / "run", overwrite=True)
-    assert model.read_bytes() == own.read_bytes()
+    assert model.read_bytes() == users_copy.read_bytes()
 
 
 def test_the_same_models_from_another_version_of_root_are_no_change(tmp_path):

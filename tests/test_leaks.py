@@ -43,8 +43,8 @@ def test_near_duplicates_are_counted_unless_blocks_or_ids_keep_them_together(wid
 def test_blocks_are_contiguous_in_each_sample():
     x, label = sample(1000)
     folds = cv.KFold(4, blocks=True).realise(cv.Events.from_arrays(x, label), 1)
-    for own in (label == 0, label == 1):
-        assert np.where(folds.is_test, 4, folds.fold)[own].tolist() == np.repeat(range(5), 100).tolist()
+    for in_class in (label == 0, label == 1):
+        assert np.where(folds.is_test, 4, folds.fold)[in_class].tolist() == np.repeat(range(5), 100).tolist()
 
 
 @pytest.mark.parametrize(

@@ -38,8 +38,8 @@ def test_weight_file_over_the_size_limit_is_refused(monkeypatch):
 
 def test_deepest_tree_within_the_limit_is_scored():
     model = cv.Model(ladder(296))
-    for own in (model, cv.Model(model.file.to_bytes())):
-        np.testing.assert_allclose(own.predict([[0.5], [200.5], [999]]), np.tanh([0, 0.2, 0.296]), atol=1e-7)
+    for loaded in (model, cv.Model(model.file.to_bytes())):
+        np.testing.assert_allclose(loaded.predict([[0.5], [200.5], [999]]), np.tanh([0, 0.2, 0.296]), atol=1e-7)
     with pytest.raises(cv.InputError, match="limit of 300 levels"):
         cv.Model(ladder(297))
 

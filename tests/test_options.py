@@ -14,8 +14,8 @@ def space(method, **keywords):
 
 
 def parameters(method, **keywords):
-    own = space(method, **keywords)
-    return own.setting(own.centre()).parameters
+    searched = space(method, **keywords)
+    return searched.setting(searched.centre()).parameters
 
 
 @pytest.mark.parametrize("kind", ["BDT", "MLP", "SVM"])

@@ -40,8 +40,9 @@ def test_an_option_string_means_its_options_however_it_is_spelt(options, data):
     def spelt(name, value):
         forms = [f"{name}={value}", f" {name} = {value} "]
         if isinstance(value, bool):
-            forms += ["!" * (not value) + name, f"{name}=k{value}", f"{name}={value:d}"]
-        forms += [f"{name}={value}%"] * (name == "MinNodeSize")
+            forms += [name if value else f"!{name}", f"{name}=k{value}", f"{name}={value:d}"]
+        if name == "MinNodeSize":
+            forms.append(f"{name}={value}%")
         return data.draw(st.sampled_from([str, str.lower, str.upper]))(data.draw(st.sampled_from(forms)))
 
     items = data.draw(st.permutations([spelt(*item) for item in options.items()]))
@@ -93,7 +94,7 @@ def test_no_fit_sees_its_validation_events_or_the_test_set(split, count, rows_pe
         validated = np.bincount(np.concatenate([part.validation for part in folds.parts]), minlength=count)
         assert (validated == getattr(split, "repeats", 1) * ~folds.is_test).all()
     if folds.by_id:
-        assert folds.fold.tolist() == [int(own) % split.k for own in ids]
+        assert folds.fold.tolist() == [int(event_id) % split.k for event_id in ids]
     again = split.realise(events, seed)
     assert all(np.array_equal(a.train, b.train) for a, b in zip(folds.parts, again.parts, strict=True))
 
@@ -102,7 +103,9 @@ def test_no_fit_sees_its_validation_events_or_the_test_set(split, count, rows_pe
 def samples(draw, weights):
     """Scores with ties, labels of both classes, and weights with a positive sum in each."""
     row = st.tuples(st.integers(1, 19), weights)
-    sides = [draw(st.lists(row, min_size=2, max_size=25).filter(lambda own: sum(w for _, w in own) > 0)) for _ in "bs"]
+    sides = [
+        draw(st.lists(row, min_size=2, max_size=25).filter(lambda rows: sum(w for _, w in rows) > 0)) for _ in "bs"
+    ]
     score, weight = np.array(sides[0] + sides[1], float).T
     return score / 20, np.repeat([0, 1], list(map(len, sides))), weight
 

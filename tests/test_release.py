@@ -30,18 +30,24 @@ def python_facts():
                 p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
             ]
             yield f"{name} needs ({', '.join(needed)})"
-            for index, own in enumerate(parameters):
-                yield f"{name} takes {own}" + f" at {index}" * (own.kind == own.POSITIONAL_OR_KEYWORD)
+            for index, parameter in enumerate(parameters):
+                position = f" at {index}" if parameter.kind == parameter.POSITIONAL_OR_KEYWORD else ""
+                yield f"{name} takes {parameter}{position}"
 
 
 def command_facts():
     for name, verb in tmvacv.commands.items():
-        yield f"tmvacv {name} needs ({', '.join(own.opts[-1] for own in verb.params if own.required)})"
-        for own in verb.params:
-            if isinstance(own, click.Option):
-                value = "" if own.is_flag else " VALUE" + " ..." * own.multiple
-                default = f", by default {own.default}" * (type(own.default) in (str, int, float))
-                yield from (f"tmvacv {name} takes {flag}{value}{default}" for flag in own.opts + own.secondary_opts)
+        needed = [parameter.opts[-1] for parameter in verb.params if parameter.required]
+        yield f"tmvacv {name} needs ({', '.join(needed)})"
+        for parameter in verb.params:
+            if isinstance(parameter, click.Option):
+                value = " VALUE ..." if parameter.multiple else " VALUE"
+                if parameter.is_flag:
+                    value = ""
+                default = f", by default {parameter.default}" if type(parameter.default) in (str, int, float) else ""
+                yield from (
+                    f"tmvacv {name} takes {flag}{value}{default}" for flag in parameter.opts + parameter.secondary_opts
+                )
 
 
 def option_facts():

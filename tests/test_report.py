@@ -74,9 +74,11 @@ def test_page_stands_alone_and_keeps_names_as_text(result):
     page = Page(folder / "index.html")
     assert not {"script", "b", "link"} & {tag for tag, _ in page.tags}
     assert SPECTATOR in page.text and VARIABLES[0] in page.text and "a <b>" in page.text
-    images = [own["src"] for tag, own in page.tags if tag == "img"]
+    images = [attributes["src"] for tag, attributes in page.tags if tag == "img"]
     assert all(source.startswith("data:image/png;base64,") for source in images)
-    links = {own["href"] for tag, own in page.tags if tag == "a" and not own["href"].startswith("#")}
+    links = {
+        attributes["href"] for tag, attributes in page.tags if tag == "a" and not attributes["href"].startswith("#")
+    }
     assert links == {path.name for path in folder.iterdir()} - {"index.html"} and len(links) == 2 * len(images)
     kinds = "roc overtraining cuts surface importance spectator_0 learning_curve fold_scan history search"
     assert {f"{name}-{kind}.pdf" for name in result for kind in kinds.split()} <= links
@@ -171,25 +173,25 @@ def edited(result):
 
 
 def test_conclusion_owns_up_to_tuning_and_to_a_test_set_that_disagrees(result):
-    own = edited(result)
-    (pair,) = own.summary["comparison"]["pairs"]
+    changed = edited(result)
+    (pair,) = changed.summary["comparison"]["pairs"]
     pair["validation"] |= {"significant": True}
     pair["test"] |= {"value": 0.02, "error": 0.004, "significant": True}
-    text = conclusion(own)["Which model"]
+    text = conclusion(changed)["Which model"]
     assert "chosen on the same events" in text and "+0.0200 ± 0.0040" in text and "instead" not in text
     pair["test"]["value"] = -0.02
-    assert "favours deep instead" in conclusion(own)["Which model"]
-    own.ranking.reverse()
-    assert "p ≤ 0.002 " in conclusion(own)["Is it overtrained"]  # four tests, each with 1,999 replicas
+    assert "favours deep instead" in conclusion(changed)["Which model"]
+    changed.ranking.reverse()
+    assert "p ≤ 0.002 " in conclusion(changed)["Is it overtrained"]  # four tests, each with 1,999 replicas
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_poor_trials_do_not_squeeze_the_good_ones(sign, result):
-    own = edited(result)
-    own.summary["comparison"]["maximize"] = sign > 0
-    trials, good = own["sound"].summary["search"]["trials"], 0.5 + sign * np.linspace(0.4, 0.41, 9)
+    changed = edited(result)
+    changed.summary["comparison"]["maximize"] = sign > 0
+    trials, good = changed["sound"].summary["search"]["trials"], 0.5 + sign * np.linspace(0.4, 0.41, 9)
     trials[:] = [trials[0] | {"value": value} for value in [0.5, *good, None]]
-    for ax in (cv.plot.history(own, "sound", ax=axes()), cv.plot.parameter(own, "sound", "Gamma", ax=axes())):
+    for ax in (cv.plot.history(changed, "sound", ax=axes()), cv.plot.parameter(changed, "sound", "Gamma", ax=axes())):
         shown, far = ax.lines[:2]
         assert list(shown.get_ydata()[:9]) == list(good) and len(far.get_xdata()) == 1 and np.ptp(ax.get_ylim()) < 0.05
 

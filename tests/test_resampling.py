@@ -166,7 +166,7 @@ def test_ways_to_choose_parameters(select, tmp_path):
     assert len(set(optima)) > 1
     shared = np.exp(np.log(optima).mean()) if select == "averaged" else gammas[table.mean(axis=1).argmax()]
     method = result["svm"]
-    members = [own["Gamma"] for own in method.summary["member_parameters"]]
+    members = [parameters["Gamma"] for parameters in method.summary["member_parameters"]]
     assert members == pytest.approx(optima if select == "per_fold" else [shared] * 4, rel=1e-3)
     average = stock_scores(method.average.path, ["x", "y"], events.x)
     fits = [

@@ -50,10 +50,12 @@ SIGNAL_FIRST = np.argsort(~DATA["is_signal"], kind="stable")
 def source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sources [1]")
     with uproot.recreate(folder / "tree.root") as file:
-        file.mktree("T", {name: ak.Array(own).type.content for name, own in DATA.items()}).extend(DATA)
+        file.mktree("T", {name: ak.Array(column).type.content for name, column in DATA.items()}).extend(DATA)
     with uproot.recreate(folder / "ntuple.root") as file:
         file.mkrntuple("T", DATA)
-    table = pa.table({name: own if isinstance(own, np.ndarray) else own.to_list() for name, own in DATA.items()})
+    table = pa.table(
+        {name: column if isinstance(column, np.ndarray) else column.to_list() for name, column in DATA.items()}
+    )
     pyarrow.parquet.write_table(table, folder / "table.parquet", row_group_size=70)
     for name in ("table.csv", "table.csv.gz"):
         table.to_pandas().drop(columns="jet_pt").to_csv(folder / name)
@@ -89,7 +91,9 @@ def test_every_source_gives_the_same_events(kind, source):
 def test_bare_columns_are_read_as_expressions_are(kind, source):
     sample = cv.Sample(source(kind), weight="w")
     events = cv.Events.read(sample, sample, ["x", "b-tag", "k", "is_signal"], event_id="event")
-    np.testing.assert_array_equal(events.x[:COUNT].T, np.float32([DATA[own.name] for own in events.variables]))
+    np.testing.assert_array_equal(
+        events.x[:COUNT].T, np.float32([DATA[variable.name] for variable in events.variables])
+    )
     assert events.event_id[:COUNT].tolist() == DATA["event"].tolist()
     assert events.weight[:COUNT].tolist() == DATA["w"].tolist()
 
@@ -103,15 +107,15 @@ def test_bare_columns_need_no_root(source):
 @pytest.mark.parametrize("kind", WITH_LISTS)
 def test_lists_mean_the_same_everywhere(kind, source):
     events = labelled(source(kind), ["jet_pt[0]", "Alt$(jet_pt[1],-1)", "Sum$(jet_pt)", "Length$(jet_pt)"])
-    jets = [own for own in DATA["jet_pt"][SIGNAL_FIRST].to_list() if own]
-    np.testing.assert_array_equal(events.x, np.float32([[own[0], [*own, -1][1], sum(own), len(own)] for own in jets]))
+    jets = [pts for pts in DATA["jet_pt"][SIGNAL_FIRST].to_list() if pts]
+    np.testing.assert_array_equal(events.x, np.float32([[pts[0], [*pts, -1][1], sum(pts), len(pts)] for pts in jets]))
     with pytest.raises(cv.InputError, match=r"several values per event; use jet_pt\[0\]"):
         labelled(source(kind), ["jet_pt"])
 
 
 @pytest.mark.parametrize("kind", ["tree.root", "ntuple.root", "table.parquet", "table.csv", "DataFrame"])
 def test_label_column_and_a_cut_for_each_class_agree(kind, source):
-    by_cut = cv.Events.read(*(cv.Sample(source(kind), cut=f'process=="{own}"') for own in "sb"), ["x"])
+    by_cut = cv.Events.read(*(cv.Sample(source(kind), cut=f'process=="{process}"') for process in "sb"), ["x"])
     assert by_cut.x[:, 0].tolist() == np.float32(DATA["x"][SIGNAL_FIRST]).tolist()
     for label in ("is_signal", 'process=="s"', '"b" != process'):
         assert labelled(source(kind), ["x"], label=label).fingerprint == by_cut.fingerprint
@@ -120,7 +124,7 @@ def test_label_column_and_a_cut_for_each_class_agree(kind, source):
 def test_labelled_samples_may_each_hold_one_class(source):
     frame = source("DataFrame")
     events = labelled([frame[~frame.is_signal], frame[frame.is_signal]], ["x"])
-    assert [(own.name, own.count) for own in events.yields] == [("signal[1]", 80), ("background[0]", 160)]
+    assert [(sample.name, sample.count) for sample in events.yields] == [("signal[1]", 80), ("background[0]", 160)]
     assert events.fingerprint == labelled(frame, ["x"]).fingerprint
 
 
@@ -196,7 +200,7 @@ def test_frames_with_unusual_columns():
     texts = ["jet pt", "jetpt/4", "abs(η)", "n", 'c=="s"']
     spectators = cv.Events.read(frame, frame, ["η"], spectators=texts).spectators
     np.testing.assert_array_equal(
-        [own[:2] for own in spectators.values()], [[4, 6], [1, 1.5], [2, 3], [1, NAN], [1, 0]]
+        [column[:2] for column in spectators.values()], [[4, 6], [1, 1.5], [2, 3], [1, NAN], [1, 0]]
     )
 
 
@@ -458,8 +462,8 @@ def test_from_csv_to_scores_in_a_root_macro(trained, source):
 def test_convert_keeps_every_value(kind, source):
     run("convert", source(kind), "-o", "out.root")
     stored = uproot.open("out.root")["events"].arrays()
-    for name, own in DATA.items():
-        np.testing.assert_equal(stored[name].to_list(), own.tolist())
+    for name, column in DATA.items():
+        np.testing.assert_equal(stored[name].to_list(), column.tolist())
 
 
 @needs_public_data

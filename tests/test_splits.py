@@ -13,9 +13,9 @@ def test_parts_partition_the_non_test_events_and_are_stratified():
     for i, part in enumerate(folds.parts):
         np.testing.assert_array_equal(np.sort(np.concatenate([part.train, part.validation])), folds.pool)
         assert set(folds.fold[part.validation]) == {i}
-    for own in (label == 0, label == 1):
-        assert abs(folds.is_test[own].sum() - 0.2 * own.sum()) <= 1
-        assert np.ptp(np.bincount(folds.fold[own & ~folds.is_test])) <= 1
+    for in_class in (label == 0, label == 1):
+        assert abs(folds.is_test[in_class].sum() - 0.2 * in_class.sum()) <= 1
+        assert np.ptp(np.bincount(folds.fold[in_class & ~folds.is_test])) <= 1
     assert set(folds.fold[folds.test]) == set(range(5))
 
 

@@ -59,7 +59,8 @@ def run(request, tmp_path_factory):
     events = cv.Events.from_arrays(x, label, weight=weight)
     svm = functools.partial(cv.SVM, engine=engine)
     methods = {
-        name: svm(VarTransform="None", C=2, Tol=1e-4, MaxIter=20000, **own) for name, (_, own) in KERNELS.items()
+        name: svm(VarTransform="None", C=2, Tol=1e-4, MaxIter=20000, **options)
+        for name, (_, options) in KERNELS.items()
     }
     methods["gauss_product"] = svm(VarTransform="G", Kernel="Prod", KernelList="RBF*Polynomial", Order=2, C=0.1)
     return events, cv.Study(events, methods, split=cv.KFold(2), importance=False).run(
@@ -125,7 +126,7 @@ def test_routing_by_id_is_refused_when_folds_did_not_come_from_ids(run):
 @pytest.mark.parametrize("name", ["rbf", "multi", "summed"])
 def test_replacing_each_input_gives_the_scores_of_those_events(name, mix, run):
     model, x, others = run[1][name].members[0], run[0].x[:40].copy(), run[0].x[40:80]
-    x[0, 1] = -999 * (name != "summed")
+    x[0, 1] = 0 if name == "summed" else -999
 
     def transform(rows):
         return (rows @ mix / mix.max()).astype(np.float32)
