@@ -34,10 +34,10 @@ lint: env
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 
-# Needs root, and Slurm's programs; tests/slurm.sh names them.
+# Needs root, and Slurm's programs; tests/execution/dask/slurm.sh names them.
 .PHONY: test-cluster
 test-cluster: env
-	$(RUN) tests/slurm.sh python -m pytest tests/on_slurm.py
+	$(RUN) tests/execution/dask/slurm.sh python -m pytest tests/execution/dask/on_slurm.py
 
 # The oldest and the newest supported ROOT, each in an environment of its own.
 ROOTS ?= 6.30 6.40
@@ -78,7 +78,7 @@ $(ENVS)/lowest/ready: pyproject.toml
 
 # The last commit, from a wheel and from a git URL, by pip on top of an environment that holds only ROOT.
 test-install: env $(ENVS)/bare/ready
-	$(RUN) TMVACV_BARE_ROOT="$(ENVS)/bare" python -m pytest tests/installation.py
+	$(RUN) TMVACV_BARE_ROOT="$(ENVS)/bare" python -m pytest tests/project/installation.py
 
 $(ENVS)/bare/ready:
 	rm -rf "$(@D)"
@@ -88,7 +88,7 @@ $(ENVS)/bare/ready:
 # HTCondor's client tools, in an environment of their own. They run dry, and contact no pool.
 .PHONY: test-htcondor
 test-htcondor: env $(ENVS)/htcondor/ready
-	$(RUN) TMVACV_HTCONDOR="$(ENVS)/htcondor" python -m pytest tests/on_htcondor.py
+	$(RUN) TMVACV_HTCONDOR="$(ENVS)/htcondor" python -m pytest tests/execution/dask/on_htcondor.py
 
 $(ENVS)/htcondor/ready:
 	rm -rf "$(@D)"

@@ -2,6 +2,17 @@ import pytest
 
 from tmvacv._root import session  # tmvacv comes before uproot, which may load a C++ library that is too old for ROOT
 
+pytest_plugins = [
+    "shared.calm",
+    "shared.example",
+    "shared.exported",
+    "shared.factory",
+    "shared.gaussians",
+    "shared.objects",
+    "shared.tables",
+    "shared.tuned",
+]
+
 
 @pytest.fixture(autouse=True)
 def empty_working_directory(tmp_path_factory, monkeypatch):

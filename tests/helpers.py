@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import uproot
+from click.testing import CliRunner
 
 import tmvacv as cv
+from tmvacv.cli.main import tmvacv
 
 PROJECT = Path(__file__).parent.parent
 PUBLIC_DATA = PROJECT.parent / "shared" / "data"
@@ -66,3 +68,10 @@ def command(*arguments, **keywords):
 
 def model_files(result):
     return {str(path.relative_to(result.directory)): path.read_bytes() for path in result.directory.glob("models/*/*")}
+
+
+def succeeding(*arguments):
+    """The command, in this process, which saves the start of another Python."""
+    ran = CliRunner().invoke(tmvacv, list(map(str, arguments)), catch_exceptions=False)
+    assert ran.exit_code == 0, ran.stderr
+    return ran

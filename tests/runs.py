@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -123,3 +124,28 @@ def is_gone(process):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def contents(directory):
+    return {str(path.relative_to(directory)): path.read_bytes() for path in directory.rglob("*") if path.is_file()}
+
+
+def assert_nothing_is_half_written(directory, calm):
+    whole = contents(calm)
+    for name, content in contents(directory).items():
+        if name.endswith(".root") and ".partial-" not in name:
+            assert uproot.open(directory / name).keys() == uproot.open(calm / name).keys()
+        elif name == "summary.json":
+            assert results(directory) == results(calm)
+        elif ".partial-" not in name and not name.startswith(("cache", "logs")):
+            assert content == whole[name], name
+
+
+def assert_resumes(study, directory, calm):
+    kept = (directory / "cache" / "jobs.bin").read_bytes()
+    assert results(run(study, directory, quiet=True)) == results(calm)
+    assert set(contents(directory)) == set(contents(calm))
+    # The cache only grows, so a fit that was done twice would be in it twice; only a torn last record may go.
+    assert cached_bytes(directory) == cached_bytes(calm)
+    same = os.path.commonprefix([kept, (directory / "cache" / "jobs.bin").read_bytes()])
+    assert len(same) > len(kept) - 20_000

@@ -1,0 +1,24 @@
+"""Cases in which TMVA's own training needs help."""
+
+import pytest
+from shared.gaussians import TOY, folds_and_result
+from shared.standardised import LABEL, WEIGHT, X
+
+import tmvacv as cv
+from tmvacv.engines.training import Training, engine_for
+from tmvacv.methods.space import Setting
+from tmvacv.stats.scales import SCALES
+
+
+@pytest.mark.parametrize("boost", ["AdaBoost", "RealAdaBoost"])
+def test_separable_classes_are_named_as_the_cause(boost):
+    setting = Setting("BDT", "tmva", {"BoostType": boost, "NTrees": 3}, (), "keep", SCALES["rank"])
+    with pytest.raises(cv.RunError, match="separates the training events perfectly"):
+        engine_for(setting).fit(setting, Training(X + 30 * LABEL[:, None], LABEL, WEIGHT, 1))
+
+
+def test_rulefit_gets_its_classes_mixed(tmp_path):
+    # It validates on the last events, which would all be background.
+    methods = {"rules": cv.Method("RuleFit", "nTrees=10:GDTau=0.5:GDNSteps=500")}
+    _, result = folds_and_result(TOY.draw(900), methods, tmp_path, split=cv.KFold(3))
+    assert min(result["rules"].validation["auc"]["folds"]) > 0.78

@@ -1,0 +1,66 @@
+"""Studies on several workers and on executors, against the result of one worker."""
+
+import multiprocessing
+import sys
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from runs import cached_bytes, finished, is_gone, results, run, until, workers_of
+
+import tmvacv as cv
+
+
+def test_a_pyroot_script_needs_no_main_guard(study, calm, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(f"""\
+import ROOT, tmvacv as cv
+print(ROOT.TH1D("mine", "", 1, 0, 1).GetName())
+cv.load_study({str(study)!r}).run("run", workers=2, report=False)
+""")
+    ran = finished([sys.executable, script], cwd=tmp_path)
+    assert (ran.returncode, ran.stdout) == (0, "mine\n") and "with 2 workers" in ran.stderr, ran.stderr
+    assert results(tmp_path / "run") == results(calm)
+
+
+class Counting(Executor):
+    """A user's own executor, of unknown size. It counts how often the events pass through."""
+
+    def __init__(self, inner):
+        self.inner, self.events = inner, 0
+
+    def submit(self, function, *given):
+        self.events += any(isinstance(item, cv.Events) for item in given)
+        return self.inner.submit(function, *given)
+
+
+def test_threads_give_the_local_result(study, calm, tmp_path):
+    with ThreadPoolExecutor(2) as executor:
+        assert results(run(study, tmp_path, cluster=executor)) == results(calm)
+        assert not workers_of()
+
+
+def test_processes_get_the_events_once_and_a_broken_pool_loses_nothing(study, calm, tmp_path):
+    def pool():
+        return ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))
+
+    with pool() as executor, ThreadPoolExecutor(1) as aside:
+        broken = aside.submit(run, study, tmp_path, cluster=executor)
+        until(lambda: cached_bytes(tmp_path) or broken.done())
+        workers = workers_of()
+        workers[0].parent().kill()
+        with pytest.raises(cv.RunError, match=r"the executor broke .* run again to resume"):
+            broken.result()
+    until(lambda: all(map(is_gone, workers)))
+    with pool() as executor:
+        list(executor.map(exec, ["import tmvacv, time; time.sleep(0.3)"] * 2))
+        counting = Counting(executor)
+        assert results(run(study, tmp_path, cluster=counting, workers=2)) == results(calm)
+        assert 1 <= counting.events <= 12  # for some 40 jobs; an executor cannot aim them at the process in need
+        until(lambda: not workers_of())
+
+
+def test_a_finished_study_asks_the_cluster_for_nothing(study, copy):
+    executor = ThreadPoolExecutor(1)
+    executor.shutdown()
+    before = results(copy)
+    assert results(run(study, copy, cluster=executor)) == before

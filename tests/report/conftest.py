@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from shared.awkward_names import SPECTATOR, VARIABLES
+
+import tmvacv as cv
+
+
+@pytest.fixture(scope="module")
+def events():
+    drawn, random = cv.toys.Checkerboard(2, smear=0.3).draw(1500), np.random.default_rng(0)
+    weight = random.uniform(-0.2, 2, 1500)
+    return cv.Events.from_arrays(
+        drawn.x, drawn.label, variables=VARIABLES, weight=weight, spectators={SPECTATOR: drawn.x[:, 0]}
+    )
+
+
+def methods():
+    return {
+        "deep": cv.BDT(NTrees=15, MaxDepth=10, MinNodeSize=0.1, BoostType="Grad", nCuts=cv.Choice(50, 200)),
+        "sound": cv.SVM(C=0.1, Gamma=cv.Range(1, 4, log=True)),
+    }
+
+
+@pytest.fixture(scope="module")
+def result(events, tmp_path_factory):
+    study = cv.Study(
+        events,
+        methods(),
+        split=cv.KFold(2, test=0.3, repeats=2),
+        search=cv.Search(2),
+        fold_scan=[2, 3],
+        learning_curve=[0.3, 1],
+    )
+    return study.run(tmp_path_factory.mktemp("report") / "a <b>", workers=2, quiet=True)
+
+
+@pytest.fixture(scope="module")
+def no_test_set(events, tmp_path_factory):
+    study = cv.Study(events, methods(), split=cv.KFold(2, test=0), search=cv.Search(1))
+    return study.run(tmp_path_factory.mktemp("report") / "run", workers=2, quiet=True, report=False)

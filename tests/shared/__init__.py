@@ -1,0 +1,1 @@
+"""Samples and finished runs that several test files use. conftest.py lists the modules that hold fixtures."""

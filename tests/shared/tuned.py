@@ -1,0 +1,28 @@
+"""A tuned study with TMVA's BDT, MLP and SVM."""
+
+import numpy as np
+import pytest
+from helpers import blobs
+
+import tmvacv as cv
+
+IDS = 2**33 + np.arange(900)
+
+
+def tuned_study(x, label, weight, trials=10, **more):
+    methods = {
+        "bdt": cv.BDT(
+            BoostType="Grad", NTrees=10, Shrinkage=cv.Range(0.05, 1, log=True), VarTransform="D", UseBaggedBoost=True
+        ),
+        "mlp": cv.MLP(NCycles=20, ConvergenceTests=2, TestRate=2, neurons=cv.Choice(3, 6)),
+        "svm": cv.SVM(C=cv.Choice(0.1, 3)),
+    }
+    events = cv.Events.from_arrays(x, label, weight=weight, event_id=IDS, spectators={"mass": x[:, 0] * 2.0})
+    return cv.Study(events, methods | more, split=cv.KFold(3), search=cv.Search(trials, metric="ams"))
+
+
+@pytest.fixture(scope="module")
+def tuned(tmp_path_factory):
+    return tuned_study(*blobs(900)).run(
+        tmp_path_factory.mktemp("study") / "a: b" / "run", report=False, workers=2, quiet=True
+    )
