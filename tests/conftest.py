@@ -1,5 +1,10 @@
-import pytest
+import compileall
+from pathlib import Path
 
+import pytest
+from shared import workers
+
+import tmvacv
 from tmvacv._root import session  # tmvacv comes before uproot, which may load a C++ library that is too old for ROOT
 
 pytest_plugins = [
@@ -12,6 +17,25 @@ pytest_plugins = [
     "shared.tables",
     "shared.tuned",
 ]
+
+
+def pytest_sessionstart():
+    """Where PYTHONDONTWRITEBYTECODE is set, each of the many processes would compile the package again."""
+    compileall.compile_dir(Path(tmvacv.__file__).parent, quiet=2)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_workers():
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        workers.share(monkeypatch)
+        yield
+    workers.end_all()
+
+
+@pytest.fixture
+def fresh_workers(monkeypatch):
+    """Each run starts and ends its worker processes, as it does for a user, and no other worker is there."""
+    workers.stop_sharing(monkeypatch)
 
 
 @pytest.fixture(autouse=True)

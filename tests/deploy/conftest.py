@@ -8,12 +8,12 @@ from shared.jets import ODD, VARIABLES, write_events
 import tmvacv as cv
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def macros():
     return PROJECT / "macros"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def work(tmp_path_factory, macros):
     """A study done by a user's macro with no study file, in a folder with an awkward name."""
     folder = tmp_path_factory.mktemp("macro") / ODD

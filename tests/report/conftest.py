@@ -5,7 +5,7 @@ from shared.awkward_names import SPECTATOR, VARIABLES
 import tmvacv as cv
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def events():
     drawn, random = cv.toys.Checkerboard(2, smear=0.3).draw(1500), np.random.default_rng(0)
     weight = random.uniform(-0.2, 2, 1500)
@@ -21,7 +21,7 @@ def methods():
     }
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def result(events, tmp_path_factory):
     study = cv.Study(
         events,
@@ -34,7 +34,7 @@ def result(events, tmp_path_factory):
     return study.run(tmp_path_factory.mktemp("report") / "a <b>", workers=2, quiet=True)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def no_test_set(events, tmp_path_factory):
     study = cv.Study(events, methods(), split=cv.KFold(2, test=0), search=cv.Search(1))
     return study.run(tmp_path_factory.mktemp("report") / "run", workers=2, quiet=True, report=False)

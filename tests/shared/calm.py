@@ -6,12 +6,12 @@ import pytest
 from runs import run, write_study
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def study(tmp_path_factory):
     return write_study(tmp_path_factory.mktemp("study"))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def calm(study):
     return run(study, study.parent / "calm", quiet=True)
 

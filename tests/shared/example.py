@@ -17,7 +17,7 @@ methods:
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def example(tmp_path_factory):
     folder = tmp_path_factory.mktemp("example") / "my study"
     assert command("init", folder).returncode == 0

@@ -21,7 +21,7 @@ METHODS = {
 EXPORTED = [name for name in METHODS if name != "knn"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def exported(tmp_path_factory):
     x, label, weight = blobs(500)
     events = cv.Events.from_arrays(x, label, weight=weight, event_id=np.arange(500), variables=VARIABLES)

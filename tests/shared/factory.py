@@ -47,7 +47,7 @@ import os; os._exit(0)
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def stock(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stock")
     x, label, weight = blobs(1200)

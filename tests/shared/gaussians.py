@@ -26,7 +26,7 @@ def folds_and_result(events, methods, tmp_path, **keywords):
     return study.folds, study.run(tmp_path / "run", report=False, workers=2)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def broad(tmp_path_factory):
     """One repeated k-fold study with everything switched on. The third variable is noise."""
     drawn, random = TOY.draw(4000), np.random.default_rng(9)

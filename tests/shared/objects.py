@@ -43,7 +43,7 @@ void write_objects(const char *path)
 }"""
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def objects(tmp_path_factory):
     path = str(tmp_path_factory.mktemp("objects") / "objects.root")
     assert ROOT.gInterpreter.Declare(OBJECTS)

@@ -21,7 +21,7 @@ def tuned_study(x, label, weight, trials=10, **more):
     return cv.Study(events, methods | more, split=cv.KFold(3), search=cv.Search(trials, metric="ams"))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def tuned(tmp_path_factory):
     return tuned_study(*blobs(900)).run(
         tmp_path_factory.mktemp("study") / "a: b" / "run", report=False, workers=2, quiet=True
