@@ -82,6 +82,13 @@ def cluster(tmp_path_factory):
         yield Cluster(tmp_path_factory.mktemp("dask"), stack)
 
 
+@pytest.fixture
+def new_cluster(tmp_path_factory):
+    """One that has had no worker yet."""
+    with contextlib.ExitStack() as stack:
+        yield Cluster(tmp_path_factory.mktemp("dask"), stack)
+
+
 @pytest.fixture(scope="module")
 def resident(cluster):
     """A worker that stays."""
@@ -92,8 +99,9 @@ def busy(client, among):
     return [address for address, tasks in client.processing().items() if tasks and address in among]
 
 
-def test_workers_that_are_lost_stopped_or_late_change_nothing(study, calm, cluster, tmp_path, request):
+def test_workers_that_are_lost_stopped_or_late_change_nothing(study, calm, new_cluster, tmp_path):
     """The first worker is killed within a fit, and the second ends within one as a batch job does."""
+    cluster = new_cluster
     leaving = [cluster.add_worker(), cluster.add_worker()]
     cluster.client.wait_for_workers(2, timeout=PATIENCE)
     alive = cluster.client.run(os.getpid)
@@ -106,7 +114,7 @@ def test_workers_that_are_lost_stopped_or_late_change_nothing(study, calm, clust
             address, *_ = until(lambda: busy(cluster.client, alive), process, pause=0.05)
             os.kill(alive.pop(address), stop)
         until(lambda: all(map(is_gone, fitters)))
-        late = request.getfixturevalue("resident")
+        late = cluster.add_worker()
         said = last_words(process)
     assert process.returncode == 0 and "distributed" not in said and "Traceback" not in said, said
     assert results(tmp_path) == results(calm) and cached_bytes(tmp_path) == cached_bytes(calm)
