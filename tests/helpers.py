@@ -1,8 +1,10 @@
+import os
 import subprocess
 import sys
 from array import array
 from pathlib import Path
 
+import filelock
 import numpy as np
 import pytest
 import uproot
@@ -64,6 +66,19 @@ def command(*arguments, **keywords):
     return subprocess.run(
         [sys.executable, "-m", "tmvacv", *map(str, arguments)], capture_output=True, text=True, check=False, **keywords
     )
+
+
+def run_once(study, name, tmp_path_factory):
+    """For a session fixture: a run without a report, which pytest's processes share. Copy it to change it."""
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent
+    directory = folder / "runs" / name
+    with filelock.FileLock(folder / f"{name}.lock"):
+        if not (finished := folder / f"{name}.finished").exists():
+            study.run(directory, workers=2, report=False, quiet=True)
+            finished.touch()
+    return cv.Result.load(directory)
 
 
 def model_files(result):

@@ -4,14 +4,13 @@ import re
 
 import numpy as np
 import pytest
-from helpers import command
+from helpers import succeeding
 
 import tmvacv as cv
 
 
 def test_checkerboard_study_tables_follow_from_its_runs(tmp_path):
-    ran = command("checkerboard", "-o", tmp_path, "--seeds", 2, "--events", 200, "--trials", 1, "-j", 2)
-    assert ran.returncode == 0, ran.stderr
+    ran = succeeding("checkerboard", "-o", tmp_path, "--seeds", 2, "--events", 200, "--trials", 1, "-j", 2)
     gains = [
         np.subtract(
             *(

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from helpers import blobs, command, write_tree
+from helpers import blobs, command, succeeding, write_tree
 from shared.example import STUDY, study_file
 
 import tmvacv as cv
@@ -13,11 +13,11 @@ def test_init_check_run_show(example, tmp_path, empty_working_directory):
     checked = command("check", example / "study.yml")
     assert (checked.returncode, checked.stderr) == (0, "")
     assert "1,000 signal" in checked.stdout and "fold 4" in checked.stdout and "80 fits in all" in checked.stdout
-    ran = command("run", example / "study.yml", "-o", tmp_path, "-j", 2)
+    ran = command("run", example / "study.yml", "-o", tmp_path, "-j", 2, "--no-report")
     assert ran.returncode == 0, ran.stderr
     assert "80 fits done" in ran.stderr and "\r" not in ran.stderr and "\x1b" not in ran.stderr
-    assert command("show", tmp_path).stdout == ran.stdout and len(ran.stdout.splitlines()) < 40
-    summary = json.loads(command("show", tmp_path, "--json").stdout)
+    assert succeeding("show", tmp_path).stdout == ran.stdout and len(ran.stdout.splitlines()) < 40
+    summary = json.loads(succeeding("show", tmp_path, "--json").stdout)
     assert summary["methods"]["svm"]["validation"]["auc"]["value"] == pytest.approx(
         cv.toys.Checkerboard().bayes_auc, abs=0.02
     )
@@ -42,6 +42,6 @@ def two_variable_study(folder, methods):
 
 def test_check_says_when_fast_would_apply(tmp_path):
     methods = "{a: {type: BDT}, b: {type: MLP, UseRegulator: true}, c: {type: SVM, engine: fast}}"
-    output = command("check", two_variable_study(tmp_path, methods)).stdout
+    output = succeeding("check", two_variable_study(tmp_path, methods)).stdout
     assert "a: engine: fast takes these options" in output and "b: engine: fast would refuse UseRegulator" in output
     assert "c: engine" not in output

@@ -18,8 +18,8 @@ import tmvacv as cv
 
 
 @pytest.mark.parametrize("role", ["average", "routed"])
-def test_apply_model_macro_needs_only_root(role, work, macros):
-    folder, inputs, result, _ = work
+def test_apply_model_macro_needs_only_root(role, jets, macros):
+    folder, inputs, result = jets
     model, (x, ids), routed = result["BDT"].model(role), inputs["data"], role == "routed"
     Path("in put's").symlink_to(folder)
     arguments = [f"in put's/run/models/BDT/{role}.weights.xml", "in put's/data.root", "T", "out.root"]
@@ -40,8 +40,8 @@ def test_apply_model_macro_needs_only_root(role, work, macros):
         (np.arange(4, dtype=np.float32), "id", None),
     ],
 )
-def test_apply_model_macro_routes_only_by_exact_ids(ids, text, message, work, macros):
-    model, one = work[2]["BDT"].routed, np.ones(4, np.float32)
+def test_apply_model_macro_routes_only_by_exact_ids(ids, text, message, jets, macros):
+    model, one = jets[2]["BDT"].routed, np.ones(4, np.float32)
     model.save("routed.weights.xml")
     write_tree("in.root", **{"b-tag": one, "jet_pt": one, "k": one, "id": ids})
     ran = call_macro(macros / "ApplyModel.C", "routed.weights.xml", "in.root", "T", "out.root", text)
@@ -52,13 +52,13 @@ def test_apply_model_macro_routes_only_by_exact_ids(ids, text, message, work, ma
         np.testing.assert_allclose(friend("out.root")["score"], expected(model, x, [0, 1, 2, 0]), atol=1e-12)
 
 
-def test_apply_model_macro_refuses_a_file_that_was_never_closed(work, macros):
+def test_apply_model_macro_refuses_a_file_that_was_never_closed(jets, macros):
     code = (
         'import os, ROOT; file = ROOT.TFile("in.root", "NEW"); tree = ROOT.TNtuple("T", "", "k")\n'
         "tree.Fill(1); tree.AutoSave(); tree.Fill(2); file.Flush(); os._exit(0)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
-    work[2]["BDT"].average.save("average.weights.xml")
+    jets[2]["BDT"].average.save("average.weights.xml")
     ran = call_macro(macros / "ApplyModel.C", "average.weights.xml", "in.root", "T", "out.root")
     assert ran.returncode == 2 and "never closed" in ran.stderr and not Path("out.root").exists()
 

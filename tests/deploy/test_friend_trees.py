@@ -11,8 +11,8 @@ import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 
 
-def test_apply_writes_one_entry_for_each_and_says_what_was_trained_on(work, monkeypatch):
-    folder, inputs, result, _ = work
+def test_apply_writes_one_entry_for_each_and_says_what_was_trained_on(jets, monkeypatch):
+    folder, inputs, result = jets
     monkeypatch.setattr("tmvacv.applying._CHUNK", 250)
     files = [str(folder / f"{name}.root") for name in ("data", "sig")]
     ran = CliRunner().invoke(tmvacv, ["apply", str(result.directory), *files, "--tree", "T", "-o", "out.root"])
@@ -25,8 +25,8 @@ def test_apply_writes_one_entry_for_each_and_says_what_was_trained_on(work, monk
     assert f"{np.isnan(x).any(axis=1).sum()} of 1,200 entries lack an input" in ran.stderr
 
 
-def test_apply_with_a_weight_file_and_a_friend_for_each_input(work):
-    folder, inputs, result, _ = work
+def test_apply_with_a_weight_file_and_a_friend_for_each_input(jets):
+    folder, inputs, result = jets
     done = cv.apply(result["BDT"].routed.path, [folder / "data.root", folder / "sig.root"], "friends")
     assert [path.name for path in done.outputs] == ["data.scores.root", "sig.scores.root"] and len(done.warnings) == 1
     x, ids = inputs["sig"]
@@ -35,8 +35,8 @@ def test_apply_with_a_weight_file_and_a_friend_for_each_input(work):
     assert "trained on" in cv.apply(result["BDT"].best.path, folder / "sig.root", "b.root").warnings[1]
 
 
-def test_apply_loses_no_file(work):
-    folder, _, result, _ = work
+def test_apply_loses_no_file(jets):
+    folder, _, result = jets
     Path("kept.root").write_text("mine")
     result["BDT"].routed.save("routed.weights.xml")
     for arguments, message in [
@@ -53,10 +53,10 @@ def test_apply_loses_no_file(work):
     )
 
 
-def test_apply_warns_when_a_wildcard_chain_would_have_another_order(work):
+def test_apply_warns_when_a_wildcard_chain_would_have_another_order(jets):
     import ROOT
 
-    folder, _, result, _ = work
+    folder, _, result = jets
     Path("a.root").symlink_to(folder / "data.root")
     Path("B.root").symlink_to(folder / "sig.root")
     chain = ROOT.TChain("T")

@@ -1,5 +1,6 @@
 """The macros that run a study, with the real root binary."""
 
+import json
 import os
 import signal
 import subprocess
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from helpers import command
-from shared.jets import VARIABLES, call_macro
+from shared.jets import ODD, VARIABLES, call_macro, write_samples
 
 import tmvacv as cv
 
@@ -17,8 +18,31 @@ def test_macros_are_installed():
     assert (Path(command("macros").stdout.strip()) / "CrossValidate.C").is_file()
 
 
+@pytest.fixture(scope="module")
+def work(tmp_path_factory, macros):
+    """A study done by a user's macro with no study file, in a folder with an awkward name."""
+    folder, _ = write_samples(tmp_path_factory.mktemp("macro"))
+    paths = [json.dumps(f"{ODD}/{name}") for name in ("sig.root", "bkg.root", "run")]
+    (folder.parent / "mine.C").write_text(
+        f"""#include "{macros}/tmvacv.h"
+        int mine() {{
+           tmvacv::Study study{{{paths[0]}, {paths[1]}, "T", "T", "{", ".join(VARIABLES)}", "BDT", "!H:NTrees=10", 3}};
+           study.eventId = "event";
+           const auto result = tmvacv::Run(study, {paths[2]}, 2);
+           printf("%d\\n%.12f\\n%.12f\\n%s\\n", bool(result), result.testAuc,
+                  result.Number("methods.BDT.validation.auc.folds.2"), result.weightFile.c_str());
+           return result.status;
+        }}"""
+    )
+    ran = subprocess.run(
+        ["root", "-l", "-b", "-q", "mine.C"], cwd=folder.parent, capture_output=True, text=True, check=False
+    )
+    assert ran.returncode == 0, ran.stderr
+    return folder, cv.Result.load(folder / "run"), ran.stdout
+
+
 def test_macro_gets_the_figures_and_the_weight_file(work):
-    _, _, result, printed = work
+    _, result, printed = work
     ok, test, fold, path = printed.splitlines()[-5:-1]
     method = result["BDT"]
     assert (ok, path) == ("1", str(method.average.path))

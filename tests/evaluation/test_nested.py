@@ -39,9 +39,7 @@ def test_physical_priors_give_the_bayes_error_of_unequal_classes(tmp_path):
     events = cv.Events.from_arrays(drawn.x + 5, drawn.label, weight=np.where(drawn.label, 1, 9), balance=False)
     methods = FISHER | {"ld": cv.Method("LD"), "bdt": cv.BDT(NTrees=cv.Choice(20, 30), BoostType="Grad", Shrinkage=0.3)}
     methods |= {"bayes": cv.Method("Likelihood"), "mlp": cv.MLP(NCycles=30), "knn": cv.Method("KNN", nkNN=80)}
-    _, result = folds_and_result(
-        events, methods, tmp_path, split=cv.KFold(3, repeats=2), search=cv.Search(nested=True), importance=False
-    )
+    _, result = folds_and_result(events, methods, tmp_path, split=cv.KFold(3, repeats=2), search=cv.Search(nested=True))
     cut = np.log(9) / 1.5
     bayes = 0.1 * norm.cdf(cut - 0.75) + 0.9 * norm.sf(cut + 0.75)
     for name in set(methods) - {"bayes"}:

@@ -10,7 +10,7 @@ from shared.example import STUDY, study_file
 
 def test_terminal_gets_a_bar_with_the_time_left(example):
     ours, theirs = pty.openpty()
-    arguments = ["-m", "tmvacv", "run", study_file(example, STUDY.replace("010", "300")), "-o", "run"]
+    arguments = ["-m", "tmvacv", "run", study_file(example, STUDY.replace("010", "300")), "-o", "run", "--no-report"]
     with subprocess.Popen([sys.executable, *arguments], stderr=theirs, env=os.environ | {"TERM": "xterm"}) as process:
         os.close(theirs)
         screen = b""

@@ -67,7 +67,7 @@ def events():
 
 @pytest.fixture(scope="module")
 def result(events, tmp_path_factory):
-    study = cv.Study(events, METHODS, split=cv.KFold(K))
+    study = cv.Study(events, METHODS, split=cv.KFold(K), importance=False)
     return study.run(tmp_path_factory.mktemp("models") / "run", report=False, workers=2, quiet=True)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import uproot
 import yaml
-from helpers import PROJECT, command, stock_scores
+from helpers import PROJECT, stock_scores, succeeding
 
 import tmvacv as cv
 
@@ -17,8 +17,11 @@ RELEASED = PROJECT / "tests" / "released"
 
 
 @pytest.fixture
-def stored(tmp_path):
-    return Path(shutil.copytree(RELEASED / "format1", tmp_path / "format1"))
+def stored(tmp_path, monkeypatch):
+    """A copy, which is the working directory."""
+    folder = shutil.copytree(RELEASED / "format1", tmp_path / "format1")
+    monkeypatch.chdir(folder)
+    return folder
 
 
 def test_a_stored_run_gives_its_figures_and_scores(stored):
@@ -48,8 +51,7 @@ def test_every_verb_takes_a_stored_run(stored):
         ["export", "run", "-o", "model.h"],
         ["apply", "run", "events.csv", "-o", "applied.root"],
     ):
-        ran = command(*arguments, cwd=stored)
-        assert ran.returncode == 0, ran.stderr
+        succeeding(*arguments)
     scores, page = cv.Result.load(stored / "run").scores, (stored / "run" / "report" / "index.html").read_text("utf-8")
     with uproot.open(stored / "applied.root") as file:
         np.testing.assert_allclose(file["scores/bdt"].array(library="np")[scores["entry"]], scores["bdt"], atol=1e-6)
@@ -65,15 +67,15 @@ def test_the_same_command_keeps_a_stored_run_and_trains_nothing(study, stored):
     text = re.sub(r"- \S*events.csv", f"- {stored / 'events.csv'}", (stored / "run" / "study.yml").read_text())
     (stored / "run" / "study.yml").write_text(text)
     before = contents()
-    ran = command("run", study, "-o", "run", "--no-report", cwd=stored)
-    assert ran.returncode == 0 and re.search(r"(\d+) fits done in .*, \1 of them reused", ran.stderr), ran.stderr
+    ran = succeeding("run", study, "-o", "run", "--no-report")
+    assert re.search(r"(\d+) fits done in .*, \1 of them reused", ran.stderr), ran.stderr
     changed = {str(path) for path, content in contents().items() if content != before[path]}
     assert changed <= {"study.yml", "run.json", "summary.json"}
     summary = (stored / "run" / "summary.json").read_text().replace(str(stored), "/data")
     assert json.loads(summary) == json.loads(before[Path("summary.json")])
     assert "keeps its results from tmvacv 0.1.0. This version gives others" in ran.stderr
     moved = contents()
-    assert command("run", "run/study.yml", "-o", "run", "--no-report", cwd=stored).returncode == 0
+    succeeding("run", "run/study.yml", "-o", "run", "--no-report")
     assert contents() == moved
 
 

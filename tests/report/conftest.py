@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from helpers import run_once
 from shared.awkward_names import SPECTATOR, VARIABLES
 
 import tmvacv as cv
@@ -22,8 +23,9 @@ def methods():
 
 
 @pytest.fixture(scope="session")
-def result(events, tmp_path_factory):
-    study = cv.Study(
+def every_plot(events):
+    """A study that has something to show in every kind of plot."""
+    return cv.Study(
         events,
         methods(),
         split=cv.KFold(2, test=0.3, repeats=2),
@@ -31,10 +33,14 @@ def result(events, tmp_path_factory):
         fold_scan=[2, 3],
         learning_curve=[0.3, 1],
     )
-    return study.run(tmp_path_factory.mktemp("report") / "a <b>", workers=2, quiet=True)
+
+
+@pytest.fixture(scope="session")
+def result(every_plot, tmp_path_factory):
+    return run_once(every_plot, "every_plot", tmp_path_factory)
 
 
 @pytest.fixture(scope="session")
 def no_test_set(events, tmp_path_factory):
     study = cv.Study(events, methods(), split=cv.KFold(2, test=0), search=cv.Search(1))
-    return study.run(tmp_path_factory.mktemp("report") / "run", workers=2, quiet=True, report=False)
+    return run_once(study, "no_test_set", tmp_path_factory)

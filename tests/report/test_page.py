@@ -31,8 +31,16 @@ class Page(html.parser.HTMLParser):
             self.code.append(data)
 
 
-def test_page_stands_alone_and_keeps_names_as_text(result):
-    folder = result.directory / "report"
+@pytest.fixture(scope="module")
+def reported(every_plot, result, tmp_path_factory):
+    """The same run with its report. It takes its fits from the cache."""
+    directory = tmp_path_factory.mktemp("report") / "a <b>"
+    shutil.copytree(result.directory / "cache", directory / "cache")
+    return every_plot.run(directory, quiet=True)
+
+
+def test_page_stands_alone_and_keeps_names_as_text(reported):
+    folder = reported.directory / "report"
     page = Page(folder / "index.html")
     assert not {"script", "b", "link"} & {tag for tag, _ in page.tags}
     assert SPECTATOR in page.text and VARIABLES[0] in page.text and "a <b>" in page.text
@@ -43,16 +51,16 @@ def test_page_stands_alone_and_keeps_names_as_text(result):
     }
     assert links == {path.name for path in folder.iterdir()} - {"index.html"} and len(links) == 2 * len(images)
     kinds = "roc overtraining cuts surface importance spectator_0 learning_curve fold_scan history search"
-    assert {f"{name}-{kind}.pdf" for name in result for kind in kinds.split()} <= links
+    assert {f"{name}-{kind}.pdf" for name in reported for kind in kinds.split()} <= links
     assert page.text.index("Use sound: 4 SVM") < page.text.index("deep: overtrained") < page.text.index("Errors are")
-    assert "<script" not in result._repr_html_() and "&lt;script" in result._repr_html_()
+    assert "<script" not in reported._repr_html_() and "&lt;script" in reported._repr_html_()
 
 
-def test_snippets_run_as_they_are(result, tmp_path):
-    directory = shutil.copytree(result.directory, tmp_path / "run")
+def test_snippets_run_as_they_are(reported, tmp_path):
+    directory = shutil.copytree(reported.directory, tmp_path / "run")
     _, cpp, python = Page(directory / "report" / "index.html").code
     (directory / "apply.C").write_text(f'void apply() {{\n{cpp}\nprintf("%.12f\\n", score);\n}}')
-    expected = result["sound"].routed.predict([[0, 0]], fold=0)[0]
+    expected = reported["sound"].routed.predict([[0, 0]], fold=0)[0]
     for arguments in (["root", "-l", "-b", "-q", "apply.C"], [sys.executable, "-c", python + "\nprint(score)"]):
         output = subprocess.check_output(arguments, cwd=directory, text=True)
         assert float(output.split()[-1]) == pytest.approx(expected, abs=1e-6)

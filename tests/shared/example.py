@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import command
+from helpers import succeeding
 
 STUDY = """\
 events:
@@ -20,7 +20,7 @@ methods:
 @pytest.fixture(scope="session")
 def example(tmp_path_factory):
     folder = tmp_path_factory.mktemp("example") / "my study"
-    assert command("init", folder).returncode == 0
+    succeeding("init", folder)
     return folder
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import blobs
+from helpers import blobs, run_once
 
 import tmvacv as cv
 
@@ -26,4 +26,4 @@ def exported(tmp_path_factory):
     x, label, weight = blobs(500)
     events = cv.Events.from_arrays(x, label, weight=weight, event_id=np.arange(500), variables=VARIABLES)
     study = cv.Study(events, METHODS, split=cv.KFold(3), importance=False)
-    return study.run(tmp_path_factory.mktemp("export") / "run", report=False, workers=2, quiet=True)
+    return run_once(study, "exported", tmp_path_factory)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from helpers import run_once
 from scipy.special import expit
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import roc_auc_score
@@ -22,7 +23,7 @@ def libsvm(**keywords):
 
 
 def folds_and_result(events, methods, tmp_path, **keywords):
-    study = cv.Study(events, methods, **keywords)
+    study = cv.Study(events, methods, importance=False, **keywords)
     return study.folds, study.run(tmp_path / "run", report=False, workers=2)
 
 
@@ -52,7 +53,7 @@ def broad(tmp_path_factory):
         fold_scan=[2, 4],
         learning_curve=[0.001, 0.02, 1],
     )
-    return events, study.folds, study.run(tmp_path_factory.mktemp("broad") / "run", report=False, workers=2, quiet=True)
+    return events, study.folds, run_once(study, "broad", tmp_path_factory)
 
 
 def lda_aucs(events, parts):

@@ -26,6 +26,16 @@ def write_events(path, count, seed, signal):
     return np.column_stack([x[:, 0], np.where(jets, x[:, 1] / 2, np.nan), np.maximum(k**2, 1.5)]), ids
 
 
+def write_samples(parent):
+    """A folder with an awkward name, and the inputs and ids of each file in it."""
+    folder = parent / ODD
+    folder.mkdir()
+    return folder, {
+        name: write_events(folder / f"{name}.root", 600, seed, name == "sig")
+        for seed, name in enumerate(["sig", "bkg", "data"])
+    }
+
+
 def call_macro(macro, *arguments, **keywords):
     """Calls the macro from another one, since ROOT's command line itself cannot take every path."""
     call = f"{Path(macro).stem}({', '.join(map(json.dumps, arguments))})"

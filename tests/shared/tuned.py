@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import blobs
+from helpers import blobs, run_once
 
 import tmvacv as cv
 
@@ -23,6 +23,4 @@ def tuned_study(x, label, weight, trials=10, **more):
 
 @pytest.fixture(scope="session")
 def tuned(tmp_path_factory):
-    return tuned_study(*blobs(900)).run(
-        tmp_path_factory.mktemp("study") / "a: b" / "run", report=False, workers=2, quiet=True
-    )
+    return run_once(tuned_study(*blobs(900)), "tuned: a b", tmp_path_factory)
