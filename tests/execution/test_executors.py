@@ -5,9 +5,21 @@ import sys
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
+from helpers import blobs, model_files
 from runs import cached_bytes, finished, is_gone, results, run, until, workers_of
+from shared.tuned import tuned_study
 
 import tmvacv as cv
+
+
+def test_result_is_the_same_for_any_number_of_workers(tuned, tmp_path, empty_working_directory, capfd):
+    alone = tuned_study(*blobs(900)).run(tmp_path, report=False, workers=1)
+    assert model_files(alone) == model_files(tuned)
+    assert {**alone.summary, "timing": None} == {**tuned.summary, "timing": None}
+    assert not list(empty_working_directory.iterdir())
+    printed = capfd.readouterr()
+    assert printed.out == "" and "42 fits done" in printed.err and "Factory" not in printed.err
+    assert "Factory" in (tmp_path / "logs" / "bdt.log").read_text()
 
 
 def test_a_pyroot_script_needs_no_main_guard(study, calm, tmp_path):

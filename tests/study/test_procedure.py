@@ -1,4 +1,4 @@
-"""Whole studies: neither the number of workers nor the test set changes a model."""
+"""Whole studies: the test set changes no model, and real events give the AUC that stock TMVA does."""
 
 import numpy as np
 import pytest
@@ -7,17 +7,6 @@ from helpers import PUBLIC_DATA, blobs, model_files, needs_public_data
 from shared.tuned import tuned_study
 
 import tmvacv as cv
-
-
-@pytest.mark.usefixtures("fresh_workers")
-def test_result_is_the_same_for_any_number_of_workers(tuned, tmp_path, empty_working_directory, capfd):
-    alone = tuned_study(*blobs(900)).run(tmp_path, report=False, workers=1)
-    assert model_files(alone) == model_files(tuned)
-    assert {**alone.summary, "timing": None} == {**tuned.summary, "timing": None}
-    assert not list(empty_working_directory.iterdir())
-    printed = capfd.readouterr()
-    assert printed.out == "" and "42 fits done" in printed.err and "Factory" not in printed.err
-    assert "Factory" in (tmp_path / "logs" / "bdt.log").read_text()
 
 
 def test_changing_the_reserved_events_changes_no_model(tuned, tmp_path):
@@ -38,7 +27,8 @@ def test_higgsml_gives_the_auc_of_stock_cross_validation(tmp_path):
     variables = uproot.open(path)["signal"].keys(filter_name=["DER_*", "PRI_*"])
     samples = [cv.Sample(path, tree=tree, weight="Weight") for tree in ("signal", "background")]
     bdt = cv.BDT("NTrees=300:MaxDepth=4:BoostType=Grad:Shrinkage=0.1:MinNodeSize=2.5%:nCuts=20")
-    study = cv.Study(cv.Events.read(*samples, variables, event_id="EventId"), {"bdt": bdt}, split=cv.KFold(5, test=0))
+    events = cv.Events.read(*samples, variables, event_id="EventId")
+    study = cv.Study(events, {"bdt": bdt}, split=cv.KFold(5, test=0), importance=False)
     assert study.run(tmp_path, report=False, workers=2)["bdt"].validation["auc"]["value"] == pytest.approx(
         0.9163, abs=0.003
     )
