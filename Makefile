@@ -3,8 +3,10 @@ ENV := $(CURDIR)/.env
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
 JOBS ?= 2
 RUN := env PATH="$(ENV)/bin:$$PATH" CONDA_PREFIX="$(ENV)" ROOTSYS="$(ENV)" PYTHONPATH= PYTHONNOUSERSITE=1
+# A file stays in one process, with its fixtures. Files go in their order, which keeps the shared workers warm.
+PYTEST := python -m pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder --max-worker-restart 0
 
-.PHONY: env demo test lint bench docs
+.PHONY: env demo test test-quick lint bench docs
 
 env: .env/ready
 
@@ -19,7 +21,11 @@ demo: env
 	$(RUN) tmvacv run data/higgs.yml -o runs/demo -j $(JOBS)
 
 test: env
-	$(RUN) python -m pytest -n $(JOBS) --dist loadfile --max-worker-restart 0
+	$(RUN) $(PYTEST)
+
+# About a minute: every test that is not marked slow.
+test-quick: env
+	$(RUN) $(PYTEST) -m "not slow"
 
 # About an hour, on an otherwise idle machine. BENCHMARKS=fits runs one part.
 BENCHMARKS ?= fits studies scoring coordinator
@@ -34,7 +40,7 @@ lint: env
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 
-# Needs root, and Slurm's programs; tests/execution/dask/slurm.sh names them.
+# Needs root, and Slurm's programs; slurm.sh names them.
 .PHONY: test-cluster
 test-cluster: env
 	$(RUN) tests/execution/dask/slurm.sh python -m pytest tests/execution/dask/on_slurm.py
@@ -51,7 +57,7 @@ test-roots: $(ROOTS:%=test-root-%)
 
 test-root-%: $(ENVS)/root-%/ready
 	$(call within,$(<D)) python -m pip install --quiet --no-build-isolation --editable .
-	$(call within,$(<D)) python -m pytest -n $(JOBS) --dist loadfile --max-worker-restart 0 $(TESTS)
+	$(call within,$(<D)) $(PYTEST) $(TESTS)
 
 # ROOT decides the version of Python. uproot is left to pip, as conda-forge's awkward lags behind the newest one.
 $(ENVS)/root-%/ready: environment.yml
@@ -64,7 +70,7 @@ $(ENVS)/root-%/ready: environment.yml
 # what the dependencies need themselves, are the newest that go with those.
 .PHONY: test-lowest
 test-lowest: $(ENVS)/lowest/ready
-	$(call within,$(<D)) python -m pytest -n $(JOBS) --dist loadfile --max-worker-restart 0 $(TESTS)
+	$(call within,$(<D)) $(PYTEST) $(TESTS)
 
 OLDEST_PYTHON := $(shell sed -n 's/^requires-python = ">=\(.*\)"/\1/p' pyproject.toml)
 $(ENVS)/lowest/ready: pyproject.toml

@@ -24,6 +24,15 @@ def pytest_sessionstart():
     compileall.compile_dir(Path(tmvacv.__file__).parent, quiet=2)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The manual is the slowest file. It goes first, or one process would still be in it when the other is done."""
+    items.sort(key=lambda item: item.path.name != "test_manual.py")
+    for item in items:
+        if item.path.name == "test_manual.py":
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def shared_workers():
     with pytest.MonkeyPatch.context() as monkeypatch:

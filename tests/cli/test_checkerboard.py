@@ -8,6 +8,8 @@ from helpers import succeeding
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 def test_checkerboard_study_tables_follow_from_its_runs(tmp_path):
     ran = succeeding("checkerboard", "-o", tmp_path, "--seeds", 2, "--events", 200, "--trials", 1, "-j", 2)

@@ -9,6 +9,7 @@ from shared.example import STUDY, study_file
 import tmvacv as cv
 
 
+@pytest.mark.slow
 def test_init_check_run_show(example, tmp_path, empty_working_directory):
     checked = command("check", example / "study.yml")
     assert (checked.returncode, checked.stderr) == (0, "")
@@ -26,6 +27,7 @@ def test_init_check_run_show(example, tmp_path, empty_working_directory):
     assert command("init", example).returncode == 2
 
 
+@pytest.mark.slow
 def test_failed_run_exits_1_with_the_reason(example):
     text = STUDY.replace("NTrees: 010", "UseBaggedBoost: true, UseNTrainEvents: 2")  # a bag is soon empty
     ran = command("run", study_file(example, text), "-o", "run")

@@ -17,6 +17,7 @@ from shared.studies import FAST, assert_reader_agrees, trained
 import tmvacv as cv
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ["average", "routed"])
 def test_apply_model_macro_needs_only_root(role, jets, macros):
     folder, inputs, result = jets
@@ -31,6 +32,7 @@ def test_apply_model_macro_needs_only_root(role, jets, macros):
     np.testing.assert_allclose(friend("out.root")["score"], expected(model, x, ids % 3 if routed else None), atol=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ids", "text", "message"),
     [
@@ -52,6 +54,7 @@ def test_apply_model_macro_routes_only_by_exact_ids(ids, text, message, jets, ma
         np.testing.assert_allclose(friend("out.root")["score"], expected(model, x, [0, 1, 2, 0]), atol=1e-12)
 
 
+@pytest.mark.slow
 def test_apply_model_macro_refuses_a_file_that_was_never_closed(jets, macros):
     code = (
         'import os, ROOT; file = ROOT.TFile("in.root", "NEW"); tree = ROOT.TNtuple("T", "", "k")\n'
@@ -70,6 +73,7 @@ def test_the_macro_has_the_same_checks():
     assert header[header.index("// Where the name") : header.index("// A formula, or the branch")] in macro
 
 
+@pytest.mark.slow
 def test_the_macro_refuses_a_packed_id_behind_an_alias(objects):
     model = PROJECT / "tests/released/format1/run/models/fisher/routed.weights.xml"
     shutil.copy(objects, "in.root")
@@ -84,6 +88,7 @@ def test_the_macro_refuses_a_packed_id_behind_an_alias(objects):
     assert ran.returncode == 2 and '"h_id" is a Float16_t, which has rounded' in ran.stderr
 
 
+@pytest.mark.slow
 def test_spaces_in_a_text_constant_reach_the_weight_file(tmp_path):
     x, label, _ = blobs()
     region = np.where(x[:, 0] > 0.5, "high  pt", np.where(x[:, 1] > 0, "high pt", "highpt"))
@@ -103,6 +108,7 @@ def test_spaces_in_a_text_constant_reach_the_weight_file(tmp_path):
         np.testing.assert_allclose(scores[events.entry], result["m"].average.predict(events.x), atol=1e-6)
 
 
+@pytest.mark.slow
 def test_an_array_variable_is_its_elements(tmp_path):
     x, label, _ = blobs()
     with uproot.recreate("e.root") as file:

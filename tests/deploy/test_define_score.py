@@ -4,8 +4,12 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from helpers import blobs, stock_scores, write_tree
 from shared.exported import VARIABLES
+
+pytestmark = pytest.mark.slow
+
 
 SCRIPT = """
 import sys, numpy as np, ROOT, tmvacv as cv

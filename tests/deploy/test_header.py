@@ -13,6 +13,9 @@ from shared.exported import EXPORTED, VARIABLES
 import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 
+pytestmark = pytest.mark.slow
+
+
 MODELS = [(name, role) for name in EXPORTED for role in ("fold1", "average", "routed")]
 
 

@@ -12,6 +12,9 @@ import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 from tmvacv.report.conclusion import conclusion
 
+pytestmark = pytest.mark.slow
+
+
 NAMES = list("abcde")
 DEEP = cv.BDT(engine="fast", BoostType="Grad", NTrees=100, MaxDepth=7, MinNodeSize=0.1, Shrinkage=0.5)
 

@@ -13,6 +13,8 @@ from shared.jets import ODD, VARIABLES, call_macro, write_samples
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 def test_macros_are_installed():
     assert (Path(command("macros").stdout.strip()) / "CrossValidate.C").is_file()

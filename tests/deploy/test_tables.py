@@ -61,6 +61,7 @@ def test_apply_takes_friends_and_csv_options(trained):
         cv.apply(model, "main.root", "friend.root", friends="friend.root", overwrite=True)
 
 
+@pytest.mark.slow
 def test_from_csv_to_scores_in_a_root_macro(trained, source):
     assert "240 entries" in succeeding("convert", source("table.csv"), "-o", "table.root").stdout
     assert CliRunner().invoke(tmvacv, ["convert", str(source("table.csv")), "-o", "table.root"]).exit_code == 2

@@ -40,6 +40,7 @@ def both_engines(request, tmp_path_factory):
     return quiet_run(events, methods, tmp_path_factory.mktemp("both") / "run", split=cv.KFold(2, test=0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OPTIONS)
 def test_quality_and_scale_are_those_of_tmva(name, both_engines):
     x, label, weight = blobs(20_000, seed=5, width=4)
@@ -118,6 +119,7 @@ def test_our_normalisation_is_tmvas(chain, tmp_path):
     np.testing.assert_allclose(ours, theirs, rtol=1e-7)
 
 
+@pytest.mark.slow
 def test_fast_engines_train_without_root(tmp_path, monkeypatch):
     (tmp_path / "ROOT.py").write_text("raise SystemExit('ROOT was imported')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")

@@ -53,6 +53,7 @@ METHODS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_any_magnitude_trains_like_an_ordinary_one(tmp_path):
     label = np.arange(1600) % 2

@@ -1,5 +1,9 @@
 """The ranking of methods, and their differences."""
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def test_methods_are_ranked_and_compared_in_pairs(broad):
     result = broad[2]

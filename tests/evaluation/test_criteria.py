@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from shared.gaussians import TOY
 
+pytestmark = pytest.mark.slow
+
 
 def test_criteria_appear_only_where_they_mean_something(broad):
     events, folds, result = broad

@@ -9,6 +9,8 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 def test_hold_out_and_its_swap_agree_with_libsvm(tmp_path):
     events = TOY.draw(400)

@@ -11,6 +11,8 @@ from click.testing import CliRunner
 import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 
+pytestmark = pytest.mark.slow
+
 
 def test_overtraining_of_a_factory_output(stock):
     ran = CliRunner().invoke(tmvacv, ["overtraining", str(stock / "TMVA1.root"), "--json"])

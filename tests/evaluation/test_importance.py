@@ -8,6 +8,8 @@ from shared.studies import QUICK
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_importance_takes_the_events_that_have_a_weight(tmp_path):
     x, label, _ = blobs(60_000)

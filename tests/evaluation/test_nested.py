@@ -7,6 +7,9 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
+
 GRID = {"C": [0.3, 10], "gamma": [0.1, 1, 10]}
 
 

@@ -5,6 +5,8 @@ from helpers import blob_events
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("test", [0.3, 0])
 def test_overtrained_bdt_is_flagged_and_a_sound_one_is_not(test, tmp_path):

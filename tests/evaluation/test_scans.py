@@ -8,6 +8,7 @@ import tmvacv as cv
 from tmvacv.stages.scans import recommended_k
 
 
+@pytest.mark.slow
 def test_scans_agree_with_scikit_learn(broad):
     events, folds, result = broad
     summary = result["fisher"].summary

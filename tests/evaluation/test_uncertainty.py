@@ -29,6 +29,7 @@ def test_the_cut_is_the_best_one_on_the_validation_events_whatever_the_test_frac
         assert result["m"].test["average"]["significance"]["no_error"] == "too few events"
 
 
+@pytest.mark.slow
 def test_a_perfect_classifier_has_no_error_and_no_significant_lead(tmp_path):
     label = np.arange(400) % 2
     x = np.random.default_rng(0).normal(size=(400, 2)) + np.outer(label, [30, 0])

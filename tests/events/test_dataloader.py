@@ -8,6 +8,8 @@ from shared.factory import VARIABLES
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 def test_events_from_a_dataloader(stock):
     file = ROOT.TFile(str(stock / "events.root"))

@@ -18,6 +18,7 @@ def test_a_cluster_that_is_not_there_exits_2(given, message, study, tmp_path):
     assert ran.exit_code == 2 and message in ran.stderr and not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_without_dask_a_cluster_is_refused_with_the_remedy(study, tmp_path):
     hide = "import sys; sys.modules.update(dask=None, distributed=None, dask_jobqueue=None)"
     command = [sys.executable, "-c", f"{hide}; from tmvacv.cli.main import main; main()"]

@@ -11,6 +11,8 @@ from shared.tuned import tuned_study
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 def test_result_is_the_same_for_any_number_of_workers(tuned, tmp_path, empty_working_directory, capfd):
     alone = tuned_study(*blobs(900)).run(tmp_path, report=False, workers=1)

@@ -17,6 +17,8 @@ import tmvacv as cv
 from tmvacv.execution.slot import Slot
 from tmvacv.fitting import Job, Outcome
 
+pytestmark = pytest.mark.slow
+
 
 def test_lost_workers_change_nothing(study, calm, tmp_path):
     (tmp_path / "run" / "logs").mkdir(parents=True)  # all that the earliest of kills leaves

@@ -16,6 +16,8 @@ from runs import (
     write_study,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def on_small_disk(folder, kilobytes, command, keep):
     """Run a command while `folder` is a file system of that size, and copy what it leaves there to `keep`."""

@@ -25,6 +25,8 @@ from runs import (
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 def test_kills_at_random_moments_lose_nothing(study, calm, tmp_path):
     out, chance = tmp_path / "run", random.Random(7)

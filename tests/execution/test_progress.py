@@ -5,7 +5,10 @@ import pty
 import subprocess
 import sys
 
+import pytest
 from shared.example import STUDY, study_file
+
+pytestmark = pytest.mark.slow
 
 
 def test_terminal_gets_a_bar_with_the_time_left(example):

@@ -7,6 +7,9 @@ from shared.studies import quiet_run
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
+
 STAGED = {
     "grad": ("BDT", "NTrees", (3, 10, 30), {"BoostType": "Grad", "Shrinkage": 0.2, "UseBaggedBoost": True}),
     "ada": ("BDT", "NTrees", (3, 10, 30), {"UseRandomisedTrees": True}),

@@ -113,6 +113,7 @@ def disagreements(kind, companies, changes, engine="tmva", signed=False):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "companies", "changes"), EXPERIMENTS, ids=[row[0] for row in EXPERIMENTS])
 def test_an_option_is_tuned_exactly_where_it_changes_the_scores(kind, companies, changes):
     assert disagreements(kind, companies, changes) == []

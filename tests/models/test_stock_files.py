@@ -15,6 +15,8 @@ from shared.factory import VARIABLES
 import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 
+pytestmark = pytest.mark.slow
+
 
 def weight_file(stock, title, seed=1):
     return stock / f"set{seed}" / "weights" / f"job_{title}.weights.xml"

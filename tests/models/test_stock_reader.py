@@ -8,6 +8,9 @@ from helpers import blobs, stock_scores
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
+
 K = 3
 VARIABLES = ["TMath::Abs(eta) + 1", "lead := Alt$(jet_pt[0],0)/2", 'odd := x<3&&y>"a"']
 CHAINS = ["None", "N", "D", "P", "G", "U", "N,D,G", "D_Signal", "G_Background+P_Signal", "N(lead,odd),D(_V0_,lead)"]

@@ -3,7 +3,10 @@
 import subprocess
 import sys
 
+import pytest
 from shared.exported import EXPORTED
+
+pytestmark = pytest.mark.slow
 
 
 def test_predict_needs_no_root_and_is_safe_in_threads(exported):

@@ -26,6 +26,7 @@ def test_each_dependency_has_a_lower_bound_and_conda_has_the_same():
     assert all(for_pip.values()) and for_pip.items() <= for_conda.items()
 
 
+@pytest.mark.slow
 def test_importing_the_package_loads_nothing_heavy():
     code = "import sys, tmvacv; print({'ROOT', 'numba', 'optuna', 'uproot', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -50,6 +51,7 @@ def test_missing_extra_is_named(module, use, package, monkeypatch):
         use()
 
 
+@pytest.mark.slow
 def test_without_root_and_the_extras_a_run_says_how_to_get_root(tmp_path):
     hidden = ["ROOT", "pyarrow", "pandas", "lightgbm", "dask", "distributed", "dask_jobqueue", "sklearn"]
     (tmp_path / "sitecustomize.py").write_text(f"import sys\nsys.modules.update(dict.fromkeys({hidden}))")

@@ -71,6 +71,7 @@ def test_every_exported_name_is_in_the_reference():
     assert yaml.safe_load((PROJECT / "CITATION.cff").read_text(encoding="utf-8"))["version"] == cv.__version__
 
 
+@pytest.mark.slow
 def test_macros_keep_their_arguments_and_members():
     subprocess.run(
         [

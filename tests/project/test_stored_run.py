@@ -44,6 +44,7 @@ def test_a_stored_run_gives_its_figures_and_scores(stored):
         np.testing.assert_allclose(average, scores[f"{name}_average"][test], **same)
 
 
+@pytest.mark.slow
 def test_every_verb_takes_a_stored_run(stored):
     for arguments in (
         ["show", "run", "--full"],
@@ -58,6 +59,7 @@ def test_every_verb_takes_a_stored_run(stored):
     assert len(re.findall("Method (bdt|fisher|mlp|svm)</h2>", page)) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", ["study.yml", "run/study.yml"])
 def test_the_same_command_keeps_a_stored_run_and_trains_nothing(study, stored):
     def contents():

@@ -39,6 +39,7 @@ def reported(every_plot, result, tmp_path_factory):
     return every_plot.run(directory, quiet=True)
 
 
+@pytest.mark.slow
 def test_page_stands_alone_and_keeps_names_as_text(reported):
     folder = reported.directory / "report"
     page = Page(folder / "index.html")
@@ -56,6 +57,7 @@ def test_page_stands_alone_and_keeps_names_as_text(reported):
     assert "<script" not in reported._repr_html_() and "&lt;script" in reported._repr_html_()
 
 
+@pytest.mark.slow
 def test_snippets_run_as_they_are(reported, tmp_path):
     directory = shutil.copytree(reported.directory, tmp_path / "run")
     _, cpp, python = Page(directory / "report" / "index.html").code
@@ -66,6 +68,7 @@ def test_snippets_run_as_they_are(reported, tmp_path):
         assert float(output.split()[-1]) == pytest.approx(expected, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_report_is_drawn_again_from_a_moved_run_without_its_cache(no_test_set, tmp_path):
     assert not (no_test_set.directory / "report").exists()
     directory = shutil.copytree(no_test_set.directory, tmp_path / "moved", ignore=shutil.ignore_patterns("cache"))
@@ -75,6 +78,7 @@ def test_report_is_drawn_again_from_a_moved_run_without_its_cache(no_test_set, t
     assert not (directory / "cache").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("split", [cv.HoldOut(), cv.Bootstrap(3, test=0)], ids=str)
 def test_splits_with_one_model_get_a_report(split, tmp_path):
     result = cv.Study(blob_events(300), {"fisher": cv.Method("Fisher")}, split=split).run(tmp_path, quiet=True)
@@ -94,6 +98,7 @@ def test_conclusion_owns_up_to_tuning_and_to_a_test_set_that_disagrees(result):
     assert "p ≤ 0.002 " in conclusion(changed)["Is it overtrained"]  # four tests, each with 1,999 replicas
 
 
+@pytest.mark.slow
 def test_two_neighbouring_run_numbers_are_drawn(tmp_path):
     x, label, _ = blobs()
     events = cv.Events.from_arrays(np.column_stack([410_470 + (x[:, 0] > 0), x[:, 1]]), label)

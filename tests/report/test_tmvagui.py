@@ -8,6 +8,9 @@ import numpy as np
 import pytest
 import uproot
 
+pytestmark = pytest.mark.slow
+
+
 MACRO = """
 void gui(const char *file) {
    for (int view = 0; view < 4; ++view) TMVA::mvas("dataset", file, (TMVA::HistType)view);

@@ -12,6 +12,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", DAMAGE)
 @pytest.mark.parametrize(
     "name", ["summary.json", "run.json", "study.yml", "scores.root", "models/mlp/best.weights.xml"]

@@ -13,6 +13,7 @@ from tmvacv.store.changes import make_claim
 from tmvacv.store.directory import RunDirectory
 
 
+@pytest.mark.slow
 def test_a_runs_study_file_resumes_it_however_large_and_however_it_was_written(tmp_path):
     x, label, _ = blobs(600)
     folder = tmp_path.joinpath(*["f" * 250] * 14)  # 3,500 letters, so that few files pass the limit for a study file

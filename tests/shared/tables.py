@@ -34,7 +34,7 @@ DATA = drawn()
 SIGNAL_FIRST = np.argsort(~DATA["is_signal"], kind="stable")
 
 
-@pytest.fixture(scope="module")  # no longer, as the open file is ROOT's current directory
+@pytest.fixture(scope="module")  # not for the session, as the open file is ROOT's current directory
 def source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sources [1]")
     with uproot.recreate(folder / "tree.root") as file:

@@ -23,4 +23,5 @@ def tuned_study(x, label, weight, trials=10, **more):
 
 @pytest.fixture(scope="session")
 def tuned(tmp_path_factory):
+    """Its path has a colon, which uproot could take for the start of an object's name."""
     return run_once(tuned_study(*blobs(900)), "tuned: a b", tmp_path_factory)

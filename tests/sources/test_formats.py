@@ -49,6 +49,7 @@ def test_bare_columns_are_read_as_expressions_are(kind, source):
     assert events.weight[:COUNT].tolist() == DATA["w"].tolist()
 
 
+@pytest.mark.slow
 def test_bare_columns_need_no_root(source):
     code = "import sys, tmvacv as cv\nfor f in sys.argv[1:]: cv.Events.read(f, f, ['x', 'k'], event_id='event')\n"
     code += "print('ROOT' in sys.modules)"
@@ -94,6 +95,7 @@ def test_members_of_records_have_dotted_names():
     assert events.x.tolist() == [[10, 0], [11, 2], [12, 9]] * 2
 
 
+@pytest.mark.slow
 def test_rdataframe_gives_its_defined_columns_and_filtered_entries(source):
     frame = source("RDataFrame").Filter("k > 4").Define("half", "k / 2").Define("hard", "jet_pt[jet_pt > 40]")
     events = labelled(frame, ["half", "Sum$(hard)"])

@@ -12,6 +12,8 @@ from helpers import PUBLIC_DATA, needs_public_data, succeeding
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 @needs_public_data
 def test_nanoaod():

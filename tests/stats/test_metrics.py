@@ -74,6 +74,7 @@ def own_metric(label, score, weight):
     return np.sum(weight * score * label)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "metric", [*REPORTED, cv.Metric("mine", own_metric, maximize=True)], ids=lambda m: getattr(m, "name", m)
 )

@@ -50,6 +50,7 @@ SCENARIOS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_false_alarms_stay_near_five_percent(scenario):
     random, toys = np.random.default_rng(5), 800

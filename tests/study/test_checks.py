@@ -14,6 +14,7 @@ from shared.tables import DATA
 import tmvacv as cv
 
 
+@pytest.mark.slow
 def test_an_svm_that_cannot_fit_into_memory_is_refused_before_anything_starts(tmp_path):
     x, label, _ = blobs(100_000)
     np.savez(tmp_path / "events.npz", x=x, label=label)
@@ -101,6 +102,7 @@ def test_an_input_that_is_constant_for_one_member_is_named():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("placeholder", "method", "named"),
     [

@@ -12,6 +12,7 @@ import tmvacv as cv
 BROKEN = cv.BDT(NTrees=50, BoostType="Bagging", UseNTrainEvents=2)  # a bag is soon empty
 
 
+@pytest.mark.slow
 def test_the_results_are_there_before_anything_is_drawn_and_a_failed_plot_is_a_warning(tmp_path, monkeypatch):
     def fail(*_, **__):
         raise ValueError(f"summary is {'there' if (tmp_path / 'summary.json').exists() else 'missing'}")

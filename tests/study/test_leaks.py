@@ -65,6 +65,7 @@ CLEAN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", CLEAN)
 @pytest.mark.parametrize("count", [300, 30_000])
 @pytest.mark.parametrize("ordered", [False, True])

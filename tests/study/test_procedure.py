@@ -8,6 +8,8 @@ from shared.tuned import tuned_study
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
 
 def test_changing_the_reserved_events_changes_no_model(tuned, tmp_path):
     x, label, weight = blobs(900)

@@ -9,6 +9,9 @@ import pytest
 from helpers import PROJECT
 from runs import STUDY, finished, results, run, write_study
 
+pytestmark = pytest.mark.slow
+
+
 LOOPS = """\
 from tmvacv import jit
 from tmvacv.factor import factor

@@ -30,6 +30,7 @@ def test_a_final_fit_that_fails_after_a_sound_search_is_an_error(study, calm, co
     assert results(copy) == results(calm)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("select", ["per_fold", "averaged"])
 def test_ways_to_choose_parameters(select, tmp_path):
     events = cv.toys.Checkerboard(2, smear=0.35).draw(160, seed=2)

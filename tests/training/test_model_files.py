@@ -6,6 +6,8 @@ from helpers import stock_scores
 from scipy.special import logit
 from sklearn.metrics import roc_auc_score
 
+pytestmark = pytest.mark.slow
+
 
 def test_ways_to_average(broad):
     events, folds, result = broad

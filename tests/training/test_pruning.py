@@ -1,12 +1,15 @@
 """Trials and fits that a search stops early."""
 
 import numpy as np
+import pytest
 from helpers import blob_events, model_files
 from shared.studies import quiet_run
 
 import tmvacv as cv
 from tmvacv.execution.runner import Runner
 from tmvacv.fitting import Try
+
+pytestmark = pytest.mark.slow
 
 
 def test_stopping_past_the_best_number_of_trees_saves_trees_and_keeps_the_optimum(tmp_path, monkeypatch):

@@ -12,6 +12,9 @@ import yaml
 from runs import ENDLESS, STUDY, arguments, finished, last_words, results, run, running, until, workers_of, write_study
 from shared.ports import assert_only_the_key_lets_in, secret_in
 
+pytestmark = pytest.mark.slow
+
+
 # A job's id is that of its process group. The job sees neither the coordinator's environment nor its TMPDIR.
 PROGRAMS = {
     "sbatch": """\

@@ -29,6 +29,9 @@ from runs import (
 
 import tmvacv as cv
 
+pytestmark = pytest.mark.slow
+
+
 # Each Dask worker starts with this, and notes every time that it is sent events.
 PRELOAD = """
 import os, sys
