@@ -3,8 +3,10 @@ ENV := $(CURDIR)/.env
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
 JOBS ?= 2
 RUN := env PATH="$(ENV)/bin:$$PATH" CONDA_PREFIX="$(ENV)" ROOTSYS="$(ENV)" PYTHONPATH= PYTHONNOUSERSITE=1
+# A file stays in one process, with its fixtures. Files go in their order, which keeps the shared workers warm.
+PYTEST := python -m pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder --max-worker-restart 0
 
-.PHONY: env demo test lint bench docs
+.PHONY: env demo test test-quick lint bench docs
 
 env: .env/ready
 
@@ -19,7 +21,11 @@ demo: env
 	$(RUN) tmvacv run data/higgs.yml -o runs/demo -j $(JOBS)
 
 test: env
-	$(RUN) python -m pytest -n $(JOBS) --dist loadfile --max-worker-restart 0
+	$(RUN) $(PYTEST)
+
+# About a minute: every test that is not marked slow.
+test-quick: env
+	$(RUN) $(PYTEST) -m "not slow"
 
 # About an hour, on an otherwise idle machine. BENCHMARKS=fits runs one part.
 BENCHMARKS ?= fits studies scoring coordinator
@@ -34,10 +40,10 @@ lint: env
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 
-# Needs root, and Slurm's programs; tests/slurm.sh names them.
+# Needs root, and Slurm's programs; slurm.sh names them.
 .PHONY: test-cluster
 test-cluster: env
-	$(RUN) tests/slurm.sh python -m pytest tests/on_slurm.py
+	$(RUN) tests/execution/dask/slurm.sh python -m pytest tests/execution/dask/on_slurm.py
 
 # The oldest and the newest supported ROOT, each in an environment of its own.
 ROOTS ?= 6.30 6.40
@@ -51,7 +57,7 @@ test-roots: $(ROOTS:%=test-root-%)
 
 test-root-%: $(ENVS)/root-%/ready
 	$(call within,$(<D)) python -m pip install --quiet --no-build-isolation --editable .
-	$(call within,$(<D)) python -m pytest -n $(JOBS) --dist loadfile --max-worker-restart 0 $(TESTS)
+	$(call within,$(<D)) $(PYTEST) $(TESTS)
 
 # ROOT decides the version of Python. uproot is left to pip, as conda-forge's awkward lags behind the newest one.
 $(ENVS)/root-%/ready: environment.yml
@@ -64,7 +70,7 @@ $(ENVS)/root-%/ready: environment.yml
 # what the dependencies need themselves, are the newest that go with those.
 .PHONY: test-lowest
 test-lowest: $(ENVS)/lowest/ready
-	$(call within,$(<D)) python -m pytest -n $(JOBS) --dist loadfile --max-worker-restart 0 $(TESTS)
+	$(call within,$(<D)) $(PYTEST) $(TESTS)
 
 OLDEST_PYTHON := $(shell sed -n 's/^requires-python = ">=\(.*\)"/\1/p' pyproject.toml)
 $(ENVS)/lowest/ready: pyproject.toml
@@ -78,7 +84,7 @@ $(ENVS)/lowest/ready: pyproject.toml
 
 # The last commit, from a wheel and from a git URL, by pip on top of an environment that holds only ROOT.
 test-install: env $(ENVS)/bare/ready
-	$(RUN) TMVACV_BARE_ROOT="$(ENVS)/bare" python -m pytest tests/installation.py
+	$(RUN) TMVACV_BARE_ROOT="$(ENVS)/bare" python -m pytest tests/project/installation.py
 
 $(ENVS)/bare/ready:
 	rm -rf "$(@D)"
@@ -88,7 +94,7 @@ $(ENVS)/bare/ready:
 # HTCondor's client tools, in an environment of their own. They run dry, and contact no pool.
 .PHONY: test-htcondor
 test-htcondor: env $(ENVS)/htcondor/ready
-	$(RUN) TMVACV_HTCONDOR="$(ENVS)/htcondor" python -m pytest tests/on_htcondor.py
+	$(RUN) TMVACV_HTCONDOR="$(ENVS)/htcondor" python -m pytest tests/execution/dask/on_htcondor.py
 
 $(ENVS)/htcondor/ready:
 	rm -rf "$(@D)"

@@ -29,7 +29,7 @@ dependencies:
   - setuptools>=77
   - psutil
   - pytest
-  - pytest-xdist
+  - pytest-xdist>=3.8
   - scikit-learn
   - py-xgboost=*=cpu*  # a peer in the benchmark
   - ruff

@@ -1,13 +1,17 @@
+import os
 import subprocess
 import sys
 from array import array
 from pathlib import Path
 
+import filelock
 import numpy as np
 import pytest
 import uproot
+from click.testing import CliRunner
 
 import tmvacv as cv
+from tmvacv.cli.main import tmvacv
 
 PROJECT = Path(__file__).parent.parent
 PUBLIC_DATA = PROJECT.parent / "shared" / "data"
@@ -64,5 +68,25 @@ def command(*arguments, **keywords):
     )
 
 
+def run_once(study, name, tmp_path_factory):
+    """For a session fixture: a run without a report, which pytest's processes share. Copy it to change it."""
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent
+    directory = folder / "runs" / name
+    with filelock.FileLock(folder / f"{name}.lock"):
+        if not (finished := folder / f"{name}.finished").exists():
+            study.run(directory, workers=2, report=False, quiet=True)
+            finished.touch()
+    return cv.Result.load(directory)
+
+
 def model_files(result):
     return {str(path.relative_to(result.directory)): path.read_bytes() for path in result.directory.glob("models/*/*")}
+
+
+def succeeding(*arguments):
+    """The command, in this process, which saves the start of another Python."""
+    ran = CliRunner().invoke(tmvacv, list(map(str, arguments)), catch_exceptions=False)
+    assert ran.exit_code == 0, ran.stderr
+    return ran

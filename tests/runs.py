@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -76,7 +77,7 @@ def last_words(process):
 def results(directory):
     """All that a run gives, but for the times that it measured."""
     with (directory / "scores.root").open("rb") as stream:
-        scores = {name: own.tobytes() for name, own in uproot.open(stream)["scores"].arrays(library="np").items()}
+        scores = {name: column.tobytes() for name, column in uproot.open(stream)["scores"].arrays(library="np").items()}
     models = {str(path.relative_to(directory)): path.read_bytes() for path in directory.glob("models/*/*")}
     return json.loads((directory / "summary.json").read_text()) | {"timing": None}, scores, models
 
@@ -106,7 +107,8 @@ def workers_of(pid=None):
         children = psutil.Process(pid).children(recursive=True)
     for child in children:
         with contextlib.suppress(psutil.Error):
-            found += [child] * ("tmvacv.execution.worker" in " ".join(child.cmdline()))
+            if "tmvacv.execution.worker" in " ".join(child.cmdline()):
+                found.append(child)
     return found
 
 
@@ -122,3 +124,28 @@ def is_gone(process):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def contents(directory):
+    return {str(path.relative_to(directory)): path.read_bytes() for path in directory.rglob("*") if path.is_file()}
+
+
+def assert_nothing_is_half_written(directory, calm):
+    whole = contents(calm)
+    for name, content in contents(directory).items():
+        if name.endswith(".root") and ".partial-" not in name:
+            assert uproot.open(directory / name).keys() == uproot.open(calm / name).keys()
+        elif name == "summary.json":
+            assert results(directory) == results(calm)
+        elif ".partial-" not in name and not name.startswith(("cache", "logs")):
+            assert content == whole[name], name
+
+
+def assert_resumes(study, directory, calm):
+    kept = (directory / "cache" / "jobs.bin").read_bytes()
+    assert results(run(study, directory, quiet=True)) == results(calm)
+    assert set(contents(directory)) == set(contents(calm))
+    # The cache only grows, so a fit that was done twice would be in it twice; only a torn last record may go.
+    assert cached_bytes(directory) == cached_bytes(calm)
+    same = os.path.commonprefix([kept, (directory / "cache" / "jobs.bin").read_bytes()])
+    assert len(same) > len(kept) - 20_000

@@ -24,6 +24,7 @@ def test_it_explains_every_argument_and_has_an_example(name, documented, paramet
     assert generate.example(documented)
 
 
+@pytest.mark.slow
 def test_the_examples_give_what_they_show():
     assert CliRunner().invoke(tmvacv, ["init"]).exit_code == 0
     runner, report = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS), []

@@ -23,6 +23,7 @@ importance: false
 """
 
 
+@pytest.mark.slow
 def test_the_examples_work_in_a_copy_of_the_package():
     package = Path(shutil.copytree(PROJECT / "tmvacv", "tmvacv"))
     page = (PROJECT / "docs" / "architecture.md").read_text(encoding="utf-8")
