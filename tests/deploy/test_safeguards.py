@@ -90,6 +90,7 @@ def test_other_ids_are_a_graver_warning_if_the_inputs_cannot_tell_the_events_apa
         assert effect in cv.apply(run, "shifted.csv", "out.root", methods=["bdt"], overwrite=True).warnings[0]
 
 
+@pytest.mark.slow
 def test_a_model_whose_folds_did_not_come_from_ids_is_not_routed_by_them():
     xml = (RUN / "models" / "bdt" / "routed.weights.xml").read_text()
     Path("routed.weights.xml").write_text(xml.replace("event id mod k", "fold in scores.root"))

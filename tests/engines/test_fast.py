@@ -100,6 +100,7 @@ def test_an_svm_larger_than_its_working_set_is_libsvms(tmp_path):
     np.testing.assert_allclose(result["svm"].members[0].predict(x), expit(oracle.decision_function(x)), atol=2e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chain", ["N", "N_Signal(_V2_,_V0_)"])
 def test_our_normalisation_is_tmvas(chain, tmp_path):
     events = blob_events()

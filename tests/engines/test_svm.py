@@ -14,6 +14,8 @@ from tmvacv.models.scorers.compiling import compile_file
 from tmvacv.models.scorers.shuffling import scores_with_each_replaced
 from tmvacv.models.tmva_xml.weight_file import WeightFile
 
+pytestmark = pytest.mark.slow
+
 GAMMAS = np.array([0.2, 0.9, 0.05])
 
 

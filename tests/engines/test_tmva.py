@@ -18,6 +18,7 @@ def test_separable_classes_are_named_as_the_cause(boost):
         find_engine(setting.kind, setting.engine).fit(setting, Training(X + 30 * LABEL[:, None], LABEL, WEIGHT, 1))
 
 
+@pytest.mark.slow
 def test_rulefit_gets_its_classes_mixed(tmp_path):
     # It validates on the last events, which would all be background.
     methods = {"rules": cv.Method("RuleFit", "nTrees=10:GDTau=0.5:GDNSteps=500")}

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 import tmvacv as cv
 
 
+@pytest.mark.slow
 def test_an_integer_variable_gets_a_cut_at_each_value(tmp_path):
     """Even modes are signal. A placeholder stretches the range, so equal steps cannot part them."""
     random = np.random.default_rng(0)

@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 import tmvacv as cv
 
 
+@pytest.mark.slow
 def test_bootstrap_agrees_with_libsvm_and_sees_through_memorised_noise(tmp_path):
     events = cv.toys.Gaussians(4, distance=0).draw(160)
     x, y = events.x, events.label

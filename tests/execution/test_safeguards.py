@@ -37,6 +37,7 @@ def test_an_executor_that_is_shut_down_ends_the_run_with_one_message(tmp_path):
         study(cv.SVM(engine="fast")).run(tmp_path, cluster=executor, report=False, quiet=True)
 
 
+@pytest.mark.slow
 def test_a_users_rootlogon_does_not_reach_a_worker(tmp_path, monkeypatch):
     method = study(cv.Method("LD"))  # which starts ROOT here, before there is a logon script
     (tmp_path / ".rootlogon.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
@@ -71,6 +72,7 @@ def test_a_dask_worker_with_another_version_does_no_fit():
         dask_pool._work("run", "0.0.1", b"", 60)
 
 
+@pytest.mark.slow
 def test_jobs_that_are_refused_or_never_report_are_pointed_out(tmp_path, monkeypatch, capfd):
     """The scripts that stand in for Slurm take one job, start nothing, and refuse the others."""
     programs = {

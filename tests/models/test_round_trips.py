@@ -20,7 +20,7 @@ expressions = st.text("ab01<>&\"'[]()+*/$η", min_size=1, max_size=12)
 def test_a_weight_file_keeps_its_expressions_and_cuts_exactly(texts, cut, other, column):
     tree = Tree([column], np.array([cut]), [~0], [~1], np.array([-0.25, 0.5]))
     variables = [Variable(f"x{j}", text) for j, text in enumerate(texts)]
-    xml = write_forest([tree], {"BoostType": "Grad"}, 2).dressed("bdt", variables, np.eye(2), "", b"").to_bytes()
+    xml = write_forest([tree], {"BoostType": "Grad"}, 2).for_raw_inputs("bdt", variables, np.eye(2), "", b"").to_bytes()
     model = cv.Model(xml)
     assert model.file.inputs == variables
     assert ET.canonicalize(model.file.to_bytes(), strip_text=True) == ET.canonicalize(xml, strip_text=True)

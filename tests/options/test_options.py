@@ -115,6 +115,7 @@ def test_physical_priors_stop_a_bdt_from_balancing():
     assert parameters(cv.BDT(), balance=False) == {"SkipNormalization": True}
 
 
+@pytest.mark.slow
 def test_tmva_judges_the_options_that_we_cannot():
     study = cv.Study(blob_events(), {"bayes": cv.Method("Likelihood", "NSmoothh=3")})
     with pytest.raises(cv.InputError, match=r"methods.bayes: TMVA refuses the options: .*NSmoothh"):

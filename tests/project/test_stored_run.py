@@ -81,6 +81,7 @@ def test_the_same_command_keeps_a_stored_run_and_trains_nothing(study, stored):
     assert contents() == moved
 
 
+@pytest.mark.slow
 def test_a_stored_run_can_be_extended_from_its_cache(stored):
     """Training again would not do: another processor rounds differently."""
     before = cv.Result.load(stored / "run")["fisher"].validation["auc"]["value"]

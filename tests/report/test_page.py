@@ -85,6 +85,7 @@ def test_splits_with_one_model_get_a_report(split, tmp_path):
     assert "Use fisher: one Fisher classifier" in Page(result.directory / "report" / "index.html").text
 
 
+@pytest.mark.slow
 def test_conclusion_owns_up_to_tuning_and_to_a_test_set_that_disagrees(result):
     changed = edited(result)
     (pair,) = changed.summary["comparison"]["pairs"]

@@ -30,6 +30,7 @@ def test_any_damaged_byte_of_the_cache_costs_one_record(tmp_path):
         cache.close()
 
 
+@pytest.mark.slow
 def test_a_machine_that_goes_down_loses_only_its_last_fits(study, calm, tmp_path):
     """What had not reached the disk is cut off, or reads as zeros."""
     whole, chance = (calm / "cache" / "jobs.bin").read_bytes(), random.Random(3)

@@ -16,6 +16,8 @@ from shared.tuned import tuned_study
 import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 
+pytestmark = pytest.mark.slow
+
 
 def test_results_of_another_version_are_kept_with_a_warning_and_no_new_fit(study, copy):
     summary = json.loads((copy / "summary.json").read_text())

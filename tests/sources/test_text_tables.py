@@ -150,6 +150,7 @@ def test_published_endings_and_format():
         read(None, path="a.csv.zip")
 
 
+@pytest.mark.slow
 def test_format_columns_and_notes_reach_the_verbs():
     x = np.random.default_rng(0).normal(size=200).round(3)
     Path("events").write_text("# simulated\n" + "".join(f"{value},{'sb'[i % 2]}\n" for i, value in enumerate(x)))

@@ -71,13 +71,13 @@ def test_large_sample_with_negative_weights_gives_the_closed_forms():
         assert estimate.error < 0.03 * truth
 
 
-def own_metric(label, score, weight):
+def user_metric(label, score, weight):
     return np.sum(weight * score * label)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "metric", [*REPORTED, cv.Metric("mine", own_metric, maximize=True)], ids=lambda m: getattr(m, "name", m)
+    "metric", [*REPORTED, cv.Metric("mine", user_metric, maximize=True)], ids=lambda m: getattr(m, "name", m)
 )
 def test_error_matches_the_scatter_of_toys(metric):
     random = np.random.default_rng(2)
