@@ -4,6 +4,7 @@ import random
 import shutil
 
 import numpy as np
+import pytest
 from runs import results, run
 
 from tmvacv.jobs.cache import Cache
