@@ -91,7 +91,7 @@ def test_wheel_on_top_of_root_without_extras(wheel, tmp_path):
 def test_git_url_on_top_of_root_with_every_extra(clone, tmp_path):
     run = Venv(tmp_path, with_root=True)
     run("pip", "install", f"tmvacv[all] @ git+{clone.as_uri()}")
-    run("python", "-c", "import tmvacv.execution.cluster, dask_jobqueue")
+    run("python", "-c", "import tmvacv.execution.dask.pool, dask_jobqueue")
     write_csv_files()
     run("tmvacv", "init", "--signal", "signal.csv", "--background", "background.csv")
     Path("study.yml").write_text(Path("study.yml").read_text().replace("type: BDT\n", "type: BDT\n    engine: fast\n"))
