@@ -2,14 +2,11 @@
 
 import numpy as np
 import pytest
+from shared.studies import quiet_run
 
 import tmvacv as cv
 
 METRIC = "significance@10"
-
-
-def run(folder, events, methods, **keywords):
-    return cv.Study(events, methods, importance=False, **keywords).run(folder, report=False, quiet=True)
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +29,7 @@ def light_and_heavy(tmp_path_factory):
     def study(weight):
         events = cv.Events.from_arrays(x, label, weight=weight, event_id=np.arange(900))
         settings = {"split": cv.KFold(3), "search": cv.Search(metric=METRIC), "fold_scan": [2, 3]}
-        return run(tmp_path_factory.mktemp("weights"), events, methods, **settings)
+        return quiet_run(events, methods, tmp_path_factory.mktemp("weights"), **settings)
 
     light = study(np.full(900, 0.02))
     return light, study(np.where(light.scores["is_test"] & (label == 0), 1000, 0.02))
@@ -84,7 +81,7 @@ def test_a_nested_search_ranks_the_methods_by_the_figure_that_tuning_has_not_bia
     events = cv.toys.Gaussians(2, distance=0).draw(150, seed=3)
     gammas = cv.Choice(0.3, 3, 30)
     methods = {"tuned": cv.SVM(engine="fast", Gamma=gammas), "fixed": cv.SVM(engine="fast", Gamma=10)}
-    result = run(tmp_path, events, methods, split=cv.KFold(3, test=0), search=cv.Search(nested=True))
+    result = quiet_run(events, methods, tmp_path, split=cv.KFold(3, test=0), search=cv.Search(nested=True))
     tuned, fixed = result["tuned"].summary, result["fixed"].validation["auc"]["value"]
     assert tuned["nested"]["auc"]["value"] < fixed < tuned["validation"]["auc"]["value"]
     (pair,) = result.summary["comparison"]["pairs"]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import scipy.stats
 from helpers import blobs
+from shared.studies import quiet_run
 
 import tmvacv as cv
 
@@ -17,7 +18,7 @@ CLASSES = {"signal": 1, "background": 0}
 
 
 def run(folder, events, split, **methods):
-    return cv.Study(events, methods, split=split, importance=False).run(folder, report=False, quiet=True)
+    return quiet_run(events, methods, folder, split=split)
 
 
 def delong(score, label, rows):

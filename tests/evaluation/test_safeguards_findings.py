@@ -2,15 +2,12 @@
 
 import numpy as np
 import pytest
+from shared.studies import quiet_run
 
 import tmvacv as cv
 
 SOUND = cv.SVM(engine="fast")
 TREES = {"engine": "fast", "BoostType": "Grad", "NTrees": 5}
-
-
-def run(folder, events, methods, **keywords):
-    return cv.Study(events, methods, importance=False, **keywords).run(folder, report=False, quiet=True)
 
 
 def said(result, name):
@@ -30,7 +27,7 @@ def even(tmp_path_factory):
     weak = np.random.default_rng(5).random(900) + 0.035 * drawn.label
     events = cv.Events.from_arrays(np.column_stack([drawn.x, weak]), drawn.label)
     split = cv.KFold(3, test=0.3)
-    return run(tmp_path_factory.mktemp("even"), events, methods, split=split, learning_curve=[0.025, 1])
+    return quiet_run(events, methods, tmp_path_factory.mktemp("even"), split=split, learning_curve=[0.025, 1])
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +35,7 @@ def uneven(tmp_path_factory):
     """In fold 0 of five, the classes have changed places."""
     drawn, ids = cv.toys.Gaussians(2, distance=2.5).draw(600), np.arange(600)
     events = cv.Events.from_arrays(drawn.x, np.where(ids % 5, drawn.label, 1 - drawn.label), event_id=ids)
-    return run(tmp_path_factory.mktemp("uneven"), events, {"m": SOUND}, split=cv.KFold(5), average="weighted")
+    return quiet_run(events, {"m": SOUND}, tmp_path_factory.mktemp("uneven"), split=cv.KFold(5), average="weighted")
 
 
 def test_a_sound_model_gets_no_warning(even):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from helpers import blob_events, blobs
+from shared.studies import quiet_run
 from sklearn.metrics import roc_auc_score
 
 import tmvacv as cv
@@ -23,8 +24,7 @@ SCRIPT = {
 
 
 def run(folder, events, methods, search):
-    study = cv.Study(events, methods, split=cv.KFold(3, test=0), search=search, importance=False)
-    return study.run(folder, report=False, quiet=True)
+    return quiet_run(events, methods, folder, split=cv.KFold(3, test=0), search=search)
 
 
 @pytest.fixture(scope="module")

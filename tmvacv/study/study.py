@@ -147,7 +147,7 @@ class Study:
         >>> cv.load_study("study.yml").check()
         """
         runner = Runner(Local(self.events, DAY, 1), Progress({}, 1, quiet=True), None)
-        runner.drive(lambda: self._check_options(runner))
+        runner.drive(lambda: _check_options(self._procedures(), runner))
 
     def hints(self) -> list[str]:
         """Returns advice on how long a run takes, and on whether this machine can do it.
@@ -236,12 +236,10 @@ class Study:
         trees = score_trees(self.events, self.folds, {name: method.trained for name, method in finished.items()})
         return directory.publish(summary, files, trees), failed
 
-    async def _check_options(self, runner: Runner) -> None:
-        await together(procedure.trainer(runner).check_options() for procedure in self._procedures())
-
     async def _run_methods(self, runner: Runner) -> tuple[dict[str, Finished], dict[str, Exception]]:
         """The methods that are finished, and the error of each of the others."""
-        await self._check_options(runner)
+        procedures = self._procedures()
+        await _check_options(procedures, runner)
 
         async def attempt(procedure: Procedure) -> Finished | Exception:
             try:
@@ -249,11 +247,15 @@ class Study:
             except Exception as error:
                 return error
 
-        outcomes = dict(zip(self._spaces, await together(map(attempt, self._procedures())), strict=True))
+        outcomes = dict(zip(self._spaces, await together(map(attempt, procedures)), strict=True))
         return (
             {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Finished)},
             {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Exception)},
         )
+
+
+async def _check_options(procedures: list[Procedure], runner: Runner) -> None:
+    await together(procedure.trainer(runner).check_options() for procedure in procedures)
 
 
 def _causes(failed: Mapping[str, Exception]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Builds a method's weight files. A file gets a Reader's name only if a stock Reader gives the measured scores."""
 
+import functools
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -32,12 +32,17 @@ class ModelFiles:
     root_version: str
 
 
-class _Candidate(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Candidate:
     """A model, the scores that the study has measured for the checked events, and their fold if it takes one."""
 
     file: WeightFile
     expected: Array
     fold: Array | None = None
+
+    @functools.cached_property
+    def xml(self) -> bytes:
+        return self.file.to_bytes()
 
 
 async def build_model_files(trainer: Trainer, trained: Trained) -> ModelFiles:
@@ -48,7 +53,7 @@ async def build_model_files(trainer: Trainer, trained: Trained) -> ModelFiles:
     paths, contents = {}, {}
     for (role, candidate), problem in zip(candidates.items(), problems, strict=True):
         paths[role] = f"models/{trainer.name}/{role}.{'tmvacv' if problem else 'weights'}.xml"
-        contents[paths[role]] = (candidate.file.barred_from_reader() if problem else candidate.file).to_bytes()
+        contents[paths[role]] = candidate.file.barred_from_reader().to_bytes() if problem else candidate.xml
     release = candidates["average"].file.info.get("ROOT Release", "")
     warnings = list(dict.fromkeys(filter(None, problems)))
     return ModelFiles(paths, contents, warnings, root_version=release.split(" ")[0].replace("/", "."))
@@ -93,7 +98,7 @@ async def _reader_problem(trainer: Trainer, trained: Trained, rows: Array, role:
     is_transformed_by_tmva = any(steps and not only_normalises(steps) for steps in chains)
     if not (trainer.space.engine.needs_read_back or is_transformed_by_tmva):
         return None
-    outcome = await trainer.attempt(ReadBack(pack(model.file.to_bytes()), rows, model.fold), f"reading back {role}")
+    outcome = await trainer.attempt(ReadBack(pack(model.xml), rows, model.fold), f"reading back {role}")
     if outcome.failure:
         problem = f"a stock TMVA::Reader fails on it ({outcome.failure})"
     else:
