@@ -11,7 +11,6 @@ dependencies:
   - distributed>=2025.4
   - filelock>=3.12
   - jinja2>=3.1
-  - lightgbm >=4 cpu*
   - matplotlib-base>=3.8
   - mplhep>=0.3.35
   - numba>=0.59
@@ -31,6 +30,7 @@ dependencies:
   - pytest
   - pytest-xdist>=3.8
   - scikit-learn
+  - lightgbm >=4 cpu*  # a peer in the benchmark, and an oracle in the tests
   - py-xgboost=*=cpu*  # a peer in the benchmark
   - ruff
   - mypy

@@ -81,7 +81,7 @@ def test_inputs_that_sit_on_a_cut_go_the_same_way_in_a_reader(tmp_path):
     x, label = steps[index], random.random(len(index)) < 0.2 + 0.6 * (index[:, 0] % 2)
     bdt = cv.BDT(engine="fast", BoostType="Grad", NTrees=cv.Choice(20, 40), Shrinkage=0.3)
     method = quiet_run(cv.Events.from_arrays(x, label), {"bdt": bdt}, tmp_path / "run")["bdt"]
-    # The trial was measured on LightGBM's own sums, and the members through their files.
+    # The trial was measured on the grower's own sums, and the members through their files.
     np.testing.assert_allclose(
         method.summary["search"]["trials"][0]["folds"], method.validation["auc"]["folds"], atol=1e-3
     )
@@ -121,8 +121,9 @@ def test_our_normalisation_is_tmvas(chain, tmp_path):
 
 
 @pytest.mark.slow
-def test_fast_engines_train_without_root(tmp_path, monkeypatch):
-    (tmp_path / "ROOT.py").write_text("raise SystemExit('ROOT was imported')")
+def test_fast_engines_train_without_root_and_lightgbm(tmp_path, monkeypatch):
+    for module in ("ROOT", "lightgbm"):
+        (tmp_path / f"{module}.py").write_text(f"raise SystemExit('{module} was imported')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
     script = """
 import numpy as np, tmvacv as cv

@@ -1,5 +1,6 @@
 """Cases in which TMVA's own training needs help."""
 
+import numpy as np
 import pytest
 from shared.gaussians import TOY, folds_and_result
 from shared.standardised import LABEL, WEIGHT, X
@@ -14,8 +15,9 @@ from tmvacv.stats.scales import SCALES
 @pytest.mark.parametrize("boost", ["AdaBoost", "RealAdaBoost"])
 def test_separable_classes_are_named_as_the_cause(boost):
     setting = Setting("BDT", "tmva", {"BoostType": boost, "NTrees": 3}, (), "keep", SCALES["rank"])
+    training = Training(X + 30 * LABEL[:, None], np.arange(len(X)), LABEL, WEIGHT, 1)
     with pytest.raises(cv.RunError, match="separates the training events perfectly"):
-        find_engine(setting.kind, setting.engine).fit(setting, Training(X + 30 * LABEL[:, None], LABEL, WEIGHT, 1))
+        find_engine(setting.kind, setting.engine).fit(setting, training)
 
 
 @pytest.mark.slow

@@ -92,7 +92,7 @@ def scores(kind, string, engine="tmva", signed=False):
     """From an engine that is given every option, whatever our rules say."""
     setting = Setting(kind, engine, dict(cv.Method(kind, string).options), (), "keep", SCALES["rank"])
     weight = TWO_CLASSES.training_weights(SIGNED if signed else WEIGHT, LABEL, negative="keep", balance=True)
-    file = find_engine(setting.kind, setting.engine).fit(setting, Training(X, LABEL, weight, 1))
+    file = find_engine(setting.kind, setting.engine).fit(setting, Training(X, np.arange(len(X)), LABEL, weight, 1))
     return compile_file(WeightFile.parse(file.to_bytes()))(X[:100])
 
 
@@ -209,7 +209,6 @@ def test_all_flags_can_be_tuned_at_once(kind):
         (cv.BDT("Grad:Shrinkage=0"), "Shrinkage"),
         (cv.BDT("Bagging:BaggedSampleFraction=0.001"), "BaggedSampleFraction"),
         (cv.BDT(NbinsMVAPdf=20), "NbinsMVAPdf"),
-        (cv.BDT("Pray", engine="fast", BoostType=cv.Choice("Grad", "AdaBoost")), "NegWeightTreatment"),
         (cv.BDT("DoPreselection:!UseYesNoLeaf"), "DoPreselection"),
         (cv.MLP("GA"), "TrainingMethod"),
         (cv.MLP("BFGS:Tau=1"), "Tau"),

@@ -81,7 +81,6 @@ def test_wheel_on_top_of_root_without_extras(wheel, tmp_path):
     write_csv_files()
     for kind, method, options, package in [
         ("csv", "LD", [], "pyarrow"),
-        ("root", "{type: BDT, engine: fast}", [], "lightgbm"),
         ("root", "LD", ["--cluster", "slurm"], "dask-jobqueue"),
     ]:
         Path("other.yml").write_text(STUDY % (kind, kind, method))

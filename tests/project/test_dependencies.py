@@ -12,6 +12,7 @@ import yaml
 from helpers import PROJECT, blob_events, command
 
 import tmvacv as cv
+from tmvacv.engines.registry import find_engine
 
 
 def test_each_dependency_has_a_lower_bound_and_conda_has_the_same():
@@ -39,7 +40,6 @@ def run_on(cluster):
 @pytest.mark.parametrize(
     ("module", "use", "package"),
     [
-        ("lightgbm", lambda: cv.BDT(engine="fast"), "lightgbm"),
         ("pyarrow", lambda: cv.Events.read("a.csv", "a.csv", ["x"]), "pyarrow"),
         ("dask_jobqueue", lambda: run_on("slurm"), "dask-jobqueue"),
     ],
@@ -49,6 +49,12 @@ def test_missing_extra_is_named(module, use, package, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(cv.InputError, match=f'install "{package}" with conda or pip'):
         use()
+
+
+def test_an_engine_that_lacks_its_library_is_refused(monkeypatch):
+    monkeypatch.setattr(find_engine("BDT", "fast"), "library", "Absent")
+    with pytest.raises(cv.InputError, match=r'needs Absent.*install "absent" with conda or pip'):
+        cv.BDT(engine="fast")
 
 
 @pytest.mark.slow

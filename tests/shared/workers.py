@@ -1,4 +1,4 @@
-"""Worker processes that outlive a run, so that the next one finds ROOT, numba and LightGBM loaded.
+"""Worker processes that outlive a run, so that the next one finds ROOT and numba loaded.
 
 To load them takes seconds, and most studies in the tests train for less. These are the package's real worker processes.
 The one difference is that each job brings its events along. A test of the processes themselves takes the fixture

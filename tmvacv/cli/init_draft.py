@@ -54,7 +54,7 @@ split: {{type: KFold, k: 5, test: 0.2}}
 methods:
   bdt:
     type: BDT
-    # engine: fast  # trains many times faster, and gives a TMVA weight file too; needs lightgbm
+    # engine: fast  # trains many times faster, and gives a TMVA weight file too
     BoostType: Grad
     NTrees: 100
     MaxDepth: {{low: 2, high: 6}}

@@ -1,5 +1,6 @@
 """What every engine declares, and what it is given."""
 
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -20,20 +21,26 @@ Honoured = Mapping[str, tuple[Any, ...] | None]
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """Transformed float32 inputs, labels and training weights.
+    """The events of one fit: some `rows` of a `table` of transformed float32 inputs, with labels and training weights.
 
     identity: equal for equal arrays, so that an engine may keep what it derives from them.
     threads: how many it may use; they must not change the result.
     integers: the columns to treat as whole numbers.
     """
 
-    x: Array
+    table: Array
+    rows: Array
     label: Array
     weight: Array
     seed: int
     identity: bytes = b""
     threads: int = 1
     integers: tuple[int, ...] = ()
+
+    @functools.cached_property
+    def x(self) -> Array:
+        """The inputs, as a copy."""
+        return self.table[self.rows]
 
 
 class Staged(NamedTuple):
@@ -79,7 +86,7 @@ class Engine:
         raise NotImplementedError
 
     def check(self, options: Options) -> None:
-        """Refuse the options of a setting that it cannot honour."""
+        """Refuse the options that it cannot honour, among those of a setting that have an effect."""
         if self.options is None:
             return
         for name, value in options.items():
@@ -107,6 +114,6 @@ class Engine:
         """The integer variables that a training on these rows can treat as such."""
         return tuple(j for j, variable in enumerate(events.variables) if variable.is_integer and self.bins_integers)
 
-    def ranked_columns(self, events: Events) -> tuple[int, ...]:
-        """The inputs that it replaces by their ranks. They enter the key of a fit."""
+    def once_misread_columns(self, events: Events) -> tuple[int, ...]:
+        """The inputs that a release trained wrongly on. They enter the key, so that its fits are not reused."""
         return ()

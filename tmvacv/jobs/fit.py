@@ -42,7 +42,7 @@ class Fit(Job):
         file = self.engine.fit(self.setting, training)
         seconds = time.process_time() - start
         member = pack(file.to_bytes())
-        scores = scorer(member)(self._inputs_to_score(events, training))
+        scores = scorer(member)(self._inputs_to_score(training))
         check_usable(scores)
         return Outcome(scores[: len(self.validation)], member, seconds)
 
@@ -56,7 +56,7 @@ class Fit(Job):
     def _key(self, tag: str, events: Events, *more: object) -> bytes:
         fields = setting_field(self.setting), self.transformation, self.train, self.validation, self.seed
         integers = self.engine.integer_columns(self.setting, events, self.train)
-        return extended_key(job_key(tag, events, *fields, *more), integers, self.engine.ranked_columns(events))
+        return extended_key(job_key(tag, events, *fields, *more), integers, self.engine.once_misread_columns(events))
 
     def _training(self, events: Events, threads: int) -> Training:
         rows, counts = np.unique(self.train, return_counts=True)
@@ -69,16 +69,16 @@ class Fit(Job):
         except InputError as refusal:
             raise MemoryError(refusal) from None
         identity = hashlib.sha256(events.fingerprint.encode() + self.transformation + rows.tobytes() + weight.tobytes())
-        x = transformed(events, self.transformation)[rows]
+        table = transformed(events, self.transformation)
         integers = self.engine.integer_columns(self.setting, events, rows)
         if self.engine.uses_root:  # TMVA bins whole numbers, and a rescaled input has none
-            integers = tuple(j for j in integers if np.array_equal(x[:, j], events.x[rows, j]))
-        return Training(x, label, weight, self.seed, identity.digest(), threads, integers)
+            integers = tuple(j for j in integers if np.array_equal(table[rows, j], events.x[rows, j]))
+        return Training(table, rows, label, weight, self.seed, identity.digest(), threads, integers)
 
-    def _inputs_to_score(self, events: Events, training: Training) -> Array:
+    def _inputs_to_score(self, training: Training) -> Array:
         """The validation events, and some training events: a constant score must show even if those are few."""
-        probe = training.x[:: max(1, len(training.x) // 200)]
-        return np.concatenate([transformed(events, self.transformation)[self.validation], probe])
+        probe = training.rows[:: max(1, len(training.rows) // 200)]
+        return training.table[np.concatenate([self.validation, probe])]
 
 
 def check_usable(scores: Array) -> None:

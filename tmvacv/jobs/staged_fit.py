@@ -37,7 +37,7 @@ class StagedFit(Fit):
         assert staged
         stages = self.stages or (setting.options.get(staged.option, staged.default),)
         values: list[float] = []
-        for scores in self.engine.stages(setting, training, stages, self._inputs_to_score(events, training)):
+        for scores in self.engine.stages(setting, training, stages, self._inputs_to_score(training)):
             if self.metric is None:
                 check_usable(scores)
                 return Outcome(scores[: len(rows)])

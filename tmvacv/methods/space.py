@@ -216,7 +216,7 @@ class Space:
         try:
             fast.check_search(self.method.options)
             for point in self._corners():
-                fast.check(self.setting(point).options)
+                fast.check(self._with_effect(self.setting(point).options, point))
         except InputError as refusal:
             return f"engine: fast would refuse {refusal.place}"
         return "engine: fast takes these options, and trains many times as fast"
@@ -238,9 +238,13 @@ class Space:
         options = self.family.finish(choices.for_training(), len(self._variables), self._facts.balance)
         with inside("VarTransform"):
             steps = parse_steps(options.pop("VarTransform", "None"), self._variables)
-        self.engine.check(options)
+        self.engine.check(self._with_effect(options, point))
         scale = SCALES[self.method.score or self.family.scale(choices)]
         return Setting(self.method.type, self.method.engine, options, steps, self.negative_weights, scale)
+
+    def _with_effect(self, options: dict[str, Any], point: Point) -> dict[str, Any]:
+        choices = self._at(point)
+        return {name: value for name, value in options.items() if not choices.idle(name)}
 
     def trainable(self, point: Point) -> Setting:
         """The setting, unless TMVA would hang, crash or give no usable score with it."""

@@ -205,10 +205,6 @@ _FAULTS = [
     ),
 ]
 _CAVEATS = [
-    Caveat(
-        "the fast engine offers each node exactly UseNvars inputs; say UsePoissonNvars: false to confirm",
-        lambda o: o.facts.fast and o["UseRandomisedTrees"] and "UsePoissonNvars" not in o.given,
-    ),
     Caveat("UseNvars={UseNvars} is more than the {facts.variables} variables that there are", _too_many_inputs),
     Caveat(
         "randomised trees are not pruned, so PruneMethod with a negative PruneStrength only costs training events",

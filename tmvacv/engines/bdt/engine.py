@@ -2,7 +2,8 @@
 
 import functools
 
-from tmvacv.engines.bdt.ranks import columns_near_zero
+import numpy as np
+
 from tmvacv.engines.engine import Honoured, Staged
 from tmvacv.engines.fast import COMMON, FastEngine, Solver
 from tmvacv.errors import InputError
@@ -11,20 +12,22 @@ from tmvacv.options.family import Options
 
 _OPTIONS: Honoured = {
     **COMMON,
-    **dict.fromkeys(["NTrees", "MaxDepth", "MinNodeSize", "nCuts", "Shrinkage", "AdaBoostBeta", "UseYesNoLeaf"]),
+    **dict.fromkeys(["NTrees", "MaxDepth", "NNodesMax", "MinNodeSize", "nEventsMin", "nCuts", "SeparationType"]),
+    **dict.fromkeys(["Shrinkage", "AdaBoostBeta", "UseYesNoLeaf", "NodePurityLimit", "SkipNormalization"]),
     **dict.fromkeys(["UseBaggedBoost", "BaggedSampleFraction", "UseBaggedGrad", "GradBaggingFraction"]),
-    **dict.fromkeys(["UseRandomisedTrees", "UseNvars", "SkipNormalization"]),
-    **dict.fromkeys(["UsePoissonNvars", "DoBoostMonitor", "UseFisherCuts", "DoPreselection"], (False,)),
+    **dict.fromkeys(["UseNTrainEvents", "UseRandomisedTrees", "UseNvars", "UsePoissonNvars"]),
+    **dict.fromkeys(["UseFisherCuts", "DoPreselection"], (False,)),
     "BoostType": ("Grad", "AdaBoost", "RealAdaBoost", "Bagging"),
-    "SeparationType": ("GiniIndex",),
     "NegWeightTreatment": ("InverseBoostNegWeights", "Pray", "IgnoreNegWeightsInTraining", "NoNegWeightsInTraining"),
     "PruneMethod": ("NoPruning",),
+    "PruneStrength": None,  # it has an effect only with a PruneMethod
+    "SigToBkgFraction": (1,),
 }
+_NEAR_ZERO = 1e-30
 
 
 class FastBDT(FastEngine):
     kind = "BDT"
-    library = "LightGBM"
     options = _OPTIONS
     untunable = ("nCuts",)  # wide ranges of it give the same bins
     staged = Staged("NTrees", default=800, reach=1.5, points=30)
@@ -40,14 +43,17 @@ class FastBDT(FastEngine):
         if options.get("NegWeightTreatment") == "Pray" and "AdaBoost" in options.get("BoostType", "AdaBoost"):
             remedy = "remove the option, or use engine: tmva"  # boosted negative weights grow without bound
             raise InputError(f"the fast engine cannot honour Pray with AdaBoost; {remedy}", "NegWeightTreatment")
-        if options.get("nCuts", 1) < 1:
-            remedy = "give a number above 0, or use engine: tmva"
-            raise InputError(f"the fast engine cannot try every cut; {remedy}", "nCuts")
 
-    def ranked_columns(self, events: Events) -> tuple[int, ...]:
+    def once_misread_columns(self, events: Events) -> tuple[int, ...]:
         return _columns_near_zero(events)
 
 
 @functools.lru_cache(maxsize=1)
 def _columns_near_zero(events: Events) -> tuple[int, ...]:
-    return columns_near_zero(events.x)
+    """tmvacv 0.1.0 took such values for 0."""
+    found = np.zeros(events.x.shape[1], bool)
+    for start in range(0, len(events), 4096):
+        size = np.abs(events.x[start : start + 4096])
+        if (is_near := (size > 0) & (size < _NEAR_ZERO)).any():
+            found |= is_near.any(axis=0)
+    return tuple(np.flatnonzero(found).tolist())

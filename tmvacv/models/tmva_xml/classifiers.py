@@ -1,9 +1,10 @@
 """Writes classifiers that TMVA did not train as its weight XML, for inputs called v0, v1, ..."""
 
+import functools
+import operator
 import xml.etree.ElementTree as ET
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,23 +15,18 @@ from tmvacv.options.types import as_text
 from tmvacv.support.values import Array
 
 
-@dataclass(frozen=True, eq=False)
-class Tree:
-    """Node 0 is the root. A child of zero or more is a node, and else leaf number ~child.
+class Tree(NamedTuple):
+    """Each array has an entry for each node. A node comes first, then all below its cut, and then all above.
 
-    `leaves` has responses, or purities if there are `votes`, which are true for signal.
+    variable: −1 for a leaf. value: a leaf's response or purity. output: its vote of ±1, where leaves vote.
     """
 
-    variable: list[int]
+    depth: Array
+    variable: Array
     cut: Array
-    below: list[int]
-    above: list[int]
-    leaves: Array
+    value: Array
+    output: Array
     boost: float = 1.0
-    votes: Array | None = None
-
-    def with_leaves(self, leaves: Array, boost: float = 1.0, votes: Array | None = None) -> "Tree":
-        return replace(self, leaves=leaves, boost=boost, votes=votes)
 
 
 def plain_file(kind: str, options: Mapping[str, Any], width: int, weights: ET.Element) -> WeightFile:
@@ -47,27 +43,32 @@ def write_forest(trees: Sequence[Tree], options: Mapping[str, Any], width: int) 
     yes_no_leaf = options.get("UseYesNoLeaf", True) and leaves is not Leaves.PURITIES
     scoring = {"BoostType": kind.removeprefix("Real"), "UseYesNoLeaf": yes_no_leaf}
     lines = [f'<Weights NTrees="{len(trees)}" AnalysisType="{int(leaves is Leaves.RESPONSES)}">']
+    nodes, start = _node_lines(trees, leaves), 0
     for index, tree in enumerate(trees):
-        lines += [f'<BinaryTree type="DecisionTree" boostWeight="{tree.boost:.9g}" itree="{index}">', _nodes(tree)]
-        lines.append("</BinaryTree>")
+        lines.append(f'<BinaryTree type="DecisionTree" boostWeight="{tree.boost:.9g}" itree="{index}">')
+        lines += [*nodes[start : (start := start + len(tree.depth))], "</BinaryTree>"]
     return plain_file("BDT", {**options, **scoring}, width, _sealed(lines))
 
 
-def _nodes(tree: Tree) -> str:
-    cuts, leaves = (numbers.astype(np.float32).tolist() for numbers in (tree.cut, tree.leaves))
+def _node_lines(trees: Sequence[Tree], leaves: Leaves) -> list[str]:
+    """For the nodes of all trees in a row. The lines have few forms, and each form is made once."""
+    depth, variable, cut, value, output = map(np.concatenate, list(zip(*trees, strict=True))[:5])
+    is_leaf = variable < 0
+    side = np.where(depth == 0, 0, np.where(depth > np.roll(depth, 1), 1, 2))
+    closed = np.where(is_leaf, depth - np.append(depth[1:], 0), 0)
+    is_signal = (output if leaves is Leaves.VOTES else value - 0.5) > 0
 
-    def node(number: int, side: str, depth: int) -> str:
-        start = f'<Node pos="{side}" depth="{depth}" NCoef="0" cType="1" rms="0"'
-        if number >= 0:
-            cut = f'IVar="{tree.variable[number]}" Cut="{cuts[number]:.9g}" res="0" purity="0.5" nType="0"'
-            below, above = node(tree.below[number], "l", depth + 1), node(tree.above[number], "r", depth + 1)
-            return f"{start} {cut}>\n{below}\n{above}\n</Node>"
-        if tree.votes is None:
-            return f'{start} IVar="-1" Cut="0" res="{leaves[~number]:.9g}" purity="0.5" nType="-99"/>'
-        vote = 1 if tree.votes[~number] else -1
-        return f'{start} IVar="-1" Cut="0" res="0" purity="{leaves[~number]:.9g}" nType="{vote}"/>'
+    @functools.cache
+    def form(side: int, depth: int, variable: int, closed: int, is_signal: bool) -> str:
+        start = f'<Node pos="{"slr"[side]}" depth="{depth}" NCoef="0" cType="1" rms="0" IVar="{variable}"'
+        if variable >= 0:
+            return f'{start} Cut="%.9g" res="0" purity="0.5" nType="0">'
+        if leaves is Leaves.RESPONSES:
+            return f'{start} Cut="0" res="%.9g" purity="0.5" nType="-99"/>' + "\n</Node>" * closed
+        return f'{start} Cut="0" res="0" purity="%.9g" nType="{1 if is_signal else -1}"/>' + "\n</Node>" * closed
 
-    return node(0 if tree.variable else ~0, "s", 0)
+    forms = map(form, *(column.tolist() for column in (side, depth, variable, closed, is_signal & is_leaf)))
+    return list(map(operator.mod, forms, np.where(is_leaf, value, cut).astype(np.float32).tolist()))
 
 
 def _sealed(lines: Sequence[str]) -> Sealed:

@@ -1,0 +1,127 @@
+"""Chooses the cuts that the trees may use, and replaces each input by the number of cuts that it passes."""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from tmvacv.support import jit
+from tmvacv.support.values import Array
+
+GROUP = 8  # columns in a word
+_COLUMN_CUTS = 255  # so that a bin is a byte
+_MOST_BINS = 1024
+_SAMPLED_EVENTS = 200_000
+
+
+class Cuts(NamedTuple):
+    """The candidate cuts `x >= value`, in columns of at most 255. A variable with more has several columns.
+
+    A histogram has a cell for each bin of each column, and the cut of a cell is at the upper edge of its bin.
+
+    first_cell: of each column, and lastly their number. first_column: the same for the columns of each variable.
+    column, variable, value: of each cell. A column's last bin has no upper edge, and its value is NaN.
+    """
+
+    first_cell: Array
+    first_column: Array
+    column: Array
+    variable: Array
+    value: Array
+
+
+class Binned(NamedTuple):
+    """Training events. columns: their bins, as columns × events. words: the same in groups of eight columns."""
+
+    cuts: Cuts
+    columns: Array
+    words: Array
+
+
+def bin_count(cuts: int, width: int) -> int:
+    """TMVA spreads nCuts over each node's own range. Bins that serve the whole tree must be finer.
+
+    With few variables each cut counts for more, and fine bins cost little.
+    """
+    if cuts < 1:  # TMVA then tries every cut
+        return _MOST_BINS
+    wanted = 2 ** math.ceil(math.log2(max(3 * cuts, 1000 // width) + 1))
+    return min(wanted, max(_COLUMN_CUTS, cuts) + 1, _MOST_BINS)
+
+
+def bin_events(table: Array, rows: Array, bins: int, integers: Collection[int] = ()) -> Binned:
+    sampled = rows
+    if len(rows) > _SAMPLED_EVENTS:
+        sampled = np.sort(np.random.default_rng(0).choice(rows, _SAMPLED_EVENTS, replace=False))
+    cuts = _in_columns(
+        [_quantile_cuts(values, _MOST_BINS if j in integers else bins) for j, values in enumerate(table[sampled].T)]
+    )
+    columns = bins_of(cuts, table, rows)
+    return Binned(cuts, columns, _in_words(columns))
+
+
+def _in_columns(by_variable: list[Array]) -> Cuts:
+    pieces = [np.split(values, range(_COLUMN_CUTS, len(values), _COLUMN_CUTS)) for values in by_variable]
+    columns = [np.append(values, np.float32("nan")) for piece in pieces for values in piece]
+    counts, sizes = list(map(len, pieces)), list(map(len, columns))
+    column = np.repeat(np.arange(len(columns)), sizes)
+    variable = np.repeat(np.arange(len(pieces)), counts)[column]
+    return Cuts(np.cumsum([0, *sizes]), np.cumsum([0, *counts]), column, variable, np.concatenate(columns))
+
+
+def _quantile_cuts(values: Array, bins: int) -> Array:
+    """Halfway between neighbouring values."""
+    distinct, counts = np.unique(values, return_counts=True)
+    last = np.flatnonzero(_ends_of_bins(counts, bins))
+    below, above = distinct[last], distinct[last + 1]
+    middle = ((below.astype(np.float64) + above) / 2).astype(np.float32)
+    return np.where(middle > below, middle, above)
+
+
+@jit.njit()
+def _ends_of_bins(counts: Array, bins: int) -> Array:
+    """Marks the values after which a bin ends. Bins have equal counts, but a frequent value has one of its own."""
+    events_left, bins_left = counts.sum(), bins
+    frequent = events_left / bins
+    for count in counts:
+        if count >= frequent:
+            events_left, bins_left = events_left - count, bins_left - 1
+    is_end, made, filled = np.zeros(len(counts), np.bool_), 0, 0
+    for i in range(len(counts) - 1):
+        filled += counts[i] if counts[i] < frequent else 0
+        is_full = max(counts[i], counts[i + 1]) >= frequent or filled * bins_left >= events_left
+        if made < bins - 1 and (is_full or len(counts) - i <= bins - made):
+            is_end[i], made = True, made + 1
+            events_left, bins_left, filled = events_left - filled, bins_left - (filled > 0), 0
+    return is_end
+
+
+@jit.njit(nogil=True)
+def bins_of(cuts: Cuts, table: Array, rows: Array) -> Array:
+    """The bins of these rows, as columns × events."""
+    columns = np.empty((len(cuts.first_cell) - 1, len(rows)), np.uint8)
+    values, passed = np.zeros(256, np.float32), np.empty(256, np.int32)
+    for start in range(0, len(rows), len(values)):
+        count = min(len(values), len(rows) - start)
+        for column in range(len(columns)):
+            first, last = cuts.first_cell[column], cuts.first_cell[column + 1] - 1
+            for i in range(count):
+                values[i] = table[rows[start + i], cuts.variable[first]]
+            passed[:] = 0
+            for cut in cuts.value[first:last]:  # in vector registers, this is faster than a bisection
+                for i in range(len(values)):
+                    passed[i] += values[i] >= cut
+            for i in range(count):
+                columns[column, start + i] = passed[i]
+    return columns
+
+
+@jit.njit(nogil=True)
+def _in_words(columns: Array) -> Array:
+    words = np.zeros(((len(columns) + GROUP - 1) // GROUP, columns.shape[1]), np.uint64)
+    for column in range(len(columns)):
+        group, shift = words[column // GROUP], np.uint64(8 * (column % GROUP))
+        for i in range(len(group)):
+            group[i] |= np.uint64(columns[column, i]) << shift
+    return words
