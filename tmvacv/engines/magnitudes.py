@@ -20,11 +20,11 @@ _SAFE_WIDTHS = {
 _LARGEST_OFFSET = 20  # from zero, in widths; TMVA's LD and Likelihood lose their precision beyond it
 
 
-def columns_to_rescale(engine: Engine, setting: Setting, x: Array) -> tuple[int, ...]:
+def columns_to_rescale(engine: Engine, setting: Setting, extremes: Array) -> tuple[int, ...]:
     """The inputs that must be brought to the range from −1 to 1, before the VarTransform if there is one."""
     if not (setting.steps or engine.needs_moderate_inputs):
         return ()
-    lows, highs = x.min(axis=0).astype(np.float64), x.max(axis=0).astype(np.float64)
+    lows, highs = extremes.astype(np.float64)
     columns = []
     for j, (low, high) in enumerate(zip(lows, highs, strict=True)):
         first = next((step.letter for step in setting.steps if not step.columns or j in step.columns), setting.kind)

@@ -7,6 +7,7 @@ import numpy as np
 
 from tmvacv._root.trees import Reason
 from tmvacv.errors import InputError, suggest
+from tmvacv.events.columns import constant_columns
 from tmvacv.events.reading import Block
 from tmvacv.events.variable import Variable
 from tmvacv.support import values
@@ -51,9 +52,9 @@ def with_integers(
 
 def finite_events(block: Block, variables: tuple[Variable, ...], drop: bool) -> Block:
     """The block without NaN or infinite inputs and weights, if dropping them is allowed."""
-    bad = ~np.isfinite(np.column_stack([block.x, block.weight]))
-    if not bad.any():
+    if np.isfinite(block.x).all() and np.isfinite(block.weight).all():
         return block
+    bad = ~np.column_stack([np.isfinite(block.x), np.isfinite(block.weight)])
     if not drop:
         names = [f'variable "{variable.name}"' for variable in variables] + ["the weight"]
         counts = [f"{name} in {count:,}" for name, count in zip(names, bad.sum(axis=0), strict=True) if count]
@@ -114,7 +115,6 @@ def check_ids(event_id: Array) -> None:
         )
 
 
-def check_inputs_vary(x: Array, variables: tuple[Variable, ...], among: str) -> None:
-    for variable, low, high in zip(variables, x.min(axis=0), x.max(axis=0), strict=True):
-        if low == high:
-            raise InputError(f'"{variable.name}" is {low:g} in {among}; remove it', "variables")
+def check_inputs_vary(x: Array, rows: Array, variables: tuple[Variable, ...], among: str) -> None:
+    for j in constant_columns(x, rows):
+        raise InputError(f'"{variables[j].name}" is {x[rows[0], j]:g} in {among}; remove it', "variables")

@@ -21,6 +21,7 @@ from tmvacv.events.variable import Variable, expression, parse_variables
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.scored import Scored
 from tmvacv.support import values
+from tmvacv.support.sharing import shareable
 from tmvacv.support.values import Array
 from tmvacv.tasks.task import Task
 from tmvacv.tasks.two_classes import TWO_CLASSES
@@ -209,14 +210,17 @@ class Events:
         balance = values.flag(balance, "balance")
         blocks = [checks.finite_events(block, request.variables, non_finite == "drop") for block in blocks]
         checks.check_classes(blocks, TWO_CLASSES)
-        order = np.argsort(np.concatenate([block.entry for block in blocks])) if by_entry else slice(None)
+        order = np.argsort(np.concatenate([block.entry for block in blocks])) if by_entry else None
 
         def column(parts: list[Any]) -> Array:
-            joined = np.concatenate(parts)[order]
+            joined = shareable((sum(map(len, parts)), *parts[0].shape[1:]), parts[0].dtype)
+            if order is None:
+                np.concatenate(parts, out=joined)
+            else:
+                np.take(np.concatenate(parts), order, axis=0, out=joined)
             joined.flags.writeable = False  # the fingerprint must stay true
             return joined
 
-        spectators = column([block.spectators for block in blocks])
         x = column([block.x for block in blocks])
         variables, notes = checks.with_integers(request.variables, integers, x)
         integers = [variable.name for variable in variables if variable.is_integer]
@@ -229,7 +233,10 @@ class Events:
             sample=column([np.full(len(block.x), index, np.int32) for index, block in enumerate(blocks)]),
             entry=column([block.entry for block in blocks]),
             event_id=None if blocks[0].event_id is None else column([block.event_id for block in blocks]),
-            spectators={spectator.name: spectators[:, j] for j, spectator in enumerate(request.spectators)},
+            spectators={
+                spectator.name: column([block.spectators[:, j] for block in blocks])
+                for j, spectator in enumerate(request.spectators)
+            },
             yields=tuple(Yield.of(b.name, b.label, b.total, b.weight, b.dropped) for b in blocks),
             balance=balance,
             source={
@@ -246,7 +253,7 @@ class Events:
         )
         if events.event_id is not None:
             checks.check_ids(events.event_id)
-        checks.check_inputs_vary(events.x, events.variables, "every event")
+        checks.check_inputs_vary(events.x, np.arange(len(events)), events.variables, "every event")
         return events
 
     def __len__(self) -> int:

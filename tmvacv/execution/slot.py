@@ -21,6 +21,7 @@ from tmvacv._root.log import reason
 from tmvacv.errors import MachineError
 from tmvacv.events.table import Events
 from tmvacv.jobs.job import Job, Outcome
+from tmvacv.support.sharing import pickled_for_child
 
 _LEAKS_PER_PROCESS = 150  # each TMVA training leaks a few megabytes
 # What the kernel sends for lack of memory, and a watchdog, a batch system or ulimit -t for their reasons.
@@ -44,11 +45,11 @@ class _Closed(Exception):
 
 
 class _Process:
-    def __init__(self, idle_seconds: float | None) -> None:
+    def __init__(self, idle_seconds: float | None, shared: list[int]) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="tmvacv-"))
         self.log = (self.folder / "output.log").open("a+b")
         self.connection, theirs = Pipe()
-        self.used, self.leaks = False, 0
+        self.used, self.has_root, self.leaks = False, False, 0
         arguments = theirs.fileno(), os.getpid(), str(self.folder), idle_seconds
         start = f"from tmvacv.execution.worker import serve; serve{arguments!a}"
         paths = {"TMPDIR": str(self.folder), "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
@@ -60,7 +61,7 @@ class _Process:
                 stderr=self.log,
                 cwd=self.folder,
                 env={**os.environ, **_ONE_THREAD, **paths},
-                pass_fds=[theirs.fileno()],
+                pass_fds=[theirs.fileno(), *shared],
                 process_group=0,  # Ctrl-C is the parent's to handle
             )
 
@@ -120,7 +121,7 @@ class Slot:
         output, killed = process.output(), status is not None and -status in _FROM_OUTSIDE
         again = killed or (status is not None and process.used)  # an earlier job may have damaged it
         process.used = True
-        process.leaks += job.leaks
+        process.leaks += job.leaks if process.has_root else 0
         if not alive or process.leaks >= _LEAKS_PER_PROCESS:
             self._end()
         if outcome.failure and not killed and (cause := reason(output)):
@@ -130,15 +131,15 @@ class Slot:
     def _hand_over(self, job: Job, threads: int) -> _Process:
         """A process that has taken the job. One that has ended since its last is replaced."""
         for _ in range(3):
-            new = self._process is None
-            process = self._process = self._process or _Process(self._idle_seconds)
+            events, shared = (b"", []) if self._process else pickled_for_child(self._events)
+            process = self._process = self._process or _Process(self._idle_seconds, shared)
             if self._closed:
                 raise _Closed
             with contextlib.suppress(EOFError, OSError):
-                if new:
-                    process.connection.send(self._events)
+                if events:
+                    process.connection.send_bytes(events)
                 process.connection.send((job, threads))
-                process.connection.recv()
+                process.has_root = process.connection.recv()
                 return process
             problem = f"{_death(process.child.wait())}: {process.output()[-500:].strip()}".removesuffix(": ")
             self._end()

@@ -28,7 +28,7 @@ def serve(descriptor: int, parent: int, folder: str, idle_seconds: float | None)
         events = connection.recv()
         while connection.poll(idle_seconds):
             job, threads = connection.recv()
-            connection.send(None)  # from here on, an exit is the job's doing
+            connection.send("ROOT" in sys.modules)  # from here on, an exit is the job's doing
             connection.send(_run(job, events, threads))
     shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)  # ROOT may hang or crash in an orderly exit

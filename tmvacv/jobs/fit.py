@@ -59,10 +59,11 @@ class Fit(Job):
         return extended_key(job_key(tag, events, *fields, *more), integers, self.engine.once_misread_columns(events))
 
     def _training(self, events: Events, threads: int) -> Training:
-        rows, counts = np.unique(self.train, return_counts=True)
+        counts = np.bincount(self.train)
+        rows = np.flatnonzero(counts)
         label = events.label[rows]
         weight = events.task.training_weights(
-            counts * events.weight[rows], label, negative=self.setting.negative_weights, balance=events.balance
+            counts[rows] * events.weight[rows], label, negative=self.setting.negative_weights, balance=events.balance
         )
         try:
             self.engine.check_memory(int(np.count_nonzero(weight)))

@@ -46,5 +46,5 @@ class Job:
 
     @property
     def leaks(self) -> bool:
-        """Whether it may leave memory behind, as all that TMVA does."""
+        """Whether it may use TMVA, which leaves memory behind."""
         return True

@@ -7,6 +7,7 @@ from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
+from tmvacv.events.columns import blocks
 from tmvacv.events.table import Events
 from tmvacv.run import layout
 from tmvacv.run.summary import Summary
@@ -31,15 +32,17 @@ class Identity(TypedDict):
 
 
 def identity_of(study: dict[str, Any], events: Events) -> Identity:
-    columns = {f'"{variable}"': column for variable, column in zip(events.variables, events.x.T, strict=True)}
-    columns |= {f'"{name}"': column for name, column in events.spectators.items()}
+    columns = {f'"{name}"': column for name, column in events.spectators.items()}
     columns |= {"the weights": events.weight, "the entry numbers": events.entry}
     if events.event_id is not None:
         columns["the event ids"] = events.event_id
     samples = []
     for index, sample in enumerate(events.yields):
         rows = np.flatnonzero(events.sample == index)
-        checksums = {name: zlib.crc32(column[rows].tobytes()) for name, column in columns.items()}
+        checksums = dict.fromkeys((f'"{variable}"' for variable in events.variables), 0)
+        for block in blocks(events.x, rows):
+            checksums = {name: zlib.crc32(part, checksums[name]) for name, part in zip(checksums, block, strict=True)}
+        checksums |= {name: zlib.crc32(column[rows].data) for name, column in columns.items()}
         samples.append(SampleIdentity(name=sample.name, count=len(rows), checksums=checksums))
     return Identity(study=study, events=events.fingerprint, samples=samples, tmvacv=__version__)
 

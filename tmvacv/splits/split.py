@@ -24,7 +24,7 @@ class Split:
         if self.test:
             check_rows(events, np.flatnonzero(is_test), "the test set", "raise test, or set it to 0")
         check_rows(events, np.flatnonzero(~is_test), "the non-test set", "lower test", training=True)
-        check_inputs_vary(events.x[~is_test], events.variables, "every event outside the test set")
+        check_inputs_vary(events.x, np.flatnonzero(~is_test), events.variables, "every event outside the test set")
         return self.divide(events, is_test, seed)
 
     def _reserve(self, events: Events, seed: int) -> Array:

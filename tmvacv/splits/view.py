@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tmvacv.events.columns import extremes
 from tmvacv.events.selection import Selection
 from tmvacv.events.table import Events
 from tmvacv.splits.folds import Folds, Part
@@ -39,6 +40,11 @@ class View:
     @property
     def reference_metric(self) -> BuiltIn:
         return built_in(self.events.task.reference_metric)
+
+    @functools.cached_property
+    def extremes(self) -> Array:
+        """The lowest and the highest value of each input, among the non-test events."""
+        return extremes(self.events.x, self.folds.pool)
 
     @functools.cached_property
     def unit(self) -> Array:

@@ -21,8 +21,9 @@ def mean_estimate(estimates: Iterable[Estimate]) -> Estimate:
 def training_variance(influences: Array, trained: Array, k: int) -> float:
     """V₁ = (k − 1) Σᵢ Var(φᵢ over the members that trained on i); both arrays are members × units."""
     count = trained.sum(axis=0)
-    mean = (influences * trained).sum(axis=0) / np.maximum(count, 1)
-    squares = (np.square(influences - mean) * trained).sum(axis=0)
+    members = list(zip(influences, trained, strict=True))  # one at a time, to save memory
+    mean = sum(influence * counts for influence, counts in members) / np.maximum(count, 1)
+    squares = sum(np.square(influence - mean) * counts for influence, counts in members)
     return float((k - 1) * (squares / np.maximum(count - 1, 1)).sum())
 
 

@@ -5,23 +5,37 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tmvacv.stats.ranking import Ranking
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.two_sample import effective_size
 from tmvacv.support.values import Array
 
 
-@dataclass(frozen=True)
 class Curve:
     """Efficiencies of the cuts `score >= cut`, from the tightest cut to the loosest.
 
-    The first point is the cut that nothing passes. `squares` is the background's Σw² / (Σw)².
+    The first point is the cut that nothing passes.
     """
 
-    cut: Array
-    signal: Array
-    background: Array
-    squares: Array
-    point: Array  # for each event, the first cut that it passes
+    def __init__(self, score: Array, share: Array, is_signal: Array) -> None:
+        self._ranking = ranking = Ranking(-score)
+        share, is_signal = share[ranking.order], is_signal[ranking.order]
+        self._background_shares = share * ~is_signal
+        self.cut = np.append(np.inf, -ranking.values)
+        self.signal, self.background = self._running(share * is_signal), self._running(self._background_shares)
+
+    def _running(self, ordered: Array) -> Array:
+        return np.append(0.0, self._ranking.running(ordered))
+
+    @functools.cached_property
+    def squares(self) -> Array:
+        """The background's Σw² / (Σw)²."""
+        return self._running(self._background_shares**2)
+
+    @functools.cached_property
+    def point(self) -> Array:
+        """For each event, the first cut that it passes."""
+        return self._ranking.rank + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,25 +77,38 @@ class Scored:
 
     @functools.cached_property
     def curve(self) -> Curve:
-        cuts, point = np.unique(-self.score, return_inverse=True)
-        point = point + 1
-
-        def running(per_event: Array) -> Array:
-            return np.cumsum(np.bincount(point, per_event))
-
-        signal, background = self.share * self.is_signal, self.share * ~self.is_signal
-        return Curve(np.append(np.inf, -cuts), running(signal), running(background), running(background**2), point)
+        return Curve(self.score, self.share, self.is_signal)
 
     @functools.cached_property
     def first_rows(self) -> Array:
         """One row of each unit, for the two-sample tests, which take their rows as independent."""
-        return np.arange(len(self.score)) if self.unit is None else np.unique(self.unit, return_index=True)[1]
+        if self._repeated_unit is None:
+            return np.arange(len(self.score))
+        return np.unique(self._repeated_unit, return_index=True)[1]
 
-    def freedom(self, among: Array | bool = True) -> float:
+    @functools.cached_property
+    def _repeated_unit(self) -> Array | None:
+        """The units of these rows numbered 0, 1, ..., or None if each row is one."""
+        if self.unit is None:
+            return None
+        is_present = np.zeros(self.unit.max() + 1, bool)
+        is_present[self.unit] = True
+        return None if is_present.sum() == len(self.unit) else (np.cumsum(is_present) - 1)[self.unit]
+
+    def freedom(self, among: Array | None = None) -> float:
         """The degrees of freedom of an error: the effective events of the smaller class, less one."""
+        return self._freedom_of_all if among is None else self._freedom(self.weight * among)
+
+    @functools.cached_property
+    def _freedom_of_all(self) -> float:
+        return self._freedom(self.weight)
+
+    def _freedom(self, counted: Array) -> float:
         sizes = []
         for in_class in (self.is_signal, ~self.is_signal):
-            weight = self.per_unit(self.weight * (in_class & among))
+            weight = counted * in_class
+            if self._repeated_unit is not None:
+                weight = np.bincount(self._repeated_unit, weight)
             sizes.append(effective_size(weight) if weight.sum() > 0 else 0)
         return max(min(sizes) - 1, 0)
 
@@ -92,8 +119,8 @@ class Scored:
         return np.where(self.is_signal, signal, background)
 
     def class_means(self, quantity: Array) -> tuple[float, float]:
-        background, signal = np.bincount(self.is_signal, self.share * quantity, 2)
-        return float(signal), float(background)
+        terms = self.share * quantity
+        return float(terms[self.is_signal].sum()), float(terms[~self.is_signal].sum())
 
     def influence(self, quantity: Array) -> Array:
         """How much each event moves its class's weighted mean of `quantity`."""
@@ -107,5 +134,4 @@ def independent_units(sample: Array, event_id: Array | None) -> Array:
     """Numbers the independent events 0, 1, ...: rows of one sample with the same id count as one."""
     if event_id is None:
         return np.arange(len(sample))
-    ids = np.unique(event_id, return_inverse=True)[1]
-    return np.unique(sample.astype(np.int64) * len(sample) + ids, return_inverse=True)[1]
+    return Ranking(sample.astype(np.int64) * len(sample) + Ranking(event_id).rank).rank

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tmvacv.errors import InputError
+from tmvacv.stats.ranking import Ranking
 from tmvacv.support import values
 from tmvacv.support.values import Array
 
@@ -96,24 +97,21 @@ def both_tests(
 ) -> dict[str, TwoSampleTest]:
     replicas = values.whole(replicas, "replicas", at_least=19)
     (first, w1), (second, w2) = _checked(a, weights_a, "a"), _checked(b, weights_b, "b")
-    _, group, count = np.unique(np.concatenate([first, second]), return_inverse=True, return_counts=True)
-    signed = np.concatenate([w1 / w1.sum(), -w2 / w2.sum()])
-    unit = np.concatenate([w1 / np.abs(w1).mean(), w2 / np.abs(w2).mean()])
-
-    def running(per_event: Array) -> Array:
-        return np.cumsum(np.bincount(group, per_event))
-
+    ranking = Ranking(np.concatenate([first, second]))
+    signed = np.concatenate([w1 / w1.sum(), -w2 / w2.sum()])[ranking.order]
+    unit = np.concatenate([w1 / np.abs(w1).mean(), w2 / np.abs(w2).mean()])[ranking.order]
+    counted, running = ranking.ends + 1, ranking.running
     gap, noise, squares = running(signed), running(signed**2), running(unit**2)
     pooled = running(unit) / unit.sum()
     variance = ((1 - pooled) ** 2 * squares + pooled**2 * (squares[-1] - squares)) * (noise[-1] / squares[-1])
     gap[-1], variance[-1] = 0, np.inf  # both distribution functions end at 1
-    ad_weight = count / len(group) / variance
+    ad_weight = np.diff(counted, prepend=0) / len(unit) / variance
     statistics = _statistics(gap, ad_weight)
 
     # Many distinct values are merged into cells. The observed gaps are then read at the same cell
     # edges as the replicas', because a grid lowers both maxima alike.
-    edges = _cell_edges(np.cumsum(count), noise)
-    cell_weight = np.diff(np.cumsum(count)[edges], prepend=0) / len(group) / variance[edges]
+    edges = _cell_edges(counted, noise)
+    cell_weight = np.diff(counted[edges], prepend=0) / len(unit) / variance[edges]
     spread = np.sqrt(np.diff(noise[edges], prepend=0))
     observed = _statistics(gap[edges], cell_weight)
     random = np.random.default_rng(seed)

@@ -33,7 +33,7 @@ def method_spaces(methods: Mapping[str, Method], view: View, search: Search) -> 
             raise InputError(f'"{spectator}" would be the second "{column}" in scores.root; rename it', "spectators")
         taken[column] = "a spectator"
     # An option that needs more events than these fails in every fold.
-    largest_training = np.unique(max((part.train for part in folds.parts), key=len))
+    largest_training = np.flatnonzero(np.bincount(max((part.train for part in folds.parts), key=len)))
     spaces: dict[str, Space] = {}
     for name, method in methods.items():
         with inside(f"methods.{name}"):

@@ -7,6 +7,7 @@ import numpy as np
 
 from tmvacv.engines.tmva import WIDEST_INTEGER
 from tmvacv.errors import first_few
+from tmvacv.events.columns import constant_columns, extremes
 from tmvacv.events.table import Events
 from tmvacv.methods.space import Space
 from tmvacv.options.bdt_rules import DEFAULTS as BDT_DEFAULTS
@@ -40,10 +41,10 @@ def _dropped_entries(events: Events) -> Iterator[str]:
 def _constant_inputs(view: View) -> Iterator[str]:
     events, found = view.events, dict[str, str]()
     for part in view.folds.members:
-        x = events.x[part.train[events.weight[part.train] != 0]]
-        for j in np.flatnonzero(x.min(axis=0) == x.max(axis=0)):
+        rows = part.train[events.weight[part.train] != 0]
+        for j in constant_columns(events.x, rows):
             name = events.variables[j].name
-            found.setdefault(name, f'"{name}" is {x[0, j]:g} in all training events of {part.name}')
+            found.setdefault(name, f'"{name}" is {events.x[rows[0], j]:g} in all training events of {part.name}')
     return (f"{text}, so that member cannot use it" for text in found.values())
 
 
@@ -71,12 +72,11 @@ class _Inputs:
     @functools.cached_property
     def bulk_shares(self) -> Array:
         """For each column, the share of its range that holds 95% of its distinct values; 1 if it has only a few."""
-        shares = np.ones(len(self.events.variables))
+        shares, (low, high) = np.ones(len(self.events.variables)), extremes(self.events.x).astype(np.float64)
         for index, column in enumerate(self.events.x.T):
             distinct = np.unique(column[:: 1 + len(column) // 20_000]).astype(np.float64)
             if len(distinct) > 100:
-                width = float(column.max()) - float(column.min())
-                shares[index] = np.ptp(np.quantile(distinct, [0.025, 0.975])) / width
+                shares[index] = np.ptp(np.quantile(distinct, [0.025, 0.975])) / (high[index] - low[index])
         return shares
 
 

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tmvacv.events.columns import blocks
 from tmvacv.events.table import Events
 from tmvacv.splits.folds import Folds
 from tmvacv.stats.metrics.auc import AUC, NEARLY_PERFECT
 from tmvacv.stats.metrics.separation import Separation
+from tmvacv.stats.ranking import Ranking
 from tmvacv.stats.scored import Scored
+from tmvacv.support.hashing import row_hashes
 from tmvacv.support.values import Array
 
 _EFFECT = "which makes validation and test figures too good"
 _NEAR = 0.002  # the share of unrelated pairs of rows that counts as near
 _UNRELATED_LAGS = (31, 47, 61)
+_STRETCHES, _STRETCH = 200, 200  # how many, and their rows
 _WINDOWS = 4
 
 
@@ -24,21 +28,20 @@ def leak_warnings(events: Events, folds: Folds) -> Iterator[str]:
     if folds.keeps_parts:
         side = folds.fold
     side = np.where(folds.is_test, -2, side)
-    copies = _Copies.of(events.x)
-    yield from _in_both_classes(events, copies)
-    if count := _separated_copies(copies, side):
+    if copies := _Copies.of(events.x):
+        yield from _in_both_classes(events, copies)
+    if copies and (count := _separated_copies(copies, side)):
         yield (
             f"{count:,} rows have an exact duplicate in another fold or in the test set, {_EFFECT}; "
             "remove the duplicates, or give an event_id that they share"
         )
-    if count := sum(
-        _separated_neighbours(events.x[events.sample == i], side[events.sample == i]) for i in range(len(events.yields))
-    ):
+    samples = (np.flatnonzero(events.sample == i) for i in range(len(events.yields)))
+    if count := sum(_separated_neighbours(events.x, rows, side) for rows in samples):
         yield (
             f"{count:,} pairs of neighbouring rows are near-duplicates but lie in different folds, {_EFFECT}; "
             "give an event_id that they share, or split with KFold and blocks: true"
         )
-    if count := _shared_between_samples(events):
+    if copies and (count := _shared_between_samples(events)):
         yield f"{count:,} events are in two samples of one class, with the same id and inputs, and so count twice"
     yield from _telltale_inputs(events, folds.pool)
 
@@ -56,38 +59,44 @@ def _shared_between_samples(events: Events) -> int:
 
 @dataclass(frozen=True, eq=False)
 class _Copies:
-    """Rows with equal inputs form a `group`. For each group: its `first` row, and its `size`."""
+    """Rows with equal inputs form a `group`. For each group: one `member`, and its `size`."""
 
     x: Array
     group: Array
-    first: Array
+    member: Array
     size: Array
 
     @classmethod
-    def of(cls, x: Array) -> "_Copies":
-        rows = np.ascontiguousarray(x).view(np.dtype((np.void, x[0].nbytes))).ravel()
-        _, first, group, size = np.unique(rows, return_index=True, return_inverse=True, return_counts=True)
-        return cls(x, group, first, size)
+    def of(cls, x: Array) -> "_Copies | None":
+        """None if all rows differ."""
+        hashes = row_hashes(list(x.T))
+        if np.diff(np.sort(hashes)).all():
+            return None
+        ranking = Ranking(hashes)
+        return cls(x, ranking.rank, ranking.order[ranking.ends], np.diff(ranking.ends, prepend=-1))
 
     def beyond_chance(self, suspects: Array) -> Array:
         """Of these groups, those whose values are too rare to repeat by chance, as discrete inputs do."""
         if not suspects.any():
             return suspects
-        distinct = self.x[self.first]
-        chance = np.full(len(distinct), float(len(self.x)))
-        for column in distinct.T:
-            _, value, count = np.unique(column, return_inverse=True, return_counts=True)
-            if len(count) > max(50, min(len(distinct) / 5, 1000)):  # discrete ones are often correlated
-                chance *= count[value] / len(distinct)
+        groups = len(self.member)
+        chance = np.full(groups, float(len(self.x)))
+        for column in self.x.T:
+            _, value, count = np.unique(column[self.member], return_inverse=True, return_counts=True)
+            if len(count) > max(50, min(groups / 5, 1000)):  # discrete ones are often correlated
+                chance *= count[value] / groups
+            if chance.sum() < 0.01:  # further inputs could only lower it
+                break
         rare = chance < 0.02
         # Such as all inputs at -999.
-        filler = (self.size > 10 * np.median(self.size)) | (distinct.min(axis=1) == distinct.max(axis=1))
+        is_flat = np.concatenate([block.min(axis=0) == block.max(axis=0) for block in blocks(self.x, self.member)])
+        filler = (self.size > 10 * np.median(self.size)) | is_flat
         found = suspects & rare & ~filler
         return found & (self.size[found].sum() > 10 * chance[rare].sum())
 
 
 def _separated_copies(copies: _Copies, side: Array) -> int:
-    separated = np.bincount(copies.group, side != side[copies.first][copies.group]) > 0
+    separated = np.bincount(copies.group, side != side[copies.member][copies.group]) > 0
     return int(copies.size[copies.beyond_chance(separated)].sum())
 
 
@@ -128,23 +137,36 @@ def _are_sweights(signal: Array, background: Array) -> bool:
     return bool(np.corrcoef(signal, background)[0, 1] < 0.5)
 
 
-def _separated_neighbours(x: Array, side: Array) -> int:
-    """Neighbours are compared with rows some way apart, which share any slow drift along the file."""
-    if len(x) < 2 * max(_UNRELATED_LAGS):
+def _separated_neighbours(x: Array, rows: Array, side: Array) -> int:
+    """A large sample is searched in full only if stretches from all over it show an excess."""
+    if len(rows) < 2 * max(_UNRELATED_LAGS):
         return 0
+    if len(rows) > 2 * _STRETCHES * _STRETCH:
+        starts = np.linspace(0, len(rows) - _STRETCH, _STRETCHES).astype(int)
+        some = rows[np.add.outer(starts, np.arange(_STRETCH)).ravel()]
+        if _near_pairs(x, some, side[some]) < 2 * _NEAR * len(some):
+            return 0
+    found = _near_pairs(x, rows, side[rows])
+    return found if found > 4 * _NEAR * len(rows) + 10 else 0
+
+
+def _near_pairs(x: Array, rows: Array, side: Array) -> int:
+    """Neighbours are compared with rows some way apart, which share any slow drift along the file."""
     lags = (1, *_UNRELATED_LAGS)
-    squares = [np.zeros(len(x) - lag) for lag in lags]
-    for column in x.T.astype(np.float64):
-        knots = np.unique(np.quantile(column[:: 1 + len(x) // 20_000], np.linspace(0, 1, 101)))
+    squares = [np.zeros(len(rows) - lag) for lag in lags]
+    differ = np.zeros(len(rows) - 1, bool)
+    for j in range(x.shape[1]):
+        column = x[rows, j].astype(np.float64)
+        knots = np.unique(np.quantile(column[:: 1 + len(rows) // 20_000], np.linspace(0, 1, 101)))
         rank = np.interp(column, knots, np.linspace(0, 1, len(knots)))
         steps = np.diff(column)
+        differ |= steps != 0
         is_sorted = min((steps > 0).mean(), (steps < 0).mean()) <= 0.05
-        if not is_sorted and abs(np.corrcoef(rank, np.arange(len(x)))[0, 1]) < 0.5:  # else neighbours must be alike
+        if not is_sorted and abs(np.corrcoef(rank, np.arange(len(rows)))[0, 1]) < 0.5:  # else neighbours must be alike
             for total, lag in zip(squares, lags, strict=True):
                 total += np.square(rank[lag:] - rank[:-lag])
-    near = (squares[0] < np.quantile(np.concatenate(squares[1:]), _NEAR)) & (x[1:] != x[:-1]).any(axis=1)
-    found, expected = int((near & (side[1:] != side[:-1])).sum()), _NEAR * len(x)
-    return found if found > 4 * expected + 10 else 0
+    near = (squares[0] < np.quantile(np.concatenate(squares[1:]), _NEAR)) & differ
+    return int((near & (side[1:] != side[:-1])).sum())
 
 
 def _telltale_inputs(events: Events, rows: Array) -> Iterator[str]:

@@ -1,10 +1,13 @@
 """Seeds and hashes. The folds and fits of stored runs rest on them, so their values must never change."""
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 
 from tmvacv.support.values import Array
+
+_BLOCK = 2**13  # rows whose hashes fit the processor's cache
 
 
 def derived_seed(*identity: int | str) -> int:
@@ -24,3 +27,14 @@ def mixed(state: Array, salt: int = 0) -> Array:
 def hashed(ids: Array, salt: int = 0) -> Array:
     """A number in [0, 1) for each id."""
     return (mixed(ids, salt) >> np.uint64(11)) / 2.0**53
+
+
+def row_hashes(columns: Sequence[Array]) -> Array:
+    """A hash of each row of these float32 columns. It decides the member of a new event that has no id."""
+    result = np.zeros(len(columns[0]), np.uint64)
+    for start in range(0, len(result), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        for column in columns:
+            # The sum makes 0 of −0.
+            result[block] = mixed(result[block] ^ (column[block] + np.float32(0)).view(np.uint32))
+    return result

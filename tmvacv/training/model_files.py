@@ -61,13 +61,12 @@ async def build_model_files(trainer: Trainer, trained: Trained) -> ModelFiles:
 
 async def _candidates(trainer: Trainer, trained: Trained, rows: Array) -> dict[str, _Candidate]:
     name, events, folds = trainer.name, trainer.events, trainer.folds
-    extremes = np.array([end(events.x[folds.pool], axis=0) for end in (np.min, np.max)])
 
     async def file_of(member: Member) -> WeightFile:
         transformation = unpack(await trainer.transformation(member.setting))
         chain = member.setting.parameters.get("VarTransform", "")
         file = WeightFile.parse_sealed(unpack(member.fit.xml))
-        return file.for_raw_inputs(name, events.variables, extremes, chain, transformation)
+        return file.for_raw_inputs(name, events.variables, trainer.view.extremes, chain, transformation)
 
     members = await together(map(file_of, trained.members))
     mean = members[0]

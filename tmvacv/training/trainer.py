@@ -46,7 +46,7 @@ class Trainer:
         """Fitted once, on all non-test events: the members of an average must share it."""
         if setting.steps not in self._transformations:
             rows, xml = self.folds.pool, b""
-            rescaled = columns_to_rescale(self.space.engine, setting, self.events.x[rows])
+            rescaled = columns_to_rescale(self.space.engine, setting, self.view.extremes)
             if setting.steps or rescaled:
                 title = f"VarTransform={setting.parameters.get('VarTransform', 'N')}"
                 xml = (await self.require(FitTransformation(setting.steps, rows, rescaled), title)).xml
