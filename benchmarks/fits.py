@@ -1,6 +1,6 @@
-"""Prints the tables of single fits in docs/speed.md: the fast engines beside TMVA and libsvm, on one core.
+"""Prints the tables of single fits in docs/speed.md: the fast engines beside their peers, on one core.
 
-Give "speed" or "quality" for one table only.
+Give "lightgbm", "speed" or "quality" for some of the tables only.
 """
 
 import os
@@ -11,6 +11,7 @@ import sys
 import time
 
 import numpy as np
+import peers
 import samples
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
@@ -23,15 +24,17 @@ from tmvacv.methods.space import Space
 
 GRAD = "BoostType=Grad:Shrinkage=0.1:MaxDepth=4:MinNodeSize=2.5%"
 BAGGED = "UseBaggedBoost:BaggedSampleFraction=0.5"
+BFGS = "HiddenLayers=N+5:TrainingMethod=BFGS:UseRegulator"
 # The title, the method and its options, and the number of training events.
 SPEED = [
     ("Grad, 500 trees of depth 4", "BDT", f"NTrees=500:{GRAD}", 16_000),
     ("the same", "BDT", f"NTrees=500:{GRAD}", 100_000),
     ("the same, bagged", "BDT", f"NTrees=500:{GRAD}:{BAGGED}", 16_000),
-    ("the same, randomised trees", "BDT", f"NTrees=500:{GRAD}:UseRandomisedTrees:!UsePoissonNvars", 16_000),
+    ("the same, randomised trees", "BDT", f"NTrees=500:{GRAD}:UseRandomisedTrees", 16_000),
     ("AdaBoost, 500 trees of depth 3", "BDT", "NTrees=500:MinNodeSize=2.5%", 16_000),
     ("SVM, RBF", "SVM", "Gamma=0.25", 16_000),
     ("MLP, N+5, 100 cycles", "MLP", "NCycles=100:HiddenLayers=N+5", 16_000),
+    ("the same with BFGS and `UseRegulator`", "MLP", f"NCycles=100:{BFGS}", 16_000),
 ]
 QUALITY = [
     ("Grad", "BDT", f"NTrees=200:{GRAD}"),
@@ -61,6 +64,28 @@ def libsvm_seconds(events, train):
     start = time.process_time()
     SVC(C=1, gamma=0.25, tol=0.02, class_weight="balanced", cache_size=2000).fit(x, events.label[train])
     return time.process_time() - start
+
+
+def lightgbm():
+    """The best of three turns for each, binning included. The AUC is the mean over those, each on another fold."""
+    print("| Grad, depth 4 | Trees | LightGBM, s | fast, s | Ratio | AUC, fast − LightGBM |\n|---|---|---|---|---|---|")
+    for count, trees in ((8000, 500), (100_000, 500), (1_000_000, 200)):
+        events = samples.higgsml() if count == 8000 else samples.generated(count * 5 // 4)
+        method, rows, turns = cv.BDT(f"NTrees={trees}:{GRAD}", engine="fast"), np.arange(len(events)), []
+        for fold in range(3):
+            train, validation = rows[rows % 5 != fold], rows[fold::5]
+            turns.append([lightgbm_fit(events, trees, train, validation), fit(events, method, train, validation)])
+        (slow, fast), (reference, auc) = np.min(turns, axis=0)[:, 0], np.mean(turns, axis=0)[:, 1]
+        cells = f"{trees} | {slow:.3g} | {fast:.3g} | {slow / fast:.1f}× | {auc - reference:+.4f}"
+        print(f"| {count:,} × {events.x.shape[1]} | {cells} |", flush=True)
+
+
+def lightgbm_fit(events, trees, train, validation):
+    training = events.x[train], events.label[train], peers.balanced(events.weight[train], events.label[train])
+    start = time.process_time()
+    booster = peers.lightgbm_fit(*training, trees)
+    seconds, scores = time.process_time() - start, booster.predict(events.x[validation], num_threads=1)
+    return seconds, roc_auc_score(events.label[validation], scores, sample_weight=events.weight[validation])
 
 
 def speed():
@@ -103,7 +128,7 @@ def quality():
 
 
 if __name__ == "__main__":
-    for table in (speed, quality):
-        if sys.argv[1:] in ([], [table.__name__]):
+    for table in (lightgbm, speed, quality):
+        if table.__name__ in sys.argv[1:] or not sys.argv[1:]:
             table()
             print()

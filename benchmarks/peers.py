@@ -1,51 +1,82 @@
 """What a user would write without tmvacv. Each takes a file from samples.write, and prints its mean AUC.
 
 python peers.py optuna FILE
+python peers.py lightgbm FILE                 (prints the seconds of its five fits, and then the AUC)
 python peers.py tmva FILE FOLDS OPTIONS...    (each an option string for a BDT)
 """
 
 import os
 import sys
+import time
 
 import numpy as np
 
 
-def optuna_and_lightgbm(path):
+def lightgbm_fit(x, label, weight, trees, depth=4, rate=0.1, leaf=2.5):
+    """On one thread, with the 64 bins that the fast engine has for 16 or more inputs. `leaf` is in percent."""
     import lightgbm
-    import optuna
+
+    options = {
+        "objective": "binary",
+        "max_depth": depth,
+        "num_leaves": 2**depth,
+        "learning_rate": rate,
+        "min_data_in_leaf": int(leaf / 100 * len(x)),
+        "max_bin": 64,
+        "num_threads": 1,
+        "verbosity": -1,
+    }
+    return lightgbm.train(options, lightgbm.Dataset(x, label, weight=weight), trees)
+
+
+def balanced(weight, label):
+    return weight / np.bincount(label, weight)[label] * len(label) / 2
+
+
+def read(path):
     import uproot
-    from sklearn.metrics import roc_auc_score
 
     trees = [uproot.open(path)[tree].arrays(library="np") for tree in ("signal", "background")]
     columns = {name: np.concatenate([tree[name] for tree in trees]) for name in trees[0]}
     label = np.repeat([1, 0], [len(tree["w"]) for tree in trees])
     weight, fold = columns.pop("w"), columns.pop("id") % 5
-    weight = weight / np.bincount(label, weight)[label] * len(label) / 2
-    x = np.column_stack(list(columns.values()))
+    return np.column_stack(list(columns.values())), label, balanced(weight, label), fold
+
+
+def five_folds(x, label, weight, fold, **options):
+    """The seconds of the fits alone, and the mean AUC."""
+    from sklearn.metrics import roc_auc_score
+
+    seconds, aucs = 0, []
+    for held_out in (fold == k for k in range(5)):
+        training = x[~held_out], label[~held_out], weight[~held_out]
+        start = time.perf_counter()
+        booster = lightgbm_fit(*training, **options)
+        seconds += time.perf_counter() - start
+        scores = booster.predict(x[held_out], num_threads=1)
+        aucs.append(roc_auc_score(label[held_out], scores, sample_weight=weight[held_out]))
+    return seconds, np.mean(aucs)
+
+
+def bare_lightgbm(path):
+    import lightgbm  # noqa: F401 (outside the time taken)
+
+    print(*five_folds(*read(path), trees=300))
+
+
+def optuna_and_lightgbm(path):
+    import optuna
+
+    events = read(path)
 
     def objective(trial):
-        depth, count = trial.suggest_int("depth", 2, 6), trial.suggest_int("trees", 100, 600)
-        options = {
-            "objective": "binary",
-            "max_depth": depth,
-            "num_leaves": 2**depth,
-            "learning_rate": trial.suggest_float("rate", 0.02, 0.3, log=True),
-            "min_data_in_leaf": int(trial.suggest_float("leaf", 0.5, 5, log=True) / 100 * 0.8 * len(x)),
-            "max_bin": 64,
-            "num_threads": 1,
-            "verbosity": -1,
-        }
-        aucs = []
-        for held_out in (fold == k for k in range(5)):
-            booster = lightgbm.train(
-                options, lightgbm.Dataset(x[~held_out], label[~held_out], weight=weight[~held_out]), count
-            )
-            aucs.append(
-                roc_auc_score(
-                    label[held_out], booster.predict(x[held_out], num_threads=1), sample_weight=weight[held_out]
-                )
-            )
-        return np.mean(aucs)
+        return five_folds(
+            *events,
+            depth=trial.suggest_int("depth", 2, 6),
+            trees=trial.suggest_int("trees", 100, 600),
+            rate=trial.suggest_float("rate", 0.02, 0.3, log=True),
+            leaf=trial.suggest_float("leaf", 0.5, 5, log=True),
+        )[1]
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=1), direction="maximize")
@@ -77,4 +108,4 @@ def cross_validation(path, folds, *option_strings):
 
 
 if __name__ == "__main__":
-    {"optuna": optuna_and_lightgbm, "tmva": cross_validation}[sys.argv[1]](*sys.argv[2:])
+    {"optuna": optuna_and_lightgbm, "lightgbm": bare_lightgbm, "tmva": cross_validation}[sys.argv[1]](*sys.argv[2:])

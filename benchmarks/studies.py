@@ -1,6 +1,6 @@
 """Prints the tables of whole studies in docs/speed.md. Each figure is a command's wall time, start-up included.
 
-Give "tuned", "runs", "overhead" or "sizes" for some of the tables only.
+Give "tuned", "runs", "million", "overhead" or "sizes" for some of the tables only.
 """
 
 import json
@@ -27,8 +27,8 @@ RANGES = {
 }
 
 
-def timed(command, cores=1):
-    """The seconds on so many cores, the peak GB of all its processes together, and its last line."""
+def timed(command, cores=1, watch_memory=False):
+    """The seconds on so many cores, the peak GB of all its processes together if that is watched, and its last line."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         allowed, start, peak = sorted(os.sched_getaffinity(0))[:cores], time.perf_counter(), 0
         process = psutil.Popen(
@@ -36,7 +36,7 @@ def timed(command, cores=1):
         )
         while True:
             try:
-                if process.wait(0.05):
+                if process.wait(0.2 if watch_memory else None):
                     errors.seek(0)
                     raise subprocess.SubprocessError(f"{command} failed:\n{errors.read()}")
                 break
@@ -48,19 +48,20 @@ def timed(command, cores=1):
 
 
 def resident(process):
+    """Memory that processes share counts once."""
     try:
-        return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
+        return sum(each.memory_full_info().pss for each in [process, *process.children(recursive=True)])
     except psutil.NoSuchProcess:
         return 0
 
 
-def run(events, method, workers=1, split=FIVE_FOLDS, **more):
-    """The seconds and peak GB of `tmvacv run --no-report`, and the method's summary."""
+def run(events, method, workers=1, split=FIVE_FOLDS, report=False, watch_memory=False, **more):
+    """The seconds and peak GB of `tmvacv run`, and the method's summary."""
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder, "study.yml")
         study.write_text(json.dumps({"version": 1, "events": events, "split": split, "methods": {"m": method}} | more))
-        options = ["-o", f"{folder}/run", "-j", str(workers), "--no-report", "-q"]
-        seconds, peak, _ = timed([sys.executable, "-m", "tmvacv", "run", study, *options], workers)
+        options = ["-o", f"{folder}/run", "-j", str(workers), "--report" if report else "--no-report", "-q"]
+        seconds, peak, _ = timed([sys.executable, "-m", "tmvacv", "run", study, *options], workers, watch_memory)
         return seconds, peak, json.loads(Path(folder, "run", "summary.json").read_text())["methods"]["m"]
 
 
@@ -106,17 +107,24 @@ def overhead(higgsml):
     print(f"| 8 trials × 5 folds, `-j 2` | {two:.3g} | `-j 1` | {one:.3g} | {one / two:.2f}× as fast |")
 
 
+def million(_):
+    events = samples.write(samples.generated(1_000_000), Path("sized.root").absolute())
+    ours, _, summary = run(events, {"type": "BDT", "options": GRAD, "engine": "fast"}, report=True)
+    seconds, their_auc = map(float, timed([*PEERS, "lightgbm", events["signal"]["files"]])[2].split())
+    print("| Five folds, 1,000,000 × 20 | Seconds | AUC | Ratio |\n|---|---|---|---|")
+    print(f"| `tmvacv run`, report included | {ours:.3g} | {auc(summary):.4f} | |")
+    print(f"| five LightGBM fits alone | {seconds:.3g} | {their_auc:.4f} | {seconds / ours:.2f}× |")
+
+
 def sizes(_):
-    print("| `engine: fast`, 20 inputs | Events | Seconds | Peak GB |\n|---|---|---|---|")
-    bdt, svm = {"type": "BDT", "options": GRAD}, {"type": "SVM", "Gamma": 1}
-    for title, count, method, split in (
-        ("Grad, 300 trees, five folds", 100_000, bdt, FIVE_FOLDS),
-        ("Grad, 300 trees, five folds", 1_000_000, bdt, FIVE_FOLDS),
-        ("SVM, one fit to 100,000", 125_000, svm, {"type": "HoldOut", "validation": 0.2, "test": 0, "swap": False}),
-    ):
-        events = samples.write(samples.generated(count), Path("sized.root").absolute())
-        seconds, peak, _ = run(events, method | {"engine": "fast"}, split=split)
-        print(f"| {title} | {count:,} | {seconds:.3g} | {peak:.2f} |", flush=True)
+    print("| `engine: fast`, report included | Events × inputs | Seconds | Peak GB |\n|---|---|---|---|")
+    bdt = "Grad, 100 trees, five folds, `-j 2`", {"type": "BDT", "options": GRAD.replace("300", "100")}, 2, FIVE_FOLDS
+    hold_out = {"type": "HoldOut", "validation": 0.2, "test": 0, "swap": False}
+    svm = "SVM, one fit to 100,000 events", {"type": "SVM", "Gamma": 1}, 1, hold_out
+    for count, width, (title, method, workers, split) in ((10**6, 30, bdt), (10**7, 30, bdt), (125_000, 20, svm)):
+        events = samples.write(samples.generated(count, width), Path("sized.root").absolute())
+        seconds, peak, _ = run(events, method | {"engine": "fast"}, workers, split, report=True, watch_memory=True)
+        print(f"| {title} | {count:,} × {width} | {seconds:.3g} | {peak:.2f} |", flush=True)
 
 
 def main():
@@ -125,9 +133,10 @@ def main():
         os.chdir(folder)  # TMVA writes into the working directory
         higgsml = samples.write(events, Path("higgsml.root").absolute())
         small = samples.write(samples.generated(2000), Path("small.root").absolute())
-        for kind, options in (("BDT", "NTrees=9"), ("MLP", "NCycles=3"), ("SVM", "C=1")):
-            run(small, {"type": kind, "options": options, "engine": "fast"})  # numba compiles once for all runs
-        for table in (tuned, runs, overhead, sizes):
+        # numba compiles once for all runs.
+        for method in (RANGES, {"type": "BDT"}, {"type": "MLP", "NCycles": 3}, {"type": "SVM"}):
+            run(small, method | {"engine": "fast"}, search={"trials": 2})
+        for table in (tuned, runs, million, overhead, sizes):
             if table.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 table(higgsml)
                 print(flush=True)
