@@ -1,20 +1,24 @@
 """Saves plots as PNG and PDF, for the page to show."""
 
 import base64
+import functools
+import gc
 import io
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from tmvacv.report.style import SIZE, house_style
 from tmvacv.support.files import write
 
-_COLUMNS, _PANELS = 4, 16
+COLUMNS, _PANELS = 4, 16
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,21 @@ class Picture:
     png: str  # in base 64, so that the page stands alone
     wide: bool
     failure: str = ""
+
+
+def new_figure(size: tuple[float, float], layout: Literal["constrained"] | None = "constrained") -> Figure:
+    # No pyplot: it would choose a window system, and keep every figure alive.
+    figure = Figure(size, dpi=110, layout=layout)
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def grid_size(panels: int) -> tuple[float, float]:
+    return 2 * SIZE[0], 2.5 * -(-panels // COLUMNS) + 0.4
+
+
+def add_legend(figure: Figure, like: Axes) -> None:
+    figure.legend(*like.get_legend_handles_labels(), loc="outside upper left", ncols=5, columnspacing=0.6)
 
 
 @dataclass(frozen=True)
@@ -39,50 +58,75 @@ class Gallery:
         self, name: str, caption: str, draw: Callable[..., Any], *arguments: Any, items: Sequence[str]
     ) -> Iterator[Picture]:
         """A small panel for each item, on as many figures as it takes, each with one legend."""
-        pages = -(-len(items) // _PANELS)
-        for page in range(pages):
-            shown = items[page * _PANELS : (page + 1) * _PANELS]
-            columns = _COLUMNS if len(items) > 2 else 1
-            rows = -(-len(shown) // columns)
 
-            def fill(figure: Figure, shown: Sequence[str] = shown, rows: int = rows, columns: int = columns) -> None:
-                for index, item in enumerate(shown, 1):
-                    ax = draw(
-                        *arguments,
-                        item,
-                        ax=figure.add_subplot(rows, columns, index),
-                        legend=False,
-                    )
-                figure.legend(*ax.get_legend_handles_labels(), loc="outside upper left", ncols=5, columnspacing=0.6)
+        def page(shown: Sequence[str]) -> Figure:
+            size, columns = (grid_size(len(shown)), COLUMNS) if len(items) > 2 else (SIZE, 1)
+            figure, rows = new_figure(size), -(-len(shown) // columns)
+            for index, item in enumerate(shown, 1):
+                ax = draw(*arguments, item, ax=figure.add_subplot(rows, columns, index), legend=False)
+            add_legend(figure, ax)
+            return figure
 
-            size = (2 * SIZE[0], 2.5 * rows + 0.4) if len(items) > 2 else SIZE
-            yield self.figure(f"{name}_{page + 1}" if pages > 1 else name, caption, size, fill)
+        return self.pages(name, caption, page, items)
+
+    def pages(
+        self, name: str, caption: str, make: Callable[[Sequence[str]], Figure], items: Sequence[str]
+    ) -> Iterator[Picture]:
+        for page, start in enumerate(range(0, len(items), _PANELS), 1):
+            numbered = f"{name}_{page}" if len(items) > _PANELS else name
+            yield self.save(numbered, caption, functools.partial(make, items[start : start + _PANELS]))
 
     def figure(self, name: str, caption: str, size: tuple[float, float], fill: Callable[[Figure], Any]) -> Picture:
-        # No pyplot: it would choose a window system, and keep every figure alive.
-        with house_style(), warnings.catch_warnings():
+        def make() -> Figure:
+            fill(figure := new_figure(size))
+            return figure
+
+        return self.save(name, caption, make)
+
+    def save(self, name: str, caption: str, make: Callable[[], Figure]) -> Picture:
+        with house_style(), warnings.catch_warnings(), _collecting_at_the_end():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # a box in a label is plain to see
-            figure = Figure(size, dpi=110, layout="constrained")
-            FigureCanvasAgg(figure)
-            fill(figure)
-            engine = figure.get_layout_engine()
-            assert engine is not None
-            engine.execute(figure)  # once, and not again for each format
-            figure.set_layout_engine(None)
-            png, pdf = io.BytesIO(), io.BytesIO()
-            figure.savefig(png, format="png", dpi=110)
-            figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-        write(self.folder / f"{name}.png", png.getvalue())
-        write(self.folder / f"{name}.pdf", pdf.getvalue())
-        return Picture(name, caption, base64.b64encode(png.getvalue()).decode(), size[0] > 1.3 * SIZE[0])
+            png, pdf, width = _rendered(make())
+        write(self.folder / f"{name}.png", png)
+        write(self.folder / f"{name}.pdf", pdf)
+        return Picture(name, caption, base64.b64encode(png).decode(), width > 1.3 * SIZE[0])
+
+
+def _rendered(figure: Figure) -> tuple[bytes, bytes, float]:
+    """As PNG and as PDF, and its width in inches."""
+    # matplotlib measures all tick labels whenever it places a label or a title. Spare it that where nothing can move.
+    for axis in (axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis) if not axis.label.get_text()):
+        axis.set_label_coords(0.5, 0.5)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)  # once, and not again for each format
+        figure.set_layout_engine(None)
+    for ax in figure.axes:
+        if ax.title.get_position()[1] == 1:
+            ax.set_title(ax.get_title("center"), loc="center", y=1)
+    png, pdf = io.BytesIO(), io.BytesIO()
+    figure.savefig(png, format="png", dpi=110)
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return png.getvalue(), pdf.getvalue(), figure.get_figwidth()
+
+
+@contextmanager
+def _collecting_at_the_end() -> Iterator[None]:
+    """A figure makes so many objects that Python would search all of its memory for garbage, again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class TolerantGallery(Gallery):
     """A plot that fails becomes a picture with its `failure`."""
 
-    def figure(self, name: str, caption: str, size: tuple[float, float], fill: Callable[[Figure], Any]) -> Picture:
+    def save(self, name: str, caption: str, make: Callable[[], Figure]) -> Picture:
         try:
-            return super().figure(name, caption, size, fill)
+            return super().save(name, caption, make)
         except OSError:
             raise
         except Exception as error:

@@ -1,6 +1,7 @@
-"""ROOT histograms for uproot to write."""
+"""Weighted histograms, and their form for uproot to write."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,43 @@ from uproot.writing import identify
 
 from tmvacv.support.values import Array
 
+_BLOCK = 2**15  # values that fit the processor's cache
 
-def filled(title: str, values: Array, weight: Array, bins: int, low: float, high: float) -> Any:
-    values = values.astype(np.float64)  # a narrow range has too few floats for the bins' edges
-    heights, squares = (np.histogram(values, bins, (low, high), weights=weight**power)[0] for power in (1, 2))
-    heights = np.maximum(heights, 0)  # TMVAGui's KS test draws toys from the histogram, and fails on a negative bin
-    moments = weight.sum(), np.square(weight).sum(), weight @ values, weight @ np.square(values)
-    axis = identify.to_TAxis("xaxis", title, bins, low, high)
-    return identify.to_TH1x(None, title, np.pad(heights, 1), len(values), *moments, np.pad(squares, 1), axis)
+
+@dataclass(frozen=True)
+class Histogram:
+    """Σw and Σw² in equal bins. `moments` are Σw, Σw², Σwx and Σwx² of all `entries`."""
+
+    edges: Array
+    sums: Array
+    squares: Array
+    moments: Array
+    entries: int
+
+    @classmethod
+    def of(cls, values: Array, weight: Array, bins: int, low: float, high: float) -> "Histogram":
+        """It has the bins of np.histogram, in a third of the time."""
+        edges = np.histogram_bin_edges(np.empty(0), bins, (low, high))
+        # Bin 0 and the last one are for what lies outside. The highest edge belongs to the bin below it.
+        lower = np.r_[-np.inf, edges[:-1], np.nextafter(edges[-1], np.inf)]
+        scale = bins / (edges[-1] - edges[0])
+        sums, squares, moments = np.zeros(bins + 2), np.zeros(bins + 2), np.zeros(2)
+        for start in range(0, len(values), _BLOCK):
+            x, w = values[start : start + _BLOCK].astype(np.float64), weight[start : start + _BLOCK]
+            # Rounding may move a value into the next bin, so take the nearest edge, and compare with that.
+            index = np.fmin(np.fmax((x - edges[0]) * scale + 1.5, 1), bins + 1).astype(np.intp)
+            index -= ~(x >= lower.take(index))
+            sums += np.bincount(index, w, bins + 2)
+            squares += np.bincount(index, w * w, bins + 2)
+            moments += np.einsum("i,i", w, x), np.einsum("i,i,i", w, x, x)
+        return cls(edges, sums[1:-1], squares[1:-1], np.r_[sums.sum(), squares.sum(), moments], len(values))
+
+
+def filled(title: str, histogram: Histogram) -> Any:
+    heights = np.maximum(histogram.sums, 0)  # TMVAGui's KS test draws toys from it, and fails on a negative bin
+    axis = identify.to_TAxis("xaxis", title, len(heights), histogram.edges[0], histogram.edges[-1])
+    squares = np.pad(histogram.squares, 1)
+    return identify.to_TH1x(None, title, np.pad(heights, 1), histogram.entries, *histogram.moments, squares, axis)
 
 
 def curve(title: str, heights: Array, low: float, high: float) -> Any:

@@ -13,6 +13,7 @@ from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
 from tmvacv.evaluation.diagnostics.spectators import Spectators
 from tmvacv.report.conclusion import conclusion, snippets
 from tmvacv.report.gallery import Gallery, Picture, TolerantGallery
+from tmvacv.report.input_pages import InputPages
 from tmvacv.report.plots import inputs, overtraining, power, search
 from tmvacv.report.style import SIZE
 from tmvacv.run import overview, tables
@@ -155,11 +156,11 @@ def _method(result: Result, name: str, gallery: Gallery) -> Section:
 
 def _after_cut(result: Result, name: str) -> Table:
     stored, metric = result.stored, power.cut_metric(result)
-    columns, cut = stored.columns, result[name].validation[metric.name]["cut"]
+    cut = result[name].validation[metric.name]["cut"]
     rows = []
     for index, sample in enumerate(result.summary["events"]["samples"]):
-        in_sample = (columns["sample"] == index) & np.isfinite(columns[name])
-        weight, passes = columns["weight"][in_sample], columns[name][in_sample] >= cut
+        in_sample = (stored.column("sample") == index) & np.isfinite(stored.column(name))
+        weight, passes = stored.column("weight")[in_sample], stored.column(name)[in_sample] >= cut
         scale = sample["sum_of_weights"] / weight.sum() if weight.sum() else 1
         error = abs(scale) * np.sqrt(np.square(weight[passes]).sum())
         after = value_record(scale * weight[passes].sum(), error, freedom=passes.sum() - 1)
@@ -177,7 +178,10 @@ def _events(result: Result, gallery: Gallery) -> Section:
         "The inputs on the non-test events, each class with unit area. "
         "Far tails and placeholders such as −999 are off the axis."
     )
-    pictures += gallery.grids("inputs", caption, inputs.variable, result, items=names)
+    if len(names) > 2:
+        pictures += gallery.pages("inputs", caption, InputPages(result).figure, names)
+    else:
+        pictures += gallery.grids("inputs", caption, inputs.variable, result, items=names)
     if len(names) > 1:
         side = float(np.clip(2.5 + 0.16 * len(names), SIZE[1], 11))
         caption = "Weighted linear correlations between the inputs."

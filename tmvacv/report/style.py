@@ -12,6 +12,7 @@ import mplhep
 import numpy as np
 from matplotlib.axes import Axes
 
+from tmvacv.report.histograms import Histogram
 from tmvacv.support.values import Array
 from tmvacv.tasks.task import Task
 
@@ -111,22 +112,30 @@ def headroom(ax: Axes, share: float) -> None:
 
 def density(values: Array, weight: Array, edges: Array) -> tuple[Array, Array]:
     """A histogram of unit area, and its errors. What lies outside is counted in the area but not shown."""
-    values, norm = values.astype(np.float64), weight.sum() * np.diff(edges)
-    sums, squares = (np.histogram(values, len(edges) - 1, (edges[0], edges[-1]), weights=weight**n)[0] for n in (1, 2))
-    return sums / norm, np.sqrt(squares) / norm
+    histogram, norm = Histogram.of(values, weight, len(edges) - 1, edges[0], edges[-1]), weight.sum() * np.diff(edges)
+    return histogram.sums / norm, np.sqrt(histogram.squares) / norm
 
 
 def bulk(values: Array) -> tuple[float, float]:
     """The range of the values, short of far tails."""
-    low, high = np.quantile(values, [0.005, 0.995])
+    return _bulk_of_sorted(np.sort(values))
+
+
+def _bulk_of_sorted(ordered: Array) -> tuple[float, float]:
+    low, high = (_quantile(ordered, share) for share in (0.005, 0.995))
     reach = 0.1 * (high - low) or np.inf
-    return max(low - reach, values.min()), min(high + reach, values.max())
+    return max(low - reach, ordered[0]), min(high + reach, ordered[-1])
+
+
+def _quantile(ordered: Array, share: float) -> float:
+    below, rest = divmod(share * (len(ordered) - 1), 1)
+    return np.quantile(ordered[int(below) : int(below) + 2], rest)
 
 
 def bin_edges(values: Array, bins: int = 30) -> Array:
     """Equal bins over the bulk of the values, leaving out far tails and a placeholder such as −999."""
-    values = values[np.isfinite(values)][:: 1 + len(values) // 200_000].astype(np.float64)
-    distinct = np.unique(values)
+    values = np.sort(values[np.isfinite(values)][:: 1 + len(values) // 200_000]).astype(np.float64)
+    distinct = values[np.diff(values, prepend=-np.inf) > 0]
     if len(distinct) > 3:
         inner = distinct[-2] - distinct[1]
         lonely = [
@@ -139,7 +148,7 @@ def bin_edges(values: Array, bins: int = 30) -> Array:
         return np.array([0.0, 1.0])
     if np.ptp(distinct) <= bins and (distinct == np.round(distinct)).all() and abs(distinct[0]) < 2**52:
         return np.arange(distinct[0] - 0.5, distinct[-1] + 1)
-    low, high = bulk(values)
+    low, high = _bulk_of_sorted(values)
     return np.linspace(low, high, bins + 1) if high > low else low + np.array([-0.5, 0.5]) * (abs(low) or 1)
 
 

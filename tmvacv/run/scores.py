@@ -1,9 +1,11 @@
 """scores.root: the trees that a study writes, and the scores that are read back from them."""
 
 import functools
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +13,17 @@ from tmvacv.errors import InputError, suggest
 from tmvacv.events.table import Events
 from tmvacv.events.variable import parse_variables
 from tmvacv.models.tmva_xml.weight_file import internal_name
-from tmvacv.run.layout import SCORES, Trees, read_tree
+from tmvacv.run.layout import SCORES, DamagedFile, Trees
 from tmvacv.run.summary import Summary, class_shares, task_of
 from tmvacv.splits.folds import Folds, Part
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored, independent_units
+from tmvacv.support.files import BASKET, was_closed
 from tmvacv.support.values import Array
 from tmvacv.training.members import Trained
+
+_HELD = 2**27  # bytes of a tree that are in memory at a time
+_BLOCK = 4096  # events whose inputs fit the processor's cache
 
 
 def average_branch(method: str) -> str:
@@ -57,37 +63,123 @@ class ModelScores:
     unseen: Array
 
 
+class StoredTree(Mapping[str, Array]):
+    """A tree's columns, of which only one group is in memory at a time. A small tree is a single group.
+
+    branches: each column's branch; by default all, under their own names.
+    """
+
+    def __init__(
+        self, path: Path, name: str, branches: Mapping[str, str] | None = None, *, read_ahead: bool = True
+    ) -> None:
+        self._path, self._name, self._given, self._read_ahead = path, name, branches, read_ahead
+        self._held: dict[str, Array] = {}
+
+    @functools.cached_property
+    def _branches(self) -> Mapping[str, str]:
+        if self._given is not None:
+            return self._given
+        with self._opened() as tree:
+            return {branch.name: branch.name for branch in tree.branches}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._branches)
+
+    def __len__(self) -> int:
+        return len(self._branches)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._branches
+
+    def __getitem__(self, key: str) -> Array:
+        if key in self._held:
+            return self._held[key]
+        branch, self._held = self._branches[key], {}
+        with self._opened() as tree:
+            if not self._read_ahead:
+                return tree[branch].array(library="np")
+            keys, size = list(self), max(1, _HELD // (tree.num_entries * self._itemsize(tree)))
+            group = keys[keys.index(key) // size * size :][:size]
+            self._held = {each: tree[self._branches[each]].array(library="np") for each in group}
+        return self._held[key]
+
+    def chunks(self) -> Iterator[tuple[int, int, list[Array]]]:
+        """The first row, the end and all columns of one stretch of rows after another."""
+        if len(self._held) < len(self):
+            with self._opened() as tree:
+                branches, total = [tree[name] for name in self._branches.values()], tree.num_entries
+                if total * len(self) * self._itemsize(tree) > _HELD:
+                    self._held = {}
+                    for start in range(0, total, BASKET):
+                        stop = min(start + BASKET, total)
+                        yield start, stop, [each.array(None, start, stop, library="np") for each in branches]
+                    return
+                self._held = {key: each.array(library="np") for key, each in zip(self, branches, strict=True)}
+        columns = list(self._held.values())
+        for start in range(0, total := len(columns[0]), BASKET):
+            yield start, min(start + BASKET, total), [column[start : start + BASKET] for column in columns]
+
+    @staticmethod
+    def _itemsize(tree: Any) -> int:
+        return int(tree.branches[-1].interpretation.itemsize)
+
+    @contextmanager
+    def _opened(self) -> Iterator[Any]:
+        import uproot
+
+        try:
+            # Given a name, uproot would split it at a colon.
+            with self._path.open("rb") as stream, uproot.open(stream, array_cache=None) as file:
+                if not was_closed(file, self._path):
+                    raise EOFError("it is cut short")
+                yield file[self._name]
+        except PermissionError as error:
+            raise InputError(f'cannot read "{self._path}": {error.strerror}') from None
+        except MemoryError:
+            raise
+        except Exception as error:  # each decompressor has errors of its own
+            raise DamagedFile.at(self._path, error) from None
+
+
 class StoredScores:
+    """Reads only the branches that are asked for. `inputs` has the variables by their names."""
+
     def __init__(self, directory: Path, summary: Summary) -> None:
-        self._path = directory / SCORES
+        path = directory / SCORES
         self._summary = summary
         self.task = task_of(summary)
         self.variables = parse_variables(summary["events"]["variables"], "variables")
+        self.inputs = StoredTree(path, "inputs", {each.name: f"v{j}" for j, each in enumerate(self.variables)})
+        self._scores, self._members = StoredTree(path, "scores", read_ahead=False), StoredTree(path, "members")
+        self._columns: dict[str, Array] = {}
+
+    def column(self, name: str) -> Array:
+        """A branch of the tree "scores"."""
+        if name not in self._columns:
+            self._columns[name] = self._scores[name]
+        return self._columns[name]
 
     @functools.cached_property
     def columns(self) -> dict[str, Array]:
-        return read_tree(self._path, "scores")
-
-    @functools.cached_property
-    def inputs(self) -> dict[str, Array]:
-        tree = read_tree(self._path, "inputs")
-        return {variable.name: tree[f"v{j}"] for j, variable in enumerate(self.variables)}
-
-    @functools.cached_property
-    def _members(self) -> dict[str, Array]:
-        return read_tree(self._path, "members")
+        return {name: self.column(name) for name in self._scores}
 
     @functools.cached_property
     def pool(self) -> Array:
-        return np.flatnonzero(~self.columns["is_test"])
+        return np.flatnonzero(~self.column("is_test"))
 
     @functools.cached_property
     def test(self) -> Array:
-        return np.flatnonzero(self.columns["is_test"])
+        return np.flatnonzero(self.column("is_test"))
+
+    @functools.cached_property
+    def pool_by_class(self) -> dict[int, tuple[Array, Array]]:
+        """For each label, the rows and the weights of its non-test events."""
+        rows = {label: self.pool[self.column("label")[self.pool] == label] for label in self.task.classes.values()}
+        return {label: (own, self.column("weight")[own]) for label, own in rows.items()}
 
     def validated(self, method: str) -> Array:
         """The non-test rows that have an out-of-fold score."""
-        return self.pool[np.isfinite(self.columns[method][self.pool])]
+        return np.flatnonzero(np.isfinite(self.column(method)) & ~self.column("is_test"))
 
     def roles(self, method: str) -> list[str]:
         """The distinct models of a method."""
@@ -109,36 +201,61 @@ class StoredScores:
         else:
             index = int(role.removeprefix("fold")) if role.startswith("fold") else summary["best_member"]
             repeat, fold = divmod(index, split.get("k", 1))
-            folds = self._members[f"_fold_{repeat}"] if repeat else self.columns["fold"]
+            folds = self._members[f"_fold_{repeat}"] if repeat else self.column("fold")
             scores = self._members[f"{method}_{index}"]
             part = Part.holding_out(role, self.pool, folds[self.pool] == fold)
         return ModelScores(scores, *part.seen_and_unseen(self.test))
 
     def scored(self, method: str, scores: Array, rows: Array) -> Scored:
+        """Enough for curves and histograms."""
         return Scored(
             scores[rows],
-            self.columns["label"][rows],
-            self.columns["weight"][rows],
+            self.column("label")[rows],
+            self.column("weight")[rows],
             SCALES[self._summary["methods"][method]["score"]],
             self._summary["study"]["events"]["balance"],
             yields=tuple(shares["sum_of_weights"] for shares in class_shares(self._summary).values()),
-            unit=self._unit[rows],
-            units=int(self._unit.max()) + 1,
-            sample=self.columns["sample"][rows],
+        )
+
+    def scored_with_units(self, method: str, scores: Array, rows: Array) -> Scored:
+        """For errors and tests, which must know the rows that are not independent."""
+        unit, sample = self._unit, self.column("sample")
+        return replace(
+            self.scored(method, scores, rows), unit=unit[rows], units=int(unit.max()) + 1, sample=sample[rows]
         )
 
     @functools.cached_property
     def _unit(self) -> Array:
-        ids = self.columns["event_id"]
-        return independent_units(self.columns["sample"], None if ids[0] < 0 else ids)
+        ids = self._scores["event_id"]
+        return independent_units(self.column("sample"), None if ids[0] < 0 else ids)
 
     def correlations(self, label: int) -> Array:
         """The inputs' weighted correlations in one class of the non-test events; NaN for a constant one."""
-        rows = self.pool[self.columns["label"][self.pool] == label]
-        share = self.columns["weight"][rows] / self.columns["weight"][rows].sum()
-        x = np.column_stack([column[rows] for column in self.inputs.values()]).astype(np.float64)
-        constant = np.ptp(x, axis=0) == 0
-        x -= share @ x
-        covariance = (x.T * share) @ x
-        spread = np.where(constant | (np.diag(covariance) <= 0), np.nan, np.sqrt(np.abs(np.diag(covariance))))
+        covariance = self._covariances[label]
+        spread = np.sqrt(np.where(np.diag(covariance) > 0, np.diag(covariance), np.nan))
         return covariance / np.outer(spread, spread)
+
+    @functools.cached_property
+    def _covariances(self) -> dict[int, Array]:
+        width, origins = len(self.variables), {}
+        means = {label: np.zeros(width) for label in self.pool_by_class}
+        products = {label: np.zeros((width, width)) for label in self.pool_by_class}
+        for label, x, weight in self._blocks_by_class():
+            # Measured from one of the events, the sums keep their precision, and a constant input gives exactly 0.
+            if label not in origins:
+                origins[label] = x[:, [np.abs(weight).argmax()]]
+            x -= origins[label]
+            means[label] += x @ weight
+            products[label] += (x * weight) @ x.T
+        totals = {label: weight.sum() for label, (_, weight) in self.pool_by_class.items()}
+        return {c: products[c] / total - np.outer(means[c] / total, means[c] / total) for c, total in totals.items()}
+
+    def _blocks_by_class(self) -> Iterator[tuple[int, Array, Array]]:
+        """A few thousand non-test events at a time: their label, their inputs × events, and their weights."""
+        for start, stop, columns in self.inputs.chunks():
+            for label, (rows, weight) in self.pool_by_class.items():
+                low, high = np.searchsorted(rows, [start, stop])
+                for first in range(low, high, _BLOCK):
+                    block = slice(first, min(first + _BLOCK, high))
+                    local = rows[block] - start
+                    yield label, np.array([column[local] for column in columns], np.float64), weight[block]

@@ -14,7 +14,7 @@ from tmvacv.errors import InputError
 from tmvacv.support.values import Array
 
 PARTIAL = ".partial-"
-_BASKET = 200_000  # entries
+BASKET = 100_000  # entries
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[str], overwrite: bool) -> None:
@@ -51,7 +51,11 @@ def root_file(path: Path) -> Iterator[Callable[[str], Any]]:
     import uproot
 
     # Given a name, uproot would split it at a colon.
-    with replacing(path) as partial, partial.open("w+b") as stream, uproot.recreate(stream) as file:
+    with (
+        replacing(path) as partial,
+        partial.open("w+b") as stream,
+        uproot.recreate(stream, compression=_compression()) as file,
+    ):
 
         @functools.cache
         def folder(name: str) -> Any:
@@ -60,6 +64,67 @@ def root_file(path: Path) -> Iterator[Callable[[str], Any]]:
             return folder(parent).mkdir(last) if name else file
 
         yield folder
+
+
+def _compression() -> Any:
+    """Zstandard, which is as small as zlib on floats and 15 times as fast.
+
+    uproot leaves out its checksum, without which a damaged file would give wrong numbers and no error.
+    """
+    import uproot
+    import xxhash
+
+    zstd = uproot.ZSTD(1)
+    unchecked = zstd.compress
+
+    def compress(data: bytes) -> bytes:
+        frame = bytearray(unchecked(data))
+        if not frame[4] & 4:  # the Content_Checksum_flag of RFC 8878
+            frame[4] |= 4
+            frame += (xxhash.xxh64_intdigest(data) % 2**32).to_bytes(4, "little")
+        return bytes(frame)
+
+    zstd.compress = compress  # uproot refuses a subclass
+    return zstd
+
+
+class TreeWriter:
+    """Fills a new TTree, basket by basket. Its branches are like these columns, of numbers or of texts."""
+
+    def __init__(self, folder: Callable[[str], Any], name: str, like: Mapping[str, Array]) -> None:
+        parent, _, last = name.rpartition("/")
+        self._texts = [key for key, column in like.items() if column.dtype.kind in "SU"]
+        self._longest = 0
+        types = {key: "string" if key in self._texts else column.dtype for key, column in like.items()}
+        # Assigning a dict would give an RNTuple, which a DataLoader and old ROOT versions cannot read.
+        self._tree = folder(parent).mktree(last, types)
+
+    def extend(self, columns: Mapping[str, Array]) -> None:
+        for start in range(0, len(next(iter(columns.values()))), BASKET):
+            basket = {key: column[start : start + BASKET] for key, column in columns.items()}
+            self._tree.extend(basket | {key: _as_awkward(basket[key]) for key in self._texts})
+            if self._texts:
+                self._keep_longest()
+
+    def _keep_longest(self) -> None:
+        """uproot declares the length of the last basket's longest text, and ROOT cuts all others down to that."""
+        written = self._tree._cascading
+        declared = written._metadata.get("fLen", 0)
+        self._longest = max(self._longest, declared)
+        if declared < self._longest:
+            written._metadata["fLen"] = self._longest
+            written.write_updates(self._tree.file.sink)
+
+
+def _as_awkward(texts: Array) -> Any:
+    """Without a Python object for each text."""
+    import awkward as ak
+
+    encoded = np.ascontiguousarray(texts if texts.dtype.kind == "S" else np.char.encode(texts))
+    letters = encoded.view(np.uint8)
+    content = ak.contents.NumpyArray(letters[letters > 0], parameters={"__array__": "char"})
+    offsets = ak.index.Index64(np.r_[0, np.cumsum(np.char.str_len(encoded))])
+    return ak.Array(ak.contents.ListOffsetArray(offsets, content, parameters={"__array__": "string"}))
 
 
 def was_closed(file: Any, path: Path) -> bool:
@@ -73,18 +138,9 @@ def write_root(
     """A ROOT file with trees given by their columns, and other objects by their folder and name."""
     with root_file(path) as folder:
         for name, columns in trees.items():
-            parent, _, last = name.rpartition("/")
-            types = {key: "string" if column.dtype.kind == "U" else column.dtype for key, column in columns.items()}
-            # Assigning a dict would give an RNTuple, which a DataLoader and old ROOT versions cannot read.
-            tree = folder(parent).mktree(last, types)
-            for start in range(0, len(next(iter(columns.values()))), _BASKET):
-                tree.extend({key: _basket(column[start : start + _BASKET]) for key, column in columns.items()})
+            TreeWriter(folder, name, columns).extend(columns)
         for name, contents in (objects or {}).items():
             folder(name).update(contents)
-
-
-def _basket(column: Array) -> Any:
-    return column.tolist() if column.dtype.kind == "U" else np.ascontiguousarray(column)
 
 
 def plain(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """The events that went in, and what the classifiers make of them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ MOST_BARS = 25
 _DIVERGING = LinearSegmentedColormap.from_list("tmvacv", [VERMILION, "white", BLUE])
 
 
-def _named(columns: dict[str, Any], name: str, what: str) -> Any:
+def _named(columns: Mapping[str, Any], name: str, what: str) -> Any:
     if name not in columns:
         raise InputError(f'there is no {what} "{name}"; {suggest(name, columns)}')
     return columns[name]
@@ -54,11 +55,11 @@ def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axe
     >>> ax = cv.plot.variable(cv.Result.load("run"), "x")
     """
     stored = result.stored
-    column = _named(stored.inputs, name, "variable")[stored.pool]
-    label, weight = stored.columns["label"][stored.pool], stored.columns["weight"][stored.pool]
-    edges, outside = bin_edges(column), []
+    column = _named(stored.inputs, name, "variable")
+    edges, outside = bin_edges(column[stored.pool]), []
     for (class_name, value, colour), dash in zip(coloured_classes(result.task), ("-", "--"), strict=True):
-        heights, _ = density(column[label == value], weight[label == value], edges)
+        rows, weight = stored.pool_by_class[value]
+        heights, _ = density(column[rows], weight, edges)
         ax.stairs(heights, edges, color=colour, linestyle=dash, linewidth=1.3, label=class_name)
         outside.append(1 - heights @ np.diff(edges))
     ax.set(xlim=(edges[0], edges[-1]), xlabel=literal(name, 30), ylabel="Density")
@@ -91,7 +92,7 @@ def correlations(result: Result, side: str = "signal", *, ax: Axes) -> Axes:
     step = 1 + len(names) // 80
     ax.set_xticks(range(0, len(names), step), names[::step], rotation=90, fontsize=size)
     ax.set_yticks(range(0, len(names), step), names[::step], fontsize=size)
-    ax.tick_params(length=0)
+    ax.tick_params(length=0, bottom=False, top=False, left=False, right=False)
     for (row, column), value in np.ndenumerate(matrix) if len(names) <= 12 else ():
         ax.text(column, row, "–" if np.isnan(value) else f"{round(value)}", ha="center", va="center", fontsize=8)
     ax.set_title(f"Correlations in {side}")
@@ -109,14 +110,15 @@ def yields(result: Result, *, ax: Axes) -> Axes:
     >>> ax = cv.plot.yields(cv.Result.load("run"))
     """
     stored, samples = result.stored, result.summary["events"]["samples"]
-    columns, split = stored.columns, result.summary["study"]["split"]
-    place = np.where(columns["is_test"], split.get("k", 1), columns["fold"]) + 1
+    split = result.summary["study"]["split"]
+    place = np.where(stored.column("is_test"), split.get("k", 1), stored.column("fold")) + 1
     names = ["training", *(f"fold {i}" if "k" in split else "validation" for i in range(split.get("k", 1))), "test"]
     used = np.flatnonzero(np.bincount(place, minlength=len(names)))
     for index, sample in enumerate(samples):
-        in_sample = columns["sample"] == index
+        in_sample = stored.column("sample") == index
         total, squares = (
-            np.bincount(place[in_sample], columns["weight"][in_sample] ** power, len(names))[used] for power in (1, 2)
+            np.bincount(place[in_sample], stored.column("weight")[in_sample] ** power, len(names))[used]
+            for power in (1, 2)
         )
         shift = 0.5 * (index - (len(samples) - 1) / 2) / len(samples)
         marker = {"color": line_style(index)["color"], "fmt": "os^vD"[index % 5]}
@@ -185,11 +187,11 @@ def spectator(result: Result, method: str, name: str, *, ax: Axes) -> Axes:
     >>> ax = cv.plot.spectator(cv.Result.load("run"), "bdt", "r")
     """
     stored = result.stored
-    column = stored.columns[_named(result.summary["events"]["spectators"], name, "spectator")]
+    column = stored.column(_named(result.summary["events"]["spectators"], name, "spectator"))
     ties = _named(Spectators.record_in(result[method].summary) or {}, name, "spectator")
     rows = stored.validated(method)
     rows = rows[np.isfinite(column[rows])]
-    events, column = stored.scored(method, stored.columns[method], rows), column[rows]
+    events, column = stored.scored(method, stored.column(method), rows), column[rows]
     edges, background = bin_edges(column, 20), ~events.is_signal
     centres = (edges[1:] + edges[:-1]) / 2
     for index, kept in enumerate((1, 0.5, 0.1)):
@@ -277,7 +279,7 @@ def surface(result: Result, method: str, model: str = "average", *, ax: Axes) ->
     if scale.threshold is not None and scores.min() < centre < scores.max():
         ax.contour(xs, ys, scores, [centre], colors=BLACK, linewidths=0.8)
     for (class_name, label, colour), marker in zip(coloured_classes(result.task), "ox", strict=True):
-        rows = stored.pool[stored.columns["label"][stored.pool] == label]
+        rows = stored.pool[stored.column("label")[stored.pool] == label]
         rows = rows[:: 1 + len(rows) // 400]
         ax.plot(x[rows], y[rows], marker, color=colour, markersize=2.5, markeredgewidth=0.7, label=class_name)
     name = "hold-out" if result.is_hold_out else model

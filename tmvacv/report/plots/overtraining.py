@@ -31,7 +31,8 @@ def overtraining(result: Result, method: str, model: str | None = None, *, ax: A
     shown = stored.of_model(method, role)
     if not len(shown.unseen):
         raise InputError(f"the {role} of {method} has trained on every event; reserve a test set to see this plot")
-    seen, unseen = (stored.scored(method, shown.scores, rows) for rows in (shown.seen, shown.unseen))
+    scored = stored.scored if role == "average" else stored.scored_with_units
+    seen, unseen = (scored(method, shown.scores, rows) for rows in (shown.seen, shown.unseen))
     tests = result[method].overtraining
     if role != "average":
         tests = overtraining_tests(result.task, [(seen, unseen)], result.summary["study"]["seed"])

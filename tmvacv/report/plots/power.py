@@ -42,8 +42,8 @@ def headline_events(result: Result, method: str) -> tuple[Scored, str]:
     """The average on the test set or, without one, the out-of-fold scores; and which it is."""
     stored = result.stored
     if len(stored.test):
-        return stored.scored(method, stored.columns[average_branch(method)], stored.test), "test set"
-    return stored.scored(method, stored.columns[method], stored.validated(method)), "validation events"
+        return stored.scored(method, stored.column(average_branch(method)), stored.test), "test set"
+    return stored.scored(method, stored.column(method), stored.validated(method)), "validation events"
 
 
 def _roc_axes(ax: Axes, curves: list[tuple[str | None, Array, dict[str, Any]]], reference: str) -> Axes:
@@ -171,7 +171,7 @@ def cuts(result: Result, method: str, *, ax: Axes) -> Axes:
     >>> ax = cv.plot.cuts(cv.Result.load("run"), "bdt")
     """
     stored, metric = result.stored, cut_metric(result)
-    samples = [(stored.scored(method, stored.columns[method], stored.validated(method)), "validation", "-")]
+    samples = [(stored.scored(method, stored.column(method), stored.validated(method)), "validation", "-")]
     if len(stored.test):
         samples.append((headline_events(result, method)[0], "test", "--"))
     panel = lower_panel(ax, 0.42)
