@@ -24,6 +24,11 @@ def is_worker() -> bool:
     return _is_worker
 
 
+def is_imported() -> bool:
+    """Whether ROOT has been started, by us or by the user."""
+    return sys.modules.get("ROOT") is not None
+
+
 @functools.cache
 def root() -> Any:
     # The interpreter runs the compiler to find its headers, and an environment that was not
@@ -48,7 +53,7 @@ def root() -> Any:
 @functools.cache
 def compiled(header: str) -> Any:
     """The C++ namespace `tmvacv`, with the given header of this folder declared in it."""
-    if header == "trees.h":
+    if header in ("trees.h", "branches.h"):
         compiled("expressions.h")
     if not root().gInterpreter.Declare(Path(__file__).with_name(header).read_text(encoding="utf-8")):
         raise MachineError(f"ROOT could not compile {header}; check that its C++ compiler is installed")

@@ -86,17 +86,18 @@ private:
 
 struct Scan {
    Long64_t total = 0;
-   std::vector<double> values; // kept entries × expressions that are not cuts
+   std::vector<float> inputs;  // kept entries × the first expressions that are not cuts
+   std::vector<double> values; // kept entries × the other ones
    std::vector<Long64_t> entries, ids;
    std::vector<Long64_t> rejected, missing; // dropped entries, by the expression that dropped them
    std::string problem, detail;
    int culprit = -1;
 };
 
-// The first nCuts expressions are cuts, and all but the first nUnwatched are NaN if they read one. With hasId the
-// last is also evaluated as a 64-bit integer.
-inline Scan ScanTree(TTree &tree, const std::vector<std::string> &texts, int nCuts, int nUnwatched, bool hasId,
-                     Long64_t start, Long64_t stop)
+// The first nCuts expressions are cuts, and all but the first nUnwatched are NaN if they read one. The next nInputs
+// become floats. With hasId the last is also evaluated as a 64-bit integer.
+inline Scan ScanTree(TTree &tree, const std::vector<std::string> &texts, int nCuts, int nUnwatched, int nInputs,
+                     bool hasId, Long64_t start, Long64_t stop)
 {
    Errors errors;
    const int n = texts.size();
@@ -159,7 +160,8 @@ inline Scan ScanTree(TTree &tree, const std::vector<std::string> &texts, int nCu
       }
       if (i < n)
          continue;
-      scan.values.insert(scan.values.end(), row.begin() + nCuts, row.end());
+      scan.inputs.insert(scan.inputs.end(), row.begin() + nCuts, row.begin() + nCuts + nInputs);
+      scan.values.insert(scan.values.end(), row.begin() + nCuts + nInputs, row.end());
       scan.entries.push_back(entry);
       if (!hasId)
          continue;

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,8 @@ class Reason:
 class Columns:
     """What one tree gave. `dropped` counts the other entries by their reason.
 
+    inputs: the first columns in float32, as TMVA holds them, if they were asked for so. `values` has the others in
+        float64. Either may be stored by rows or by columns.
     notes: what the user should know about the expressions.
     shortened: those notes that say that a kept entry has a list of which only the first element was read. TMVA reads
         it so too, which makes it right for applying a model, but nobody means to train on it.
@@ -56,6 +58,7 @@ class Columns:
     dropped: dict[Reason, int]
     notes: tuple[str, ...] = ()
     shortened: tuple[str, ...] = ()
+    inputs: Array = field(default_factory=lambda: np.empty((0, 0), np.float32))
 
 
 def read(
@@ -67,6 +70,7 @@ def read(
     last_is_id: bool,
     start: int = 0,
     stop: int = ALL,
+    inputs: int = 0,
     formulas: Mapping[str, str] | None = None,
     branches: Mapping[str, str] | None = None,
     known: list[str] | None = None,
@@ -91,7 +95,9 @@ def read(
     plain_cuts = sum(role != "label" for _, role in cuts)
     spelt[:plain_cuts] = [with_sound_logs(text, tree) for text in spelt[:plain_cuts]]
     with LOCK:
-        scan = compiled("trees.h").ScanTree(tree, strings(spelt), len(cuts), plain_cuts, last_is_id, start, stop)
+        scan = compiled("trees.h").ScanTree(
+            tree, strings(spelt), len(cuts), plain_cuts, inputs, last_is_id, start, stop
+        )
     if problem := str(scan.problem):
         if problem == "unreadable":
             raise InputError(f"{source} cannot be read to its end: {str(scan.detail).strip()}")
@@ -119,7 +125,8 @@ def read(
             dropped[Reason(f'lack a value for the {role} "{text}"', role, is_missing=True)] = int(missing)
     return Columns(
         total=int(scan.total),
-        values=_copy(scan.values, np.float64).reshape(-1, len(columns)),
+        values=_copy(scan.values, np.float64).reshape(len(entries), len(columns) - inputs),
+        inputs=_copy(scan.inputs, np.float32).reshape(len(entries), inputs),
         entries=entries,
         ids=_copy(scan.ids, np.int64),
         dropped=dropped,
@@ -130,7 +137,7 @@ def read(
 
 def _passing(tree: Any, cut: str, start: int, stop: int) -> Array:
     with LOCK:
-        scan = compiled("trees.h").ScanTree(tree, strings([cut]), 1, 1, False, start, stop)
+        scan = compiled("trees.h").ScanTree(tree, strings([cut]), 1, 1, 0, False, start, stop)
     return _copy(scan.entries, np.int64)
 
 

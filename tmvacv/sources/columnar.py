@@ -8,7 +8,7 @@ import functools
 import re
 import tempfile
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -46,7 +46,14 @@ class Columnar:
         raise NotImplementedError
 
     def read(
-        self, cuts: list[Named], columns: list[Named], *, last_is_id: bool, start: int = 0, stop: int = ALL
+        self,
+        cuts: list[Named],
+        columns: list[Named],
+        *,
+        last_is_id: bool,
+        start: int = 0,
+        stop: int = ALL,
+        inputs: int = 0,
     ) -> Columns:
         # A name is also known without its spaces, which is how an expression and a weight file spell it.
         names = {name.replace(" ", ""): name for name in self.names} | self.synonyms
@@ -58,7 +65,7 @@ class Columnar:
                 raise InputError(f'{role} "{text}": {self.title} has no column "{text}"; {remedy}')
         ids = mentioned(texts[-1:], names) if last_is_id else []
         loaded = {name: self.column(names[name], start, stop, is_id=name in ids) for name in mentioned(texts, names)}
-        if not cuts and (plain := as_they_are(loaded, texts, self.entries, start, stop, last_is_id)):
+        if not cuts and (plain := as_they_are(loaded.get, texts, self.entries, start, stop, last_is_id, inputs)):
             return plain
         # Any text may name a column, but not a branch.
         branches = {name: name if _is_plain(name) else f"tmvacv_{i}" for i, name in enumerate(loaded)}
@@ -76,6 +83,7 @@ class Columnar:
                     cuts,
                     columns,
                     last_is_id=last_is_id,
+                    inputs=inputs,
                     formulas=formulas,
                     branches=branches,
                     known=self.names,
@@ -98,19 +106,25 @@ def _words(text: str) -> list[str]:
 
 
 def as_they_are(
-    loaded: Mapping[str, Any], texts: list[str], total: int, start: int, stop: int, last_is_id: bool
+    load: Callable[[str], Any], texts: list[str], total: int, start: int, stop: int, last_is_id: bool, inputs: int
 ) -> Columns | None:
-    """The result, if each of the texts is a column of numbers."""
-    columns: list[Any] = [loaded.get(text) for text in texts]
-    if not all(isinstance(column, np.ndarray) and column.ndim == 1 for column in columns):
-        return None
-    if last_is_id and columns[-1].dtype.kind not in "iu":  # it may have been rounded, which needs a closer look
-        return None
-    values = np.empty((stop - start, len(columns)), order="F")
-    for index, column in enumerate(columns):
-        values[:, index] = column
-    ids = columns[-1].astype(np.int64) if last_is_id else np.empty(0, np.int64)
-    return Columns(total, values, np.arange(start, stop), ids, {})
+    """The result, if each of the texts is a column of numbers. They are loaded one at a time, to save memory."""
+    singles = np.empty((stop - start, inputs), np.float32, order="F")
+    values, ids = np.empty((stop - start, len(texts) - inputs), order="F"), np.empty(0, np.int64)
+    for index in reversed(range(len(texts))):
+        column = load(texts[index])
+        if not isinstance(column, np.ndarray) or column.ndim != 1:
+            return None
+        if last_is_id and index == len(texts) - 1:
+            if column.dtype.kind not in "iu":  # it may have been rounded, which needs a closer look
+                return None
+            ids = column.astype(np.int64)
+        if index >= inputs:
+            values[:, index - inputs] = column
+            continue
+        with np.errstate(over="ignore", invalid="ignore"):  # a formula's value is a double before it is a float
+            singles[:, index] = column if column.dtype == np.float32 else column.astype(np.float64, copy=False)
+    return Columns(total, values, np.arange(start, stop), ids, {}, inputs=singles)
 
 
 def _with_branches(text: str, branches: Mapping[str, str]) -> str:

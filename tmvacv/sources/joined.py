@@ -22,17 +22,25 @@ class Joined:
         return max(self.parts, key=lambda part: bool(part.entries)).offers()
 
     def read(
-        self, cuts: list[Named], columns: list[Named], *, last_is_id: bool, start: int = 0, stop: int = ALL
+        self,
+        cuts: list[Named],
+        columns: list[Named],
+        *,
+        last_is_id: bool,
+        start: int = 0,
+        stop: int = ALL,
+        inputs: int = 0,
     ) -> Columns:
         reads, starts = [], []
         for part, first in zip(self.parts, self._starts, strict=False):
             low, high = max(start - first, 0), min(stop - first, part.entries)
             if low < high:
-                reads.append(part.read(cuts, columns, last_is_id=last_is_id, start=low, stop=high))
+                reads.append(part.read(cuts, columns, last_is_id=last_is_id, start=low, stop=high, inputs=inputs))
                 starts.append(first)
         if not reads:
             nothing = np.empty(0, np.int64)
-            return Columns(self.entries, np.empty((0, len(columns))), nothing, nothing, {})
+            values, singles = np.empty((0, len(columns) - inputs)), np.empty((0, inputs), np.float32)
+            return Columns(self.entries, values, nothing, nothing, {}, inputs=singles)
         return noted(self, concatenated(reads, starts, self.entries))
 
 
@@ -45,5 +53,6 @@ def concatenated(reads: Sequence[Columns], starts: Sequence[int], total: int) ->
         ids=np.concatenate([read.ids for read in reads]),
         dropped=dict(sum((Counter(read.dropped) for read in reads), Counter())),
         notes=tuple(note for read in reads for note in read.notes),
+        inputs=np.concatenate([read.inputs for read in reads]) if len(reads) > 1 else reads[0].inputs,
         shortened=tuple(note for read in reads for note in read.shortened),
     )

@@ -27,7 +27,9 @@ from tmvacv.sources.columnar import (
     unusable,
 )
 from tmvacv.sources.joined import Joined
+from tmvacv.sources.plain_branches import PlainBranches
 from tmvacv.sources.source import Source, noted
+from tmvacv.support.values import Array
 
 _NTUPLE = "ROOT::RNTuple"
 _COLLECTION = 1  # the role of an RNTuple's field that holds a list
@@ -35,52 +37,47 @@ _TREES = ("TTree", "TNtuple", "TNtupleD", _NTUPLE)
 
 
 class Tree:
-    """`opener` gives ROOT's tree. `quick` is uproot's view of the same one, if there is one."""
+    """`opener` gives ROOT's tree. `quick` gives uproot's view of the same one or None, and `header` is its size."""
 
-    def __init__(self, title: str, opener: Callable[[], Any], quick: Any = None) -> None:
-        self.title, self._tree, self._quick = title, functools.cache(opener), quick
+    def __init__(
+        self, title: str, opener: Callable[[], Any], quick: Callable[[], Any] = lambda: None, header: int = 0
+    ) -> None:
+        self.title, self._tree = title, functools.cache(opener)
+        self._plain = PlainBranches(self._tree, quick, header)
         self.tree: str | None = None
         self.notes: list[str] = []
 
     @property
     def entries(self) -> int:
-        return int(self._tree().GetEntries() if self._quick is None else self._quick.num_entries)
+        return self._plain.entries
 
     def offers(self) -> list[Offer]:
         return list(leaves.offers(self._tree()))
 
     def read(
-        self, cuts: list[Named], columns: list[Named], *, last_is_id: bool, start: int = 0, stop: int = ALL
+        self,
+        cuts: list[Named],
+        columns: list[Named],
+        *,
+        last_is_id: bool,
+        start: int = 0,
+        stop: int = ALL,
+        inputs: int = 0,
     ) -> Columns:
         texts = [text for text, _ in columns]
-        if not cuts and set(texts) <= self._plain_branches.keys():
+        if not cuts and all(map(self._plain.has, texts)):
             stop = min(stop, self.entries)
-            with _damage_reported(self.title):
-                loaded = {
-                    name: self._plain_branches[name].array(entry_start=start, entry_stop=stop, library="np")
-                    for name in set(texts)
-                }
-            if plain := as_they_are(loaded, texts, self.entries, start, stop, last_is_id):
+
+            def load(name: str) -> Array:
+                with _damage_reported(self.title):
+                    return self._plain.read(name, start, stop)
+
+            if plain := as_they_are(load, texts, self.entries, start, stop, last_is_id, inputs):
                 return plain
-        read = trees.read(self._tree(), self.title, cuts, columns, last_is_id=last_is_id, start=start, stop=stop)
-        return noted(self, read)
-
-    @functools.cached_property
-    def _plain_branches(self) -> dict[str, Any]:
-        def is_plain(branch: Any) -> bool:
-            if (
-                branch.classname != "TBranch"
-                or branch.num_entries != self.entries
-                or len(branch.member("fLeaves")) != 1
-            ):
-                return False
-            leaf = branch.member("fLeaves")[0]
-            is_number = leaf.classname in ("TLeafB", "TLeafS", "TLeafI", "TLeafL", "TLeafF", "TLeafD", "TLeafO")
-            return is_number and leaf.member("fLen") == 1 and leaf.member("fLeafCount") is None
-
-        return (
-            {} if self._quick is None else {branch.name: branch for branch in self._quick.branches if is_plain(branch)}
+        read = trees.read(
+            self._tree(), self.title, cuts, columns, last_is_id=last_is_id, start=start, stop=stop, inputs=inputs
         )
+        return noted(self, read)
 
 
 class NTuple(Columnar):
@@ -162,7 +159,14 @@ class DataFrame:
         raise NotImplementedError  # init takes only files
 
     def read(
-        self, cuts: list[Named], columns: list[Named], *, last_is_id: bool, start: int = 0, stop: int = ALL
+        self,
+        cuts: list[Named],
+        columns: list[Named],
+        *,
+        last_is_id: bool,
+        start: int = 0,
+        stop: int = ALL,
+        inputs: int = 0,
     ) -> Columns:
         names = [str(name) for name in self._frame.GetColumnNames()]
         texts = [text for text, _ in cuts + columns]
@@ -172,7 +176,15 @@ class DataFrame:
             dataframe.snapshot(self._frame, needed or names[:1], path)
             with tfiles.open_tree(path, "T") as tree:
                 read = trees.read(
-                    tree, self.title, cuts, columns, last_is_id=last_is_id, start=start, stop=stop, known=names
+                    tree,
+                    self.title,
+                    cuts,
+                    columns,
+                    last_is_id=last_is_id,
+                    start=start,
+                    stop=stop,
+                    inputs=inputs,
+                    known=names,
                 )
         return noted(self, read)
 
@@ -183,7 +195,7 @@ def open_root_file(path: str, wanted: str | None) -> Iterator[Source]:
     with contextlib.ExitStack() as stack:
         held = _contents(path, stack)
         file = functools.cache(lambda: stack.enter_context(tfiles.open_file(path)))
-        has_ntuple = any(kind == _NTUPLE for kind, _ in held.values())
+        has_ntuple = any(kind == _NTUPLE for kind, _, _ in held.values())
         if held and (has_ntuple or not wanted or wanted.strip("/") in held or tfiles.is_wildcard(wanted)):
             names = tfiles.choose_trees(path, wanted, held)
         else:
@@ -191,12 +203,12 @@ def open_root_file(path: str, wanted: str | None) -> Iterator[Source]:
 
         def opened(name: str) -> Source:
             title = f'"{path}"' if len(names) == 1 else f'the tree "{name}" of "{path}"'
-            kind, get = held.get(name, ("TTree", lambda: None))
+            kind, get, header = held.get(name, ("TTree", lambda: None, 0))
             if kind == _NTUPLE:
                 with _damage_reported(title):
                     ntuple = get()
                 return NTuple(title, ntuple)
-            return Tree(title, lambda: tfiles.get_tree(file(), path, name), _quietly(get))
+            return Tree(title, lambda: tfiles.get_tree(file(), path, name), lambda: _quietly(get), header)
 
         source = opened(names[0]) if len(names) == 1 else Joined(f'"{path}"', list(map(opened, names)))
         source.tree = wanted if wanted and tfiles.is_wildcard(wanted) else names[0]
@@ -210,18 +222,25 @@ def tree_names(path: str) -> list[str]:
         )
 
 
-def _contents(path: str, stack: contextlib.ExitStack) -> dict[str, tuple[str, Callable[[], Any]]]:
-    """The class of each tree of a sound local file, and how to get it. Any other file is ROOT's to open or refuse."""
+def _contents(path: str, stack: contextlib.ExitStack) -> dict[str, tuple[str, Callable[[], Any], int]]:
+    """For each tree of a sound local file: its class, how to get it, and the bytes of its header.
+
+    Any other file is ROOT's to open or refuse.
+    """
     if "://" in path:
         return {}
     import uproot
 
-    def listed() -> dict[str, tuple[str, Callable[[], Any]]]:
+    def listed() -> dict[str, tuple[str, Callable[[], Any], int]]:
         file = stack.enter_context(uproot.open({path: None}, handler=uproot.MemmapSource, array_cache=None))
         if file.file.fEND != Path(path).stat().st_size:
             return {}
         classes = file.classnames(cycle=False)
-        return {key: (kind, functools.partial(file.get, key)) for key, kind in classes.items() if kind in _TREES}
+        return {
+            key: (kind, functools.partial(file.get, key), file.key(key).fObjlen)
+            for key, kind in classes.items()
+            if kind in _TREES
+        }
 
     return _quietly(listed) or {}
 

@@ -23,9 +23,19 @@ class Source(Protocol):
         """What could be a variable, going by the columns' types."""
 
     def read(
-        self, cuts: list[Named], columns: list[Named], *, last_is_id: bool, start: int = 0, stop: int = ALL
+        self,
+        cuts: list[Named],
+        columns: list[Named],
+        *,
+        last_is_id: bool,
+        start: int = 0,
+        stop: int = ALL,
+        inputs: int = 0,
     ) -> Columns:
-        """The values of `columns` for the entries that pass `cuts`."""
+        """The values of `columns` for the entries that pass `cuts`.
+
+        inputs: so many of the columns, from the first, go into the result's `inputs`, and not into its `values`.
+        """
 
 
 def noted(source: Source, read: Columns) -> Columns:
