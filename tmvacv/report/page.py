@@ -1,6 +1,8 @@
 """report/index.html: the conclusion first, and then the evidence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import jinja2
 import numpy as np
@@ -97,16 +99,21 @@ def _comparison(result: Result, gallery: Gallery) -> Section:
 
 def _method(result: Result, name: str, gallery: Gallery) -> Section:
     method, stored = result[name].summary, result.stored
-    pictures = [gallery.plot(f"{name}-roc", "The ROC curves of all trainings.", power.roc, result, name)]
+
+    def plot(kind: str, caption: str, draw: Callable[..., Any], *arguments: Any) -> Picture:
+        stored.release_if_large()
+        return gallery.plot(f"{name}-{kind}", caption, draw, result, name, *arguments)
+
+    pictures = [plot("roc", "The ROC curves of all trainings.", power.roc)]
     role = stored.role_for_average(name)
-    if len(stored.of_model(name, role).unseen):
+    if len(stored.part(name, role).seen_and_unseen(stored.test)[1]):
         caption = (
             "Lines with bands are training events and points are unseen ones; a triangle is a ratio above the axis. "
             "The tests are unbinned and weighted."
         )
         if role != "average":
             caption += " This is one member; the verdict in the table combines all of them."
-        pictures.append(gallery.plot(f"{name}-overtraining", caption, overtraining.overtraining, result, name))
+        pictures.append(plot("overtraining", caption, overtraining.overtraining))
     caption = (
         "The best cut is chosen on validation events, and keeps enough background events to be measured. "
         "Each of those events is scored by a model that did not train on it"
@@ -114,33 +121,29 @@ def _method(result: Result, name: str, gallery: Gallery) -> Section:
     caption += ", and the test events by the average." if len(stored.test) else "."
     if power.cut_metric(result).family == "ams":
         caption += " AMS is the approximate median significance."
-    pictures.append(gallery.plot(f"{name}-cuts", caption, power.cuts, result, name))
+    pictures.append(plot("cuts", caption, power.cuts))
     if len(stored.inputs) == 2:
-        pictures.append(
-            gallery.plot(
-                f"{name}-surface", "The decision surface; the line is the boundary.", inputs.surface, result, name
-            )
-        )
+        pictures.append(plot("surface", "The decision surface; the line is the boundary.", inputs.surface))
     if Importance.record_in(method):
         caption = "Measured on each fold's validation events. Correlated inputs stand in for one another."
-        pictures.append(gallery.plot(f"{name}-importance", caption, inputs.importance, result, name))
+        pictures.append(plot("importance", caption, inputs.importance))
     for index, spectator in enumerate(Spectators.record_in(method) or ()):
         caption = "If the shapes differ, a cut on the score sculpts the background. ρ is the linear correlation."
-        pictures.append(gallery.plot(f"{name}-spectator_{index}", caption, inputs.spectator, result, name, spectator))
+        pictures.append(plot(f"spectator_{index}", caption, inputs.spectator, spectator))
     if LearningCurve.record_in(method):
         caption = "If the validation curve is still moving at the right, more events would help."
-        pictures.append(gallery.plot(f"{name}-learning_curve", caption, search.learning_curve, result, name))
+        pictures.append(plot("learning_curve", caption, search.learning_curve))
     if FoldScan.record_in(method):
         caption = (
             "Fewer folds leave fewer events to train on. The smallest k at which that costs "
             "less than half an error is recommended, or else the largest."
         )
-        pictures.append(gallery.plot(f"{name}-fold_scan", caption, search.fold_scan, result, name))
+        pictures.append(plot("fold_scan", caption, search.fold_scan))
     if method["search"]:
         caption = "Each trial is one set of options, measured on the validation events."
         if any(trial["pruned"] for trial in method["search"]["trials"]):
             caption += " A pruned one was given up after its first folds, and its figure is foretold from those."
-        pictures.append(gallery.plot(f"{name}-history", caption, search.history, result, name))
+        pictures.append(plot("history", caption, search.history))
         caption = "The trials' validation figure against each tuned option."
         if len(method["search"]["ranges"]) > 1:
             caption += " The other options vary from trial to trial."
@@ -170,6 +173,7 @@ def _after_cut(result: Result, name: str) -> Table:
 
 
 def _events(result: Result, gallery: Gallery) -> Section:
+    result.stored.release_if_large()
     summary, names = result.summary, list(result.stored.inputs)
     pictures = [
         gallery.plot("yields", "Each sample's share of the split, with its statistical error.", inputs.yields, result)

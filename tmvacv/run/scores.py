@@ -103,6 +103,9 @@ class StoredTree(Mapping[str, Array]):
             self._held = {each: tree[self._branches[each]].array(library="np") for each in group}
         return self._held[key]
 
+    def release(self) -> None:
+        self._held = {}
+
     def chunks(self) -> Iterator[tuple[int, int, list[Array]]]:
         """The first row, the end and all columns of one stretch of rows after another."""
         if len(self._held) < len(self):
@@ -159,6 +162,15 @@ class StoredScores:
             self._columns[name] = self._scores[name]
         return self._columns[name]
 
+    def release_if_large(self) -> None:
+        """Give up what has been read, if that is much. It is read again where it is needed."""
+        if sum(column.nbytes for column in self._columns.values()) > _HELD:
+            self._columns = {}
+            self.inputs.release()
+            self._members.release()
+            for derived in ("pool", "pool_by_class", "_unit"):
+                vars(self).pop(derived, None)
+
     @functools.cached_property
     def columns(self) -> dict[str, Array]:
         return {name: self.column(name) for name in self._scores}
@@ -191,20 +203,28 @@ class StoredScores:
         return "fold0" if not len(self.test) and len(self.roles(method)) > 1 else "average"
 
     def of_model(self, method: str, role: str) -> ModelScores:
-        summary, split = self._summary["methods"][method], self._summary["study"]["split"]
-        weights = summary["member_weights"]
+        if (index := self._member(method, role)) is None:
+            weights = self._summary["methods"][method]["member_weights"]
+            scores = np.asarray(sum(weight * self._members[f"{method}_{i}"] for i, weight in enumerate(weights)))
+        else:
+            scores = self._members[f"{method}_{index}"]
+        return ModelScores(scores, *self.part(method, role).seen_and_unseen(self.test))
+
+    def part(self, method: str, role: str) -> Part:
+        if (index := self._member(method, role)) is None:
+            return Part.whole(self.pool)
+        repeat, fold = divmod(index, self._summary["study"]["split"].get("k", 1))
+        folds = self._members[f"_fold_{repeat}"] if repeat else self.column("fold")
+        return Part.holding_out(role, self.pool, (folds == fold)[self.pool])
+
+    def _member(self, method: str, role: str) -> int | None:
+        """Its index, or None for the average of several."""
+        summary = self._summary["methods"][method]
         if role not in (known := ["average", "best", *self.roles(method)]):
             raise InputError(f'{method} has no model "{role}"; {suggest(role, known)}')
-        if role == "average" and len(weights) > 1:
-            scores = np.asarray(sum(weight * self._members[f"{method}_{i}"] for i, weight in enumerate(weights)))
-            part = Part.whole(self.pool)
-        else:
-            index = int(role.removeprefix("fold")) if role.startswith("fold") else summary["best_member"]
-            repeat, fold = divmod(index, split.get("k", 1))
-            folds = self._members[f"_fold_{repeat}"] if repeat else self.column("fold")
-            scores = self._members[f"{method}_{index}"]
-            part = Part.holding_out(role, self.pool, folds[self.pool] == fold)
-        return ModelScores(scores, *part.seen_and_unseen(self.test))
+        if role == "average" and len(summary["member_weights"]) > 1:
+            return None
+        return int(role.removeprefix("fold")) if role.startswith("fold") else summary["best_member"]
 
     def scored(self, method: str, scores: Array, rows: Array) -> Scored:
         """Enough for curves and histograms."""

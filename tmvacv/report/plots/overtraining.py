@@ -33,6 +33,7 @@ def overtraining(result: Result, method: str, model: str | None = None, *, ax: A
         raise InputError(f"the {role} of {method} has trained on every event; reserve a test set to see this plot")
     scored = stored.scored if role == "average" else stored.scored_with_units
     seen, unseen = (scored(method, shown.scores, rows) for rows in (shown.seen, shown.unseen))
+    del shown  # it has the scores of every event
     tests = result[method].overtraining
     if role != "average":
         tests = overtraining_tests(result.task, [(seen, unseen)], result.summary["study"]["seed"])

@@ -61,6 +61,12 @@ def _roc_axes(ax: Axes, curves: list[tuple[str | None, Array, dict[str, Any]]], 
     return ax
 
 
+def _member_roc(result: Result, method: str, role: str) -> tuple[float, Array]:
+    model = result.stored.of_model(method, role)
+    events = result.stored.scored(method, model.scores, model.unseen)
+    return AUC.value(events), rejection(events)
+
+
 @drawn
 def roc(result: Result, method: str, hold_out: Result | None = None, *, ax: Axes) -> Axes:
     """The ROC curves of all of a method's trainings.
@@ -85,19 +91,15 @@ def roc(result: Result, method: str, hold_out: Result | None = None, *, ax: Axes
     curves: list[Any] = [
         (f"{name}: AUC {with_error(auc)}", rejection(events), {"color": BLUE, "linewidth": 2.2, "zorder": 3})
     ]
-    members = [stored.scored(method, m.scores, m.unseen) for m in (stored.of_model(method, role) for role in roles[2:])]
-    if members:
-        best, aucs = trained.summary["best_member"], [AUC.value(member) for member in members]
+    del events  # millions of them may be held only once
+    if members := [_member_roc(result, method, role) for role in roles[2:]]:
+        best, aucs = trained.summary["best_member"], [auc for auc, _ in members]
         curves.append(
-            (
-                f"best member (fold {best}): {aucs[best]:.4f}",
-                rejection(members[best]),
-                {"color": VERMILION, "linestyle": "--"},
-            )
+            (f"best member (fold {best}): {aucs[best]:.4f}", members[best][1], {"color": VERMILION, "linestyle": "--"})
         )
         label: str | None = f"the {len(members)} members: {min(aucs):.4f} to {max(aucs):.4f}"
-        for member in members:
-            curves.append((label, rejection(member), {"color": GREY, "linewidth": 0.7, "zorder": 1}))
+        for _, curve in members:
+            curves.append((label, curve, {"color": GREY, "linewidth": 0.7, "zorder": 1}))
             label = None
     if hold_out is not None:
         other = headline_events(hold_out, method)[0]
