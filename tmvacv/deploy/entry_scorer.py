@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from tmvacv.deploy.known_events import KnownEvents, fingerprints
+from tmvacv.deploy.known_events import KnownEvents, fingerprints, stored_fingerprints
 from tmvacv.errors import InputError, suggest
 from tmvacv.events.checks import check_ids
-from tmvacv.events.reading import exact_ids, single_precision
+from tmvacv.events.reading import exact_ids
 from tmvacv.events.variable import outside_quotes
 from tmvacv.models.model import Model
 from tmvacv.run.layout import SUMMARY
@@ -52,12 +52,12 @@ class EntryScorer:
 
     def _consult(self, run: Result, method: str, role: str) -> None:
         """Learn the run's events, and those that this model has trained on."""
-        stored = run.stored
+        stored, prints = run.stored, stored_fingerprints(run.stored)
         if any(model.folds is not None for model in self.models.values()):
-            self._all = KnownEvents(stored, np.arange(len(stored.columns["fold"])))
+            self._all = KnownEvents(stored, prints, np.arange(len(prints)))
         if any(model.folds is None for model in self.models.values()):
             is_listed = method in run and role in stored.roles(method)
-            self._trained = KnownEvents(stored, stored.of_model(method, role).seen if is_listed else stored.pool)
+            self._trained = KnownEvents(stored, prints, stored.part(method, role).train if is_listed else stored.pool)
         self._run = run
 
     def _consult_run_around(self, path: Path) -> None:
@@ -80,9 +80,9 @@ class EntryScorer:
         columns = [(variable.expression, "variable") for variable in self._variables]
         for start in range(0, total := source.entries, size):
             stop = min(start + size, total)
-            read = source.read([], columns, last_is_id=False, start=start, stop=stop)
+            read = source.read([], columns, last_is_id=False, start=start, stop=stop, inputs=len(columns))
             x = np.full((stop - start, len(columns)), np.nan, np.float32)
-            x[read.entries - start] = single_precision(read.values)
+            x[read.entries - start] = read.inputs
             ids, prints = self._ids(source, start, stop), fingerprints(x)
             scores = {name: model.predict(x) for name, model in self.models.items() if name not in self._routed}
             if self._routed:

@@ -78,7 +78,7 @@ def apply(
             notes += source.notes
     scorer.counts.clear()
     for target, paths in groups.items():
-        with root_file(target) as folder:
+        with root_file(target, for_old_root=True) as folder:  # it goes into the user's framework
             friend = folder("").mktree("scores", dict.fromkeys(scorer.models, np.float64))
             for opener in replace(sample, files=paths).sources(Path()):
                 with opener as source:

@@ -4,6 +4,7 @@ Both outlast a renamed, merged or skimmed file. Only the id outlasts a systemati
 """
 
 import functools
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -13,41 +14,64 @@ from tmvacv.support.values import Array
 
 _NEAR = 0.1  # of the distance to the second nearest event
 _PROBES, _COMPARED_INPUTS = 1000, 6
+_BLOCK = 2**13  # rows whose hashes fit the processor's cache
 
 
 def fingerprints(x: Array) -> Array:
     """A hash of each row of float32 inputs. It decides the member of a new event, so it must never change."""
-    result = np.zeros(len(x), np.uint64)
-    for column in x.T:
-        result = mixed(result ^ (column + np.float32(0)).view(np.uint32))  # the sum makes 0 of −0
+    return _hashes(list(x.T), len(x))
+
+
+def stored_fingerprints(stored: StoredScores) -> Array:
+    return np.concatenate([_hashes(columns, stop - start) for start, stop, columns in stored.inputs.chunks()])
+
+
+def _hashes(columns: Sequence[Array], count: int) -> Array:
+    result = np.zeros(count, np.uint64)
+    for start in range(0, count, _BLOCK):
+        block = slice(start, start + _BLOCK)
+        for column in columns:
+            # The sum makes 0 of −0.
+            result[block] = mixed(result[block] ^ (column[block] + np.float32(0)).view(np.uint32))
     return result
+
+
+def _run_starts(ordered: Array) -> Array:
+    return np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])
 
 
 class _Index:
     def __init__(self, keys: Array, rows: Array) -> None:
-        self._keys, first = np.unique(keys[rows], return_index=True)
-        self._rows = rows[first]
+        rows = rows[np.argsort(keys[rows])]  # the stable sort of np.unique takes five times as long
+        starts = _run_starts(keys := keys[rows])
+        self._keys, self._rows = keys[starts], np.minimum.reduceat(rows, starts)
 
     def __len__(self) -> int:
         return len(self._keys)
 
     def find(self, keys: Array) -> Array:
         """The first row with each key, or −1."""
-        place = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        return np.where(self._keys[place] == keys, self._rows[place], -1)
+        order, found = np.argsort(keys), np.empty(len(keys), np.intp)  # in order, each search begins near the last
+        place = np.searchsorted(self._keys, keys := keys[order]).clip(max=len(self._keys) - 1)
+        found[order] = np.where(self._keys[place] == keys, self._rows[place], -1)
+        return found
 
 
 class KnownEvents:
-    """Some `rows` of a finished run. Each search gives the row that an entry matches, or −1."""
+    """Some `rows` of a finished run, whose events have these `prints`.
 
-    def __init__(self, stored: StoredScores, rows: Array) -> None:
-        self._columns, self._rows = stored.columns, rows
-        self._inputs = list(stored.inputs.values())
-        self._prints = fingerprints(np.column_stack(self._inputs))
-        self._by_inputs = _Index(self._prints, rows)
+    Each search gives the row that an entry matches, or −1.
+    """
+
+    def __init__(self, stored: StoredScores, prints: Array, rows: Array) -> None:
+        self._columns = {name: stored.column(name) for name in ("event_id", "entry", "fold")}
+        self._inputs, self._prints, self._rows = stored.inputs, prints, rows
+        self._by_inputs = _Index(prints, rows)
         self.has_ids = bool(self._columns["event_id"][0] >= 0)
         # How often a new event has the inputs of a known one, as discrete inputs do. Rows with one id are one event.
-        events = len(_Index(self._prints ^ mixed(self._columns["event_id"]), rows)) if self.has_ids else len(rows)
+        events = len(rows)
+        if self.has_ids and len(self._by_inputs) < len(rows):
+            events = len(_run_starts(np.sort((prints ^ mixed(self._columns["event_id"]))[rows])))
         self.chance = min(1.0, 2 * (1 - len(self._by_inputs) / events))
         self.inputs_identify = self.chance < 0.01
 
@@ -65,7 +89,7 @@ class KnownEvents:
 
     @functools.cached_property
     def neighbourhood(self) -> "Neighbourhood":
-        return Neighbourhood([column[self._rows] for column in self._inputs])
+        return Neighbourhood(self._inputs, self._rows)
 
     def with_inputs(self, prints: Array) -> Array:
         return self._by_inputs.find(prints)
@@ -86,22 +110,25 @@ class KnownEvents:
         """For an entry that has the inputs of a known event and not its fold, that fold. For any other, −1."""
         rows = self.with_inputs(prints)
         true_folds = np.where(rows < 0, -1, self._columns["fold"][rows])
-        is_placed = self._by_fold.find(prints ^ mixed(folds)) >= 0  # several events may have these inputs
-        return np.where(is_placed, -1, true_folds)
+        true_folds[true_folds == folds] = -1
+        if len(doubtful := np.flatnonzero(true_folds >= 0)):  # several events may have these inputs
+            true_folds[doubtful[self._by_fold.find(prints[doubtful] ^ mixed(folds[doubtful])) >= 0]] = -1
+        return true_folds
 
 
 class Neighbourhood:
     """Finds entries that are known events with slightly other inputs, as after rounding or a systematic variation."""
 
-    def __init__(self, inputs: list[Array]) -> None:
+    def __init__(self, inputs: Mapping[str, Array], rows: Array) -> None:
         from scipy.spatial import KDTree
 
         # A search in many dimensions is slow, and the inputs with the most values are enough.
-        values = [np.unique(column[:: 1 + len(column) // 20_000]).astype(np.float64) for column in inputs]
+        values = [np.unique(column[rows[:: 1 + len(rows) // 20_000]]).astype(np.float64) for column in inputs.values()]
         self._used = np.argsort([-len(distinct) for distinct in values], kind="stable")[:_COMPARED_INPUTS]
         self._widths = np.array([np.ptp(np.quantile(values[j], [0.1, 0.9])) or 1 for j in self._used])
-        points = np.unique(np.column_stack([inputs[j] for j in self._used]), axis=0) / self._widths
-        self._tree = KDTree(points)
+        names = list(inputs)
+        points = _distinct_rows(np.column_stack([inputs[names[j]][rows] for j in self._used])) / self._widths
+        self._tree = KDTree(points, leafsize=32, balanced_tree=False, compact_nodes=False)  # the quickest to build
         distances = self._tree.query(_probes(points), k=3)[0]
         self._chance = float(np.mean(distances[:, 1] < _NEAR * distances[:, 2]))  # that a new event is near one
 
@@ -113,6 +140,15 @@ class Neighbourhood:
         distances = self._tree.query(points, k=2)[0]
         near = (distances[:, 0] > 0) & (distances[:, 0] < _NEAR * distances[:, 1])
         return bool(near.sum() > 10 + 3 * self._chance * len(points))
+
+
+def _distinct_rows(x: Array) -> Array:
+    """As np.unique(x, axis=0), which takes seconds for a million. Only ties need more than the first column."""
+    x = x.take(np.argsort(x[:, 0]), axis=0)
+    is_tie = x[1:, 0] == x[:-1, 0]
+    tied = np.flatnonzero(np.r_[is_tie, False] | np.r_[False, is_tie])
+    x[tied] = x[tied[np.lexsort(x[tied].T[::-1])]]
+    return x[np.r_[True, (x[1:] != x[:-1]).any(axis=1)]]
 
 
 def _probes(x: Array) -> Array:

@@ -46,15 +46,19 @@ def write(path: Path, content: str | bytes) -> None:
 
 
 @contextmanager
-def root_file(path: Path) -> Iterator[Callable[[str], Any]]:
-    """A new ROOT file, as a function that gives its folders by name; "" is the top."""
+def root_file(path: Path, *, for_old_root: bool = False) -> Iterator[Callable[[str], Any]]:
+    """A new ROOT file, as a function that gives its folders by name; "" is the top.
+
+    for_old_root: whether ROOT before 6.20 must read it, which costs time.
+    """
     import uproot
 
+    compression = uproot.ZLIB(1) if for_old_root else _checked_zstd()
     # Given a name, uproot would split it at a colon.
     with (
         replacing(path) as partial,
         partial.open("w+b") as stream,
-        uproot.recreate(stream, compression=_compression()) as file,
+        uproot.recreate(stream, compression=compression) as file,
     ):
 
         @functools.cache
@@ -66,7 +70,7 @@ def root_file(path: Path) -> Iterator[Callable[[str], Any]]:
         yield folder
 
 
-def _compression() -> Any:
+def _checked_zstd() -> Any:
     """Zstandard, which is as small as zlib on floats and 15 times as fast.
 
     uproot leaves out its checksum, without which a damaged file would give wrong numbers and no error.
