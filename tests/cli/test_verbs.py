@@ -43,7 +43,7 @@ def two_variable_study(folder, methods):
 
 
 def test_check_says_when_fast_would_apply(tmp_path):
-    methods = "{a: {type: BDT}, b: {type: MLP, UseRegulator: true}, c: {type: SVM, engine: fast}}"
+    methods = "{a: {type: BDT}, b: {type: MLP, Sampling: 0.5}, c: {type: SVM, engine: fast}}"
     output = succeeding("check", two_variable_study(tmp_path, methods)).stdout
-    assert "a: engine: fast takes these options" in output and "b: engine: fast would refuse UseRegulator" in output
+    assert "a: engine: fast takes these options" in output and "b: engine: fast would refuse Sampling" in output
     assert "c: engine" not in output

@@ -142,3 +142,14 @@ def test_results_are_not_overwritten_unasked(tuned, tuned_copy):
         tuned_copy, report=False, overwrite=True
     )
     assert len(model_files(other)) == 5
+
+
+def test_a_change_of_engine_asks_for_new_cuts(tmp_path):
+    def warnings(engine, **more):
+        study = small_study({"m": cv.BDT(NTrees=5, engine=engine), "same": cv.BDT(NTrees=5, engine="fast")})
+        return [text for text in study.run(tmp_path, report=False, quiet=True, **more).warnings if "every cut" in text]
+
+    assert warnings("tmva") == []
+    assert [text.split(",")[0] for text in warnings("fast", overwrite=True)] == [
+        "m: the engine was tmva and is now fast"
+    ]

@@ -138,3 +138,15 @@ def test_rounded_events_in_both_classes_are_told_from_chance():
     copied = warnings(np.r_[x, x[label == 1][:500]], np.r_[label, np.zeros(500, int)])
     assert copied[0].startswith("500 events are in both classes")
     assert not any(warnings(x[:, :width], label) for width in (1, 2, 3, 4, 8))
+
+
+@pytest.mark.parametrize("share", [0, 0.03])
+def test_near_duplicates_in_one_part_of_a_large_sample_are_all_counted(share):
+    random, count = np.random.default_rng(0), 200_000
+    x = random.normal(size=(count, 4))
+    twins = np.arange(50_000, 50_000 + int(share * count), 2)
+    x[twins + 1] = x[twins] + 1e-3
+    events = cv.Events.from_arrays(x, np.arange(count) < count / 2, event_id=np.arange(count))
+    found = [text for text in cv.Study(events, {"m": cv.BDT()}, split=cv.KFold(test=0)).warnings if "near-dup" in text]
+    counts = [int(text.split()[0].replace(",", "")) for text in found]
+    assert counts == ([pytest.approx(len(twins), rel=0.1)] if share else [])

@@ -4,36 +4,25 @@ Both outlast a renamed, merged or skimmed file. Only the id outlasts a systemati
 """
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from tmvacv.run.scores import StoredScores
-from tmvacv.support.hashing import mixed
+from tmvacv.support.hashing import mixed, row_hashes
 from tmvacv.support.values import Array
 
 _NEAR = 0.1  # of the distance to the second nearest event
 _PROBES, _COMPARED_INPUTS = 1000, 6
-_BLOCK = 2**13  # rows whose hashes fit the processor's cache
 
 
 def fingerprints(x: Array) -> Array:
     """A hash of each row of float32 inputs. It decides the member of a new event, so it must never change."""
-    return _hashes(list(x.T), len(x))
+    return row_hashes(list(x.T))
 
 
 def stored_fingerprints(stored: StoredScores) -> Array:
-    return np.concatenate([_hashes(columns, stop - start) for start, stop, columns in stored.inputs.chunks()])
-
-
-def _hashes(columns: Sequence[Array], count: int) -> Array:
-    result = np.zeros(count, np.uint64)
-    for start in range(0, count, _BLOCK):
-        block = slice(start, start + _BLOCK)
-        for column in columns:
-            # The sum makes 0 of −0.
-            result[block] = mixed(result[block] ^ (column[block] + np.float32(0)).view(np.uint32))
-    return result
+    return np.concatenate([row_hashes(columns) for _, _, columns in stored.inputs.chunks()])
 
 
 def _run_starts(ordered: Array) -> Array:

@@ -1,6 +1,7 @@
 """Reads one sample into arrays."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 
 from tmvacv._root import tfiles, trees
 from tmvacv.errors import InputError
+from tmvacv.events.room import Room
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable
 from tmvacv.sources.joined import concatenated
@@ -49,7 +51,7 @@ class Request:
     label: str | None = None
 
 
-def read_sample(sample: Sample, names: Mapping[int, str], request: Request) -> list[Block]:
+def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room: Room) -> list[Block]:
     """A block for each class that the sample holds. `names` has their names, by their label."""
     cuts = [(cut, role) for cut, role in ((sample.cut, "sample's cut"), (request.cut, "cut")) if cut]
     selectors = {label: request.label and f"({request.label})=={label}" for label in names}
@@ -61,16 +63,27 @@ def read_sample(sample: Sample, names: Mapping[int, str], request: Request) -> l
     origins = {label: _origin(sample, names[label], selectors[label], request.folder) for label in names}
     parts: dict[int, list[trees.Columns]] = {label: [] for label in names}
     notes: list[str] = []
-    for opener in sample.sources(request.folder):
+    openers = sample.sources(request.folder)
+    for index, opener in enumerate(openers):
         with opener as source:
+            read_from = functools.partial(source.read, last_is_id=bool(request.event_id), inputs=len(request.variables))
+            count_kept = functools.partial(_count_kept, read_from, cuts, columns)
+            room.check(source.title, source.entries, len(openers) - index, count_kept)
             for label, selector in selectors.items():
                 class_cuts = [*cuts, (selector, "label")] if selector else cuts
-                read = source.read(class_cuts, columns, last_is_id=bool(request.event_id))
+                read = read_from(class_cuts, columns)
                 if read.shortened:
                     raise InputError(read.shortened[0])
                 parts[label].append(read)
+                room.kept += len(read.entries)
             notes += source.notes
     return [_block(parts[label], sample, label, origins[label], request, first_notes(notes)) for label in names]
+
+
+def _count_kept(
+    read: Callable[..., trees.Columns], cuts: list[trees.Named], columns: list[trees.Named], start: int, stop: int
+) -> int:
+    return len(read(cuts, columns, start=start, stop=stop).entries)
 
 
 def first_notes(notes: Iterable[str]) -> list[str]:
@@ -91,15 +104,13 @@ def _block(
 ) -> Block:
     *starts, total = np.cumsum([0] + [part.total for part in parts]).tolist()
     read = concatenated(parts, starts, total)
-    table = read.values
-    first_spectator = len(request.variables)
-    weight = first_spectator + len(request.spectators)
+    table, weight = read.values, len(request.spectators)
     ids = exact_ids(read.ids, table[:, -1], request.event_id) if request.event_id else None
     return Block(
         name=origin["name"],
         label=label,
-        x=single_precision(table[:, :first_spectator]),
-        spectators=table[:, first_spectator:weight].copy(),
+        x=read.inputs,
+        spectators=table[:, :weight].copy(),
         weight=(table[:, weight] if sample.weight else np.ones(len(table))) * sample.scale,
         entry=read.entries,
         event_id=ids,

@@ -16,6 +16,7 @@ from tmvacv._root.trees import Reason
 from tmvacv.errors import InputError, inside
 from tmvacv.events import arrays, checks
 from tmvacv.events.reading import Block, Request, read_sample
+from tmvacv.events.room import Room
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable, expression, parse_variables
 from tmvacv.stats.scales import SCALES, Scale
@@ -119,9 +120,10 @@ class Events:
             raise InputError("give either signal and background, or samples and label")
         checks.check_names(request.variables, request.spectators)
         blocks: list[Block] = []
+        room = Room(len(request.variables), len(request.spectators))
         places = {"samples": samples} if request.label else {"signal": signal, "background": background}
         for place, given in places.items():
-            blocks += _read_samples(given, place, request)
+            blocks += _read_samples(given, place, request, room)
         if request.label:
             blocks = checks.labelled(blocks[::2], blocks[1::2], request.label)
         return cls._join(blocks, request, integers, balance, non_finite)
@@ -281,7 +283,7 @@ class Events:
         return digest.hexdigest()
 
 
-def _read_samples(given: Any, place: str, request: Request) -> list[Block]:
+def _read_samples(given: Any, place: str, request: Request, room: Room) -> list[Block]:
     """`place` is a class, or "samples" for those that give a block of each class."""
     if not (listed := values.listed(given)):
         raise InputError("no sample is given", place)
@@ -294,5 +296,5 @@ def _read_samples(given: Any, place: str, request: Request) -> list[Block]:
                 names = {classes[name]: f"{sample.name} {name}" if sample.name else name + number for name in classes}
             else:
                 names = {classes[place]: sample.name or place + number}
-            blocks += read_sample(sample, names, request)
+            blocks += read_sample(sample, names, request, room)
     return blocks

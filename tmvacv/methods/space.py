@@ -219,7 +219,7 @@ class Space:
                 fast.check(self._with_effect(self.setting(point).options, point))
         except InputError as refusal:
             return f"engine: fast would refuse {refusal.place}"
-        return "engine: fast takes these options, and trains many times as fast"
+        return "engine: fast takes these options, and trains many times as fast; its scores need their own cuts"
 
     def centre(self) -> Point:
         return self._completed({})

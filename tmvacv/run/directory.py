@@ -71,7 +71,9 @@ class RunDirectory:
             raise RunError(f'{error}. Finished fits are kept in "{path}"; {remedy} to resume') from error
 
     def _begin(self, overwrite: bool) -> None:
-        if not overwrite:
+        if overwrite:
+            self._note_changed_engines()
+        else:
             self._compare()
         for folder in ("", "models/*/", "report/"):
             for left_by_a_kill in self.path.glob(f"{folder}{PARTIAL}*"):
@@ -79,6 +81,16 @@ class RunDirectory:
         if not (self.path / SUMMARY).exists():  # finished results keep their own study until they are replaced
             for name, content in self._study_files().items():
                 write(self.path / name, content)
+
+    def _note_changed_engines(self) -> None:
+        with suppress(InputError):  # whatever is there gets replaced
+            for name, before in read_summary(self.path)["methods"].items():
+                engine = self._identity["study"]["methods"].get(name, before)["engine"]
+                if engine != before["engine"]:
+                    self.warnings.append(
+                        f"{name}: the engine was {before['engine']} and is now {engine}, which gives other scores; "
+                        "derive every cut on the score again"
+                    )
 
     def _compare(self) -> None:
         """Refuse a different study. The summary stands in for a lost identity, and the identity for a lost summary."""

@@ -153,7 +153,7 @@ class Study:
         """Returns advice on how long a run takes, and on whether this machine can do it.
 
         >>> cv.Study(cv.toys.Gaussians().draw(1000), {"bdt": cv.BDT()}).hints()
-        ['bdt: engine: fast takes these options, and trains many times as fast']
+        ['bdt: engine: fast takes these options, and trains many times as fast; its scores need their own cuts']
         """
         hints = [f"{name}: {hint}" for name, space in self._spaces.items() if (hint := space.engine_hint())]
         try:
