@@ -232,7 +232,9 @@ def _contents(path: str, stack: contextlib.ExitStack) -> dict[str, tuple[str, Ca
     import uproot
 
     def listed() -> dict[str, tuple[str, Callable[[], Any], int]]:
-        file = stack.enter_context(uproot.open({path: None}, handler=uproot.MemmapSource, array_cache=None))
+        # Not mapped into memory, where all that has been read would count as ours.
+        stream = stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
+        file = stack.enter_context(uproot.open(stream, array_cache=None, use_threads=False))
         if file.file.fEND != Path(path).stat().st_size:
             return {}
         classes = file.classnames(cycle=False)
