@@ -14,6 +14,7 @@ from tmvacv.cli.main import tmvacv
 def test_apply_writes_one_entry_for_each_and_says_what_was_trained_on(jets, monkeypatch):
     folder, inputs, result = jets
     monkeypatch.setattr("tmvacv.deploy.friend_trees._CHUNK", 250)
+    monkeypatch.setattr("tmvacv.deploy.friend_trees._MOST_KEPT", 1)  # later files are opened again
     files = [str(folder / f"{name}.root") for name in ("data", "sig")]
     ran = CliRunner().invoke(tmvacv, ["apply", str(result.directory), *files, "--tree", "T", "-o", "out.root"])
     x, ids = (np.concatenate(pair) for pair in zip(inputs["data"], inputs["sig"], strict=True))

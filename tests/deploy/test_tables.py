@@ -39,6 +39,7 @@ def expected_scores(trained, role):
 
 def test_apply_takes_every_kind_of_file(trained, source, monkeypatch):
     monkeypatch.setattr("tmvacv.deploy.friend_trees._CHUNK", 100)
+    monkeypatch.setattr("tmvacv.deploy.friend_trees._SMALL_FILE", 0)
     ran = succeeding("apply", trained[0].directory, *map(source, FILES), "-o", "out.root")
     assert "120 of 1,200 entries lack an input or have a NaN one" in ran.stderr
     scores = uproot.open("out.root")["scores"].arrays(library="np")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,13 @@ from tmvacv.run.scores import average_branch
 from tmvacv.sources.columnar import mentioned
 from tmvacv.sources.source import Source
 from tmvacv.support.values import Array
+
+
+class Chunk(NamedTuple):
+    """The inputs and ids of some entries of a file."""
+
+    x: Array
+    ids: Array | None
 
 
 class EntryScorer:
@@ -76,31 +84,37 @@ class EntryScorer:
             self._all = self._trained = None
             self._notes.append(f"cannot tell which entries this model trained on: {error}")
 
-    def chunks(self, source: Source, size: int) -> Iterator[dict[str, Array]]:
+    def chunks(self, source: Source, size: int) -> Iterator[Chunk]:
         columns = [(variable.expression, "variable") for variable in self._variables]
         for start in range(0, total := source.entries, size):
             stop = min(start + size, total)
             read = source.read([], columns, last_is_id=False, start=start, stop=stop, inputs=len(columns))
             x = np.full((stop - start, len(columns)), np.nan, np.float32)
             x[read.entries - start] = read.inputs
-            ids, prints = self._ids(source, start, stop), fingerprints(x)
-            scores = {name: model.predict(x) for name, model in self.models.items() if name not in self._routed}
-            if self._routed:
-                folds = self._folds(prints, ids)
-                x_with_id = x if ids is None else np.where(ids[:, None] < 0, np.float32(np.nan), x)
-                scores |= {name: self.models[name].predict(x_with_id, fold=folds) for name in self._routed}
-            if self._trained:
-                by_inputs = self._trained.with_inputs(prints) >= 0
-                self.counts["trained on"] += int(by_inputs.sum())
-                if ids is not None and self._trained.has_ids:
-                    self.counts["varied"] += int(((self._trained.with_id(ids) >= 0) & ~by_inputs).sum())
-            known = self._all or self._trained
-            if known and (ids is None or not known.has_ids) and not self.counts["changed"]:
-                others = x[known.with_inputs(prints) < 0]
-                self.counts["changed"] += len(others) > 1 and known.neighbourhood.holds(others)
-            self.counts["entries"] += len(x)
-            self.counts["missing"] += int(np.isnan(list(scores.values())).any(axis=0).sum())
-            yield scores
+            yield Chunk(x, self._ids(source, start, stop))
+
+    def scores(self, chunk: Chunk) -> dict[str, Array]:
+        """Chunks must come in the order of their entries."""
+        (x, ids), prints = chunk, fingerprints(chunk.x)
+        if ids is None and self._event_id and self._routed:
+            self.counts["without id"] += len(x)
+        scores = {name: model.predict(x) for name, model in self.models.items() if name not in self._routed}
+        if self._routed:
+            folds = self._folds(prints, ids)
+            x_with_id = x if ids is None else np.where(ids[:, None] < 0, np.float32(np.nan), x)
+            scores |= {name: self.models[name].predict(x_with_id, fold=folds) for name in self._routed}
+        if self._trained:
+            by_inputs = self._trained.with_inputs(prints) >= 0
+            self.counts["trained on"] += int(by_inputs.sum())
+            if ids is not None and self._trained.has_ids:
+                self.counts["varied"] += int(((self._trained.with_id(ids) >= 0) & ~by_inputs).sum())
+        known = self._all or self._trained
+        if known and (ids is None or not known.has_ids) and not self.counts["changed"]:
+            others = x[known.with_inputs(prints) < 0]
+            self.counts["changed"] += len(others) > 1 and known.neighbourhood.holds(others)
+        self.counts["entries"] += len(x)
+        self.counts["missing"] += int(np.isnan(list(scores.values())).any(axis=0).sum())
+        return scores
 
     def _ids(self, source: Source, start: int, stop: int) -> Array | None:
         """−1 for an entry that lacks one, and None if the study or the file has none."""
@@ -113,8 +127,6 @@ class EntryScorer:
             names = [offer.origin or offer.expression for offer in source.offers()]
             if self._is_id_given or (self._routed and mentioned([self._event_id], names)):
                 raise
-            if self._routed:
-                self.counts["without id"] += stop - start
             return None
         ids = np.full(stop - start, -1, np.int64)
         ids[read.entries - start] = read.ids

@@ -2,23 +2,26 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tmvacv.deploy.entry_scorer import EntryScorer
+from tmvacv.deploy.entry_scorer import Chunk, EntryScorer
 from tmvacv.errors import InputError
 from tmvacv.events.reading import first_notes
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import expression
 from tmvacv.sources.opening import COMPRESSED, format_of
+from tmvacv.sources.source import Source
 from tmvacv.support import values
 from tmvacv.support.files import check_outputs, root_file
 
 _CHUNK = 100_000  # entries in memory at a time
+_SMALL_FILE, _MOST_KEPT = 20_000, 2**27  # entries, and bytes of all such files
 
 
 @dataclass(frozen=True)
@@ -71,19 +74,14 @@ def apply(
     if sample.is_live:
         raise InputError("expected files; score a frame with Model.predict or define_score", "files")
     groups = _outputs(sample, Path(output), overwrite)
-    notes = []
-    for opener in sample.sources(Path()):  # fail now, not hours in
-        with opener as source:
-            next(scorer.chunks(source, size=1), None)
-            notes += source.notes
-    scorer.counts.clear()
+    notes, kept = _check_files(scorer, sample)
+    of_next_file = iter(kept)
     for target, paths in groups.items():
         with root_file(target, for_old_root=True) as folder:  # it goes into the user's framework
             friend = folder("").mktree("scores", dict.fromkeys(scorer.models, np.float64))
             for opener in replace(sample, files=paths).sources(Path()):
-                with opener as source:
-                    for scores in scorer.chunks(source, _CHUNK):
-                        friend.extend(scores)
+                for chunk in next(of_next_file) or _chunks(scorer, opener):
+                    friend.extend(scorer.scores(chunk))
     warnings = [*first_notes(notes), *scorer.warnings()]
     # A shell sorts a wildcard by its locale, and a friend in another order than its chain gives no error.
     if any(paths != sorted(paths) for paths in groups.values()):
@@ -92,6 +90,25 @@ def apply(
             "add them to your chain one by one in this order, or quote the wildcard here"
         )
     return Applied(list(groups), list(scorer.models), scorer.counts["entries"], warnings)
+
+
+def _check_files(scorer: EntryScorer, sample: Sample) -> tuple[list[str], list[list[Chunk]]]:
+    """Fail now, not hours in. Returns the notes, and each file's chunks if it takes longer to open than to read."""
+    notes: list[str] = []
+    kept: list[list[Chunk]] = []
+    room = _MOST_KEPT
+    for opener in sample.sources(Path()):
+        with opener as source:
+            next(scorer.chunks(source, size=1), None)
+            notes += source.notes
+            kept.append(list(scorer.chunks(source, _CHUNK)) if room > 0 and source.entries <= _SMALL_FILE else [])
+        room -= sum(chunk.x.nbytes + 8 * len(chunk.x) for chunk in kept[-1])
+    return notes, kept
+
+
+def _chunks(scorer: EntryScorer, opener: AbstractContextManager[Source]) -> Iterator[Chunk]:
+    with opener as source:
+        yield from scorer.chunks(source, _CHUNK)
 
 
 def _outputs(sample: Sample, output: Path, overwrite: bool) -> dict[Path, list[str]]:
