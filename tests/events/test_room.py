@@ -50,5 +50,5 @@ def test_events_that_can_be_read_but_hardly_trained_on_get_one_warning(read, cap
 
 
 def test_only_the_events_that_pass_the_cut_count(read, capsys):
-    assert len(read(3_000_000, cut="x<1500")) == 4 * 1500
+    assert len(read(3_000_000, cut="x%40==0")) == 4 * ENTRIES / 40
     assert not capsys.readouterr().err

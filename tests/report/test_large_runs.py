@@ -13,7 +13,7 @@ from tmvacv.report.histograms import Histogram
 from tmvacv.report.input_pages import InputPages
 from tmvacv.report.style import bulk, house_style
 from tmvacv.report.tmvagui import write_tmvagui_file
-from tmvacv.run import scores
+from tmvacv.run import scores, stored_tree
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,9 @@ def test_the_bulk_reaches_a_tenth_beyond_the_quantiles():
 
 def test_a_run_that_is_read_in_pieces_gives_the_same_trees_and_correlations(six, monkeypatch):
     events, whole = six
-    for name, value in (("_HELD", 8000), ("BASKET", 250), ("_BLOCK", 30)):
+    for name, value in (("HELD_BYTES", 8000), ("BASKET", 250)):
+        monkeypatch.setattr(stored_tree, name, value)
+    for name, value in (("HELD_BYTES", 8000), ("_BLOCK", 30)):
         monkeypatch.setattr(scores, name, value)
     result = cv.Result.load(shutil.copytree(whole.directory, "copy"))
     write_tmvagui_file(result)

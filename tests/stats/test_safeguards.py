@@ -24,7 +24,7 @@ def test_many_members_can_still_be_found_overtrained():
     """With the usual 1,999 replicas, four tests of 26 members could give no p-value below 0.052."""
     seen = Scored(LABEL[:30] * 1.0, LABEL[:30], np.ones(30))
     unseen = Scored(np.full(30, 0.5), LABEL[:30], np.ones(30))
-    assert overtraining_tests(TWO_CLASSES, [(seen, unseen)] * 26, seed=1)["overtrained"]
+    assert overtraining_tests(TWO_CLASSES, [(seen, unseen)] * 26, seed=1, count=26)["overtrained"]
 
 
 def test_one_certain_mistake_is_no_infinite_loss():

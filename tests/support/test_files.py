@@ -8,7 +8,7 @@ import uproot
 
 import tmvacv as cv
 from tmvacv._root import tfiles
-from tmvacv.run.scores import StoredTree
+from tmvacv.run.stored_tree import StoredTree
 from tmvacv.support import files
 
 

@@ -47,7 +47,11 @@ def fold_mean(metric: AnyMetric, sets: list[Scored]) -> FoldMean:
 class CrossValidation:
     def __init__(self, trained: Trained) -> None:
         self._trained, self._view, self._folds = trained, trained.view, trained.folds
-        self._sets = trained.validation_sets()
+        self._fitted: dict[AnyMetric, AnyMetric] = {}
+
+    @functools.cached_property
+    def _sets(self) -> list[Scored]:
+        return self._trained.validation_sets()
 
     def measure(self, metric: AnyMetric) -> FoldMean:
         return fold_mean(metric, self._sets)
@@ -60,14 +64,14 @@ class CrossValidation:
         return self._with_error(self.measure(metric) - other.measure(metric), self._instability_against(other))
 
     def records(self, metrics: list[AnyMetric]) -> dict[str, ValidationValue]:
-        pooled, records = self._out_of_fold(), dict[str, ValidationValue]()
+        pooled, records, instability = self._pooled_values(metrics), dict[str, ValidationValue](), self._instability
         for metric in metrics:
             mean = self.measure(metric)
             records[metric.name] = {
-                **self._with_error(mean, self._instability),
+                **self._with_error(mean, instability),
                 "folds": mean.folds.tolist(),
                 "spread": mean.folds.std(ddof=1) if len(mean.folds) > 1 else None,
-                "pooled": metric.value(pooled),
+                "pooled": pooled[metric.name],
                 "optimistic": self._trained.is_tuned or metric.needs_fitting,
                 **self.fit(metric).fitted,
             }
@@ -75,11 +79,20 @@ class CrossValidation:
 
     def fit(self, metric: AnyMetric) -> AnyMetric:
         """The metric with any cut chosen on the validation events, as the test set must choose nothing."""
-        return metric.fitted_to(self._blind)
+        if not metric.needs_fitting:
+            return metric
+        return self._fitted.get(metric) or metric.fitted_to(self._out_of_fold(blind=True))
+
+    def _pooled_values(self, metrics: list[AnyMetric]) -> dict[str, float]:
+        """The metrics are fitted here too, while the sorted events are in memory."""
+        pooled = self._out_of_fold()
+        blind = pooled.expecting(self._view.blind_yields)
+        self._fitted |= {metric: metric.fitted_to(blind) for metric in metrics if metric.needs_fitting}
+        return {metric.name: metric.value(pooled) for metric in metrics}
 
     def _with_error(self, mean: FoldMean, instability: float) -> Value:
         estimate = mean.estimate
-        freedom = min(estimate.freedom, self._blind.freedom())  # repeats and replicas use the same events again
+        freedom = min(estimate.freedom, self._freedom)  # repeats and replicas use the same events again
         return value_record(estimate.value, cross_validated_error(estimate, instability, mean.folds), freedom)
 
     def _out_of_fold(self, *, blind: bool = False) -> Scored:
@@ -88,8 +101,8 @@ class CrossValidation:
         return self._trained.scored(pool[np.isfinite(routed[pool])], routed, blind=blind)
 
     @functools.cached_property
-    def _blind(self) -> Scored:
-        return self._out_of_fold(blind=True)
+    def _freedom(self) -> float:
+        return self._out_of_fold().freedom()
 
     @functools.cached_property
     def _instability(self) -> float:
@@ -102,7 +115,7 @@ class CrossValidation:
         if not self._folds.routes:
             return 1
         metric, k = self._view.reference_metric, self._folds.k
-        estimate, by_member = self.measure(metric).estimate, self._influences_by_member
+        by_member, estimate = self._influences_by_member, self.measure(metric).estimate
         if other:
             estimate, by_member = estimate - other.measure(metric).estimate, by_member - other._influences_by_member
         unit, units = self._view.unit, by_member.shape[1]
@@ -114,5 +127,7 @@ class CrossValidation:
     def _influences_by_member(self) -> Array:
         """Members × units: the influences on the reference metric of all non-test events."""
         metric, pool = self._view.reference_metric, self._folds.pool
-        members = self._trained.scores[: self._folds.k]
-        return np.array([metric.estimate(self._trained.scored(pool, scores)).influence for scores in members])
+        influences = np.empty((self._folds.k, self._view.unit_count))
+        for row, scores in zip(influences, self._trained.scores, strict=False):
+            row[:] = metric.estimate(self._trained.scored(pool, scores)).influence
+        return influences

@@ -1,11 +1,13 @@
 """Which of a method's scores the overtraining tests compare."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
 
 from tmvacv.splits.folds import Part
 from tmvacv.stats.overtraining import Overtraining, overtraining_tests
+from tmvacv.stats.scored import Scored
 from tmvacv.support.values import Array
 from tmvacv.training.members import Trained
 from tmvacv.training.trainer import Trainer
@@ -29,8 +31,10 @@ async def overtraining_of(trainer: Trainer, trained: Trained) -> Overtraining:
         compared = f"each of {len(models)} replicas on the events that it drew and on the others"
     else:
         compared = "nothing: the model has trained on every event, so reserve a test set"
-    pairs = []
-    for scores, part in models:
+
+    def scored(scores: Array, part: Part) -> tuple[Scored, Scored]:
         seen, unseen = part.seen_and_unseen(folds.test)
-        pairs.append((trained.scored(seen, scores), trained.scored(unseen, scores)))
-    return {"compared": compared, **overtraining_tests(trainer.events.task, pairs, trainer.seed)}
+        return trained.scored(seen, scores), trained.scored(unseen, scores)
+
+    pairs = itertools.starmap(scored, models)  # only one is in memory at a time
+    return {"compared": compared, **overtraining_tests(trainer.events.task, pairs, trainer.seed, len(models))}

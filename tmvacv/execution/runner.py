@@ -145,6 +145,7 @@ class Runner:
             except BaseException as error:
                 finished.set_exception(error)
             finally:
+                self._main = None  # it holds every score
                 self._pool.close()
 
         thread = threading.Thread(target=work, name="tmvacv", daemon=True)

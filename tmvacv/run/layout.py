@@ -1,7 +1,8 @@
 """The files of a run directory, and whether each can be read."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -50,18 +51,19 @@ def _has(content: Any, keys: list[str]) -> bool:
     return all(name in content and _has(content[name], keys[1:]) for name in names)
 
 
-def read_tree(path: Path, name: str, *, for_root: bool = False) -> dict[str, Array]:
+@contextmanager
+def opened_tree(path: Path, name: str, *, for_root: bool = False) -> Iterator[Any]:
     """`for_root` also checks the description of the file's classes, which ROOT needs and uproot does not."""
     import uproot
 
     try:
         # Given a name, uproot would split it at a colon.
-        with path.open("rb") as stream, uproot.open(stream) as file:
+        with path.open("rb") as stream, uproot.open(stream, array_cache=None) as file:
             if not was_closed(file, path):
                 raise EOFError("it is cut short")
             if for_root and "TTree" not in file.file.streamers:
                 raise KeyError("it does not describe TTree")
-            return dict(file[name].arrays(library="np"))
+            yield file[name]
     except PermissionError as error:
         raise InputError(f'cannot read "{path}": {error.strerror}') from None
     except MemoryError:
@@ -73,9 +75,10 @@ def read_tree(path: Path, name: str, *, for_root: bool = False) -> dict[str, Arr
 def holds_trees(path: Path, trees: Trees) -> bool:
     try:
         for name, columns in trees.items():
-            stored = read_tree(path, name, for_root=True)
-            if not all(np.array_equal(stored.get(key, []), column, equal_nan=True) for key, column in columns.items()):
-                return False
+            with opened_tree(path, name, for_root=True) as tree:
+                for key, column in columns.items():
+                    if not np.array_equal(tree[key].array(library="np"), column, equal_nan=True):
+                        return False
     except DamagedFile:
         return False
     return True
@@ -84,9 +87,13 @@ def holds_trees(path: Path, trees: Trees) -> bool:
 def is_readable(path: Path) -> bool:
     """For the scores or a weight file."""
     try:
-        if path.name == SCORES:
-            return all(read_tree(path, name, for_root=True) for name in ("scores", "members", "inputs"))
-        return bool(WeightFile.parse(path.read_bytes()))
+        if path.name != SCORES:
+            return bool(WeightFile.parse(path.read_bytes()))
+        for name in ("scores", "members", "inputs"):
+            with opened_tree(path, name, for_root=True) as tree:
+                for branch in tree.branches:
+                    branch.array(library="np")
+        return True
     except (InputError, FileNotFoundError):
         return False
 

@@ -2,10 +2,8 @@
 
 import functools
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,16 +11,15 @@ from tmvacv.errors import InputError, suggest
 from tmvacv.events.table import Events
 from tmvacv.events.variable import parse_variables
 from tmvacv.models.tmva_xml.weight_file import internal_name
-from tmvacv.run.layout import SCORES, DamagedFile, Trees
+from tmvacv.run.layout import SCORES, Trees
+from tmvacv.run.stored_tree import HELD_BYTES, StoredTree
 from tmvacv.run.summary import Summary, class_shares, task_of
 from tmvacv.splits.folds import Folds, Part
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored, independent_units
-from tmvacv.support.files import BASKET, was_closed
 from tmvacv.support.values import Array
 from tmvacv.training.members import Trained
 
-_HELD = 2**27  # bytes of a tree that are in memory at a time
 _BLOCK = 4096  # events whose inputs fit the processor's cache
 
 
@@ -63,87 +60,6 @@ class ModelScores:
     unseen: Array
 
 
-class StoredTree(Mapping[str, Array]):
-    """A tree's columns, of which only one group is in memory at a time. A small tree is a single group.
-
-    branches: each column's branch; by default all, under their own names.
-    """
-
-    def __init__(
-        self, path: Path, name: str, branches: Mapping[str, str] | None = None, *, read_ahead: bool = True
-    ) -> None:
-        self._path, self._name, self._given, self._read_ahead = path, name, branches, read_ahead
-        self._held: dict[str, Array] = {}
-
-    @functools.cached_property
-    def _branches(self) -> Mapping[str, str]:
-        if self._given is not None:
-            return self._given
-        with self._opened() as tree:
-            return {branch.name: branch.name for branch in tree.branches}
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._branches)
-
-    def __len__(self) -> int:
-        return len(self._branches)
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._branches
-
-    def __getitem__(self, key: str) -> Array:
-        if key in self._held:
-            return self._held[key]
-        branch, self._held = self._branches[key], {}
-        with self._opened() as tree:
-            if not self._read_ahead:
-                return tree[branch].array(library="np")
-            keys, size = list(self), max(1, _HELD // (tree.num_entries * self._itemsize(tree)))
-            group = keys[keys.index(key) // size * size :][:size]
-            self._held = {each: tree[self._branches[each]].array(library="np") for each in group}
-        return self._held[key]
-
-    def release(self) -> None:
-        self._held = {}
-
-    def chunks(self) -> Iterator[tuple[int, int, list[Array]]]:
-        """The first row, the end and all columns of one stretch of rows after another."""
-        if len(self._held) < len(self):
-            with self._opened() as tree:
-                branches, total = [tree[name] for name in self._branches.values()], tree.num_entries
-                if total * len(self) * self._itemsize(tree) > _HELD:
-                    self._held = {}
-                    for start in range(0, total, BASKET):
-                        stop = min(start + BASKET, total)
-                        yield start, stop, [each.array(None, start, stop, library="np") for each in branches]
-                    return
-                self._held = {key: each.array(library="np") for key, each in zip(self, branches, strict=True)}
-        columns = list(self._held.values())
-        for start in range(0, total := len(columns[0]), BASKET):
-            yield start, min(start + BASKET, total), [column[start : start + BASKET] for column in columns]
-
-    @staticmethod
-    def _itemsize(tree: Any) -> int:
-        return int(tree.branches[-1].interpretation.itemsize)
-
-    @contextmanager
-    def _opened(self) -> Iterator[Any]:
-        import uproot
-
-        try:
-            # Given a name, uproot would split it at a colon.
-            with self._path.open("rb") as stream, uproot.open(stream, array_cache=None) as file:
-                if not was_closed(file, self._path):
-                    raise EOFError("it is cut short")
-                yield file[self._name]
-        except PermissionError as error:
-            raise InputError(f'cannot read "{self._path}": {error.strerror}') from None
-        except MemoryError:
-            raise
-        except Exception as error:  # each decompressor has errors of its own
-            raise DamagedFile.at(self._path, error) from None
-
-
 class StoredScores:
     """Reads only the branches that are asked for. `inputs` has the variables by their names."""
 
@@ -164,7 +80,7 @@ class StoredScores:
 
     def release_if_large(self) -> None:
         """Give up what has been read, if that is much. It is read again where it is needed."""
-        if sum(column.nbytes for column in self._columns.values()) > _HELD:
+        if sum(column.nbytes for column in self._columns.values()) > HELD_BYTES:
             self._columns = {}
             self.inputs.release()
             self._members.release()

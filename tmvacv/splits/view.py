@@ -51,7 +51,7 @@ class View:
         return independent_units(self.events.sample, self.events.event_id)
 
     @functools.cached_property
-    def _unit_count(self) -> int:
+    def unit_count(self) -> int:
         return int(self.unit.max()) + 1
 
     @functools.cached_property
@@ -70,7 +70,7 @@ class View:
     def scored(self, rows: Array, scores: Array, scale: Scale, *, blind: bool = False) -> Scored:
         """`blind` is for whatever makes a choice: the expected yields then ignore the test events' weights."""
         yields = self.blind_yields if blind else self._yields
-        return self.events.scored(rows, scores, scale, yields=yields, unit=self.unit[rows], units=self._unit_count)
+        return self.events.scored(rows, scores, scale, yields=yields, unit=self.unit[rows], units=self.unit_count)
 
     def validation_sets(
         self, parts: Sequence[Part], scores: Sequence[Array], scale: Scale, *, blind: bool = False

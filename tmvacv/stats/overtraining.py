@@ -1,6 +1,6 @@
 """Compares one model's scores on events that it trained on and on others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NotRequired, TypedDict, cast
 
 import numpy as np
@@ -33,49 +33,53 @@ class Overtraining(TypedDict):
     auc_gap: Value
 
 
-def overtraining_tests(task: Task, comparisons: Sequence[tuple[Scored, Scored]], seed: int) -> Overtraining:
-    """KS and AD for each class, between the seen and the unseen events of each comparison.
+def overtraining_tests(
+    task: Task, comparisons: Iterable[tuple[Scored, Scored]], seed: int, count: int = 1
+) -> Overtraining:
+    """KS and AD for each class, between the seen and the unseen events of each of `count` comparisons.
 
     Several comparisons are combined by Bonferroni: the smallest p-value times their number. So are
     the tests of all classes, for the verdict.
     """
-    by_class = {name: _tests_of_class(comparisons, label, seed) for name, label in task.classes.items()}
+    results: dict[str, list[dict[str, TwoSampleTest]]] = {name: [] for name in task.classes}
+    replicas = max(REPLICAS, 200 * count)  # keeps the floor below the level
+
+    def tested(pair: tuple[Scored, Scored]) -> Estimate:
+        for name, label in task.classes.items():
+            (a, weight_a), (b, weight_b) = (_independent(events, label) for events in pair)
+            if min(weight_a.sum(), weight_b.sum()) > 0:
+                drawn = seed + len(results[name])
+                results[name].append(both_tests(a, b, weight_a, weight_b, replicas=replicas, seed=drawn))
+        return _auc_gap(*pair)
+
+    gap = mean_estimate(map(tested, comparisons)).record() if count else Value(value=None, error=None)
+    by_class = {
+        name: {test: _combined([each[test] for each in found], count) for test in TESTS}
+        for name, found in results.items()
+    }
     done = [
         (test["pvalue"], test["pvalue_floor"])
         for tests in by_class.values()
         for test in tests.values()
         if test["pvalue"] is not None
     ]
-    verdict = Overtraining(pvalue=None, pvalue_floor=None, overtrained=None, auc_gap=Value(value=None, error=None))
+    verdict = Overtraining(pvalue=None, pvalue_floor=None, overtrained=None, auc_gap=gap)
     if done:
         pvalue, floor = (min(1.0, len(done) * min(column)) for column in zip(*done, strict=True))
         verdict.update({"pvalue": pvalue, "pvalue_floor": floor, "overtrained": pvalue < LEVEL})
-    if comparisons:
-        verdict["auc_gap"] = mean_estimate(_auc_gap(*pair) for pair in comparisons).record()
     return cast(Overtraining, {**by_class, **verdict})
 
 
-def _tests_of_class(comparisons: Sequence[tuple[Scored, Scored]], label: int, seed: int) -> dict[str, TestRecord]:
-    count = len(comparisons)
-    results: list[dict[str, TwoSampleTest]] = []
-    for pair in comparisons:
-        (a, weight_a), (b, weight_b) = (_independent(events, label) for events in pair)
-        if min(weight_a.sum(), weight_b.sum()) > 0:
-            replicas = max(REPLICAS, 200 * count)  # keeps the floor below the level
-            results.append(both_tests(a, b, weight_a, weight_b, replicas=replicas, seed=seed + len(results)))
-
-    def combined(name: str) -> TestRecord:
-        if not results:
-            return TestRecord(statistic=None, pvalue=None)
-        worst = min((result[name] for result in results), key=lambda test: (test.pvalue, -test.statistic))
-        return TestRecord(
-            statistic=worst.statistic,
-            pvalue=min(1.0, worst.pvalue * count),
-            pvalue_floor=worst.pvalue_floor * count,
-            effective_sizes=worst.effective_sizes,
-        )
-
-    return {name: combined(name) for name in TESTS}
+def _combined(tests: list[TwoSampleTest], comparisons: int) -> TestRecord:
+    if not tests:
+        return TestRecord(statistic=None, pvalue=None)
+    worst = min(tests, key=lambda test: (test.pvalue, -test.statistic))
+    return TestRecord(
+        statistic=worst.statistic,
+        pvalue=min(1.0, worst.pvalue * comparisons),
+        pvalue_floor=worst.pvalue_floor * comparisons,
+        effective_sizes=worst.effective_sizes,
+    )
 
 
 def _independent(events: Scored, label: int) -> tuple[Array, Array]:

@@ -21,7 +21,7 @@ class Curve:
         self._ranking = ranking = Ranking(-score)
         share, is_signal = share[ranking.order], is_signal[ranking.order]
         self._background_shares = share * ~is_signal
-        self.cut = np.append(np.inf, -ranking.values)
+        self.cut = np.append(np.inf, score[ranking.order[ranking.ends]])
         self.signal, self.background = self._running(share * is_signal), self._running(self._background_shares)
 
     def _running(self, ordered: Array) -> Array:
@@ -35,7 +35,7 @@ class Curve:
     @functools.cached_property
     def point(self) -> Array:
         """For each event, the first cut that it passes."""
-        return self._ranking.rank + 1
+        return self._ranking.ranks(start=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +112,12 @@ class Scored:
             sizes.append(effective_size(weight) if weight.sum() > 0 else 0)
         return max(min(sizes) - 1, 0)
 
+    def expecting(self, yields: tuple[float, ...]) -> "Scored":
+        """The same events with other yields. It shares their curve."""
+        other = replace(self, yields=yields)
+        vars(other)["curve"] = self.curve
+        return other
+
     def reweighted(self, weight: Array) -> "Scored":
         return replace(self, weight=weight)
 
@@ -134,4 +140,4 @@ def independent_units(sample: Array, event_id: Array | None) -> Array:
     """Numbers the independent events 0, 1, ...: rows of one sample with the same id count as one."""
     if event_id is None:
         return np.arange(len(sample))
-    return Ranking(sample.astype(np.int64) * len(sample) + Ranking(event_id).rank).rank
+    return Ranking(sample.astype(np.int64) * len(sample) + Ranking(event_id).ranks()).ranks()

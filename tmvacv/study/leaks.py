@@ -73,7 +73,7 @@ class _Copies:
         if np.diff(np.sort(hashes)).all():
             return None
         ranking = Ranking(hashes)
-        return cls(x, ranking.rank, ranking.order[ranking.ends], np.diff(ranking.ends, prepend=-1))
+        return cls(x, ranking.ranks(), ranking.order[ranking.ends], np.diff(ranking.ends, prepend=-1))
 
     def beyond_chance(self, suspects: Array) -> Array:
         """Of these groups, those whose values are too rare to repeat by chance, as discrete inputs do."""

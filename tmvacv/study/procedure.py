@@ -95,6 +95,7 @@ class Procedure:
 
     async def _summary(self, subject: Subject, tuning: Tuning, files: ModelFiles) -> MethodSummary:
         trained = subject.trained
+        overtraining = await overtraining_of(subject.trainer, trained)  # first, while little else is in memory
         validation = CrossValidation(trained)
         return MethodSummary(
             type=trained.setting.kind,
@@ -109,7 +110,7 @@ class Procedure:
             test=test_set.model_values(trained, [validation.fit(metric) for metric in subject.metrics]),
             averaging=test_set.ways_to_average(trained, [validation.fit(metric) for metric in subject.main_metrics]),
             criteria=criteria_of(trained, self.space.method),
-            overtraining=await overtraining_of(subject.trainer, trained),
+            overtraining=overtraining,
             models=files.paths,
         )
 

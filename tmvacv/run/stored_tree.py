@@ -1,0 +1,76 @@
+"""Reads a tree of scores.root, without holding all of a large one."""
+
+import functools
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from tmvacv.run.layout import opened_tree
+from tmvacv.support.files import BASKET
+from tmvacv.support.values import Array
+
+HELD_BYTES = 2**27  # of a tree, in memory at a time
+
+
+class StoredTree(Mapping[str, Array]):
+    """A tree's columns, of which only one group is in memory at a time. A small tree is a single group.
+
+    branches: each column's branch; by default all, under their own names.
+    """
+
+    def __init__(
+        self, path: Path, name: str, branches: Mapping[str, str] | None = None, *, read_ahead: bool = True
+    ) -> None:
+        self._path, self._name, self._given, self._read_ahead = path, name, branches, read_ahead
+        self._held: dict[str, Array] = {}
+
+    @functools.cached_property
+    def _branches(self) -> Mapping[str, str]:
+        if self._given is not None:
+            return self._given
+        with opened_tree(self._path, self._name) as tree:
+            return {branch.name: branch.name for branch in tree.branches}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._branches)
+
+    def __len__(self) -> int:
+        return len(self._branches)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._branches
+
+    def __getitem__(self, key: str) -> Array:
+        if key in self._held:
+            return self._held[key]
+        branch, self._held = self._branches[key], {}
+        with opened_tree(self._path, self._name) as tree:
+            if not self._read_ahead:
+                return tree[branch].array(library="np")
+            keys, size = list(self), max(1, HELD_BYTES // (tree.num_entries * self._itemsize(tree)))
+            group = keys[keys.index(key) // size * size :][:size]
+            self._held = {each: tree[self._branches[each]].array(library="np") for each in group}
+        return self._held[key]
+
+    def release(self) -> None:
+        self._held = {}
+
+    def chunks(self) -> Iterator[tuple[int, int, list[Array]]]:
+        """The first row, the end and all columns of one stretch of rows after another."""
+        if len(self._held) < len(self):
+            with opened_tree(self._path, self._name) as tree:
+                branches, total = [tree[name] for name in self._branches.values()], tree.num_entries
+                if total * len(self) * self._itemsize(tree) > HELD_BYTES:
+                    self._held = {}
+                    for start in range(0, total, BASKET):
+                        stop = min(start + BASKET, total)
+                        yield start, stop, [each.array(None, start, stop, library="np") for each in branches]
+                    return
+                self._held = {key: each.array(library="np") for key, each in zip(self, branches, strict=True)}
+        columns = list(self._held.values())
+        for start in range(0, total := len(columns[0]), BASKET):
+            yield start, min(start + BASKET, total), [column[start : start + BASKET] for column in columns]
+
+    @staticmethod
+    def _itemsize(tree: Any) -> int:
+        return int(tree.branches[-1].interpretation.itemsize)
