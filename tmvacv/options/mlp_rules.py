@@ -1,11 +1,14 @@
 """What an MLP's options do to each other, after TMVA's MethodMLP."""
 
+from collections.abc import Mapping
 from operator import not_
+from typing import Any
 
 from tmvacv.options.rules import Caveat, Choices, Fault, Idle, Rule
 
-DEFAULTS = {
+DEFAULTS: dict[str, Any] = {
     "NCycles": 500,
+    "NeuronType": "sigmoid",
     "NeuronInputType": "sum",
     "TrainingMethod": "BP",
     "TestRate": 10,
@@ -26,7 +29,7 @@ UNREAD_TEST_EVENTS = 10
 EARLY_STOPPING_SHARE = 0.2
 
 
-def _stops_early(o: Choices) -> bool:
+def stops_early(o: Choices | Mapping[str, Any]) -> bool:
     return bool(o["ConvergenceTests"] >= 0 and o["ConvergenceImprove"] >= 0)
 
 
@@ -62,10 +65,10 @@ RULES: list[Rule] = [
     Idle("Sampling", "with SamplingEpoch=0 or without SamplingTraining", _never_samples),
     Idle("SamplingTraining SamplingTesting", "without Sampling", lambda o: o["Sampling"] == 1),
     Idle("SamplingImportance", "on the sampling, since TMVA resets the weights before each draw"),
-    Idle("SamplingEpoch", _UNWATCHED, lambda o: o["Sampling"] == 1 and not _stops_early(o)),
-    Idle("TestRate", _UNWATCHED, lambda o: not _samples(o) and not _stops_early(o)),
+    Idle("SamplingEpoch", _UNWATCHED, lambda o: o["Sampling"] == 1 and not stops_early(o)),
+    Idle("TestRate", _UNWATCHED, lambda o: not _samples(o) and not stops_early(o)),
     Idle("ConvergenceImprove", "without ConvergenceTests", lambda o: o["ConvergenceTests"] < 0),
-    Idle("WeightRange", "without ConvergenceTests", lambda o: not _stops_early(o)),
+    Idle("WeightRange", "without ConvergenceTests", lambda o: not stops_early(o)),
     Idle(
         "ConvergenceTests",
         "with a negative ConvergenceImprove",
@@ -83,15 +86,15 @@ RULES: list[Rule] = [
     Fault("Sampling", "{Sampling} of the events is less than one, and TMVA crashes", _samples_nothing),
     Caveat(
         "ConvergenceTests=0 stops the training at its first test, after TestRate cycles; -1 switches the tests off",
-        lambda o: o["ConvergenceTests"] == 0 and _stops_early(o),
+        lambda o: o["ConvergenceTests"] == 0 and stops_early(o),
     ),
     Caveat(
         "ConvergenceTests has no effect when TestRate={TestRate} is above NCycles={NCycles}",
-        lambda o: _stops_early(o) and o["TestRate"] > o["NCycles"],
+        lambda o: stops_early(o) and o["TestRate"] > o["NCycles"],
     ),
     Caveat(
         "a fifth of the training events is set aside for SamplingImportance or ConvergenceTests, and gains nothing",
-        lambda o: _sets_events_aside(o) and not _stops_early(o),
+        lambda o: _sets_events_aside(o) and not stops_early(o) and not o.facts.fast,
     ),
     Caveat(
         "with NeuronInputType={NeuronInputType} the score cannot fall below 0.5, and the training often fails",

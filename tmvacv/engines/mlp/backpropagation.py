@@ -6,16 +6,12 @@ the same noise, and makes a short training the start of a long one.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from tmvacv.engines.engine import Training
-from tmvacv.models.scorers.network import Network
-from tmvacv.models.tmva_xml.classifiers import write_network
-from tmvacv.models.tmva_xml.weight_file import WeightFile
-from tmvacv.options.mlp import hidden_layers
-from tmvacv.options.setting import Setting
+from tmvacv.options.family import Options
 from tmvacv.support import jit
 from tmvacv.support.arithmetic import FAST, decay
 from tmvacv.support.values import Array
@@ -23,45 +19,32 @@ from tmvacv.support.values import Array
 _BATCH = 4  # the loops are unrolled by this
 _LANES = 8
 _NEURONS = ("sigmoid", "tanh", "ReLU", "radial", "linear")
-# Of the first weights, times the root of a neuron's inputs. TMVA's ±2 saturates all but the smallest nets.
-_SPREAD = {"sigmoid": 6.0, "tanh": 3.0, "ReLU": 2.0, "radial": 3.0, "linear": 1.0}
 _AVERAGED_SHARE = 0.05  # of the steps so far
 
 
-def fit(setting: Setting, training: Training) -> WeightFile:
-    return write_network(next(_train(setting, training, [setting.options.get("NCycles", 500)])), setting.options)
-
-
-def stages(setting: Setting, training: Training, values: Sequence[int], x: Array) -> Iterator[Array]:
-    for layers in _train(setting, training, values):
-        yield Network(layers, setting.options.get("NeuronType", "sigmoid").lower(), "sigmoid")(x)
-
-
-def _train(setting: Setting, training: Training, cycles: Sequence[int]) -> Iterator[list[Array]]:
-    """The layers after each of these numbers of cycles."""
-    options, rows = setting.options, np.flatnonzero(training.weight)
-    neuron = options.get("NeuronType", "sigmoid")
-    sizes = np.array([training.x.shape[1], *hidden_layers(options, training.x.shape[1]), 1])
-    shapes = [(inputs + 1, outputs) for inputs, outputs in itertools.pairwise(sizes)]
-    random = np.random.default_rng([training.seed, options.get("RandomSeed", 0)])
+def cycles(
+    start: list[Array], options: Options, training: Training, random: np.random.Generator
+) -> Iterator[list[Array]]:
+    """The layers after each cycle, without end."""
+    rows, neuron = np.flatnonzero(training.weight), _NEURONS.index(options.get("NeuronType", "sigmoid"))
+    sizes = np.array([*(len(layer) - 1 for layer in start), 1])
     # Layer × from × to, padded with zeros. The last layer, with its one output, lies in a row.
-    weights = np.zeros((len(shapes), _padded(sizes.max() + 1), _padded(sizes[1:].max() + 1)), np.float32)
+    weights = np.zeros((len(start), _padded(sizes.max() + 1), _padded(sizes[1:].max() + 1)), np.float32)
 
     def layers(of: Array) -> list[Array]:
+        shapes = (layer.shape for layer in start)
         return [padded[:a, :b] for padded, (a, b) in zip([*of[:-1], of[-1].T], shapes, strict=True)]
 
-    for layer in layers(weights):
-        layer[:] = random.uniform(-1, 1, layer.shape) * min(2, _SPREAD[neuron] / np.sqrt(len(layer)))
+    for layer, first in zip(layers(weights), start, strict=True):
+        layer[:] = first
     mean, steps = weights.copy(), 0
     x, label, weight = (
         np.ascontiguousarray(array, np.float32) for array in (training.x, training.label, training.weight)
     )
-    for cycle in range(cycles[-1]):
+    for cycle in itertools.count():
         rate = np.float32(options.get("LearningRate", 0.02) * (1 - options.get("DecayRate", 0.01)) ** cycle)
-        order = random.permutation(rows)
-        steps = _cycle(x, label, weight, order, sizes, _NEURONS.index(neuron), rate, weights, mean, steps)
-        if cycle + 1 in cycles:
-            yield [layer.astype(np.float64) for layer in layers(mean)]
+        steps = _cycle(x, label, weight, random.permutation(rows), sizes, neuron, rate, weights, mean, steps)
+        yield [layer.astype(np.float64) for layer in layers(mean)]
 
 
 @jit.njit(inline="always")

@@ -7,9 +7,10 @@ _OPTIONS: Honoured = {
     **COMMON,
     **dict.fromkeys(["NCycles", "HiddenLayers", "layers", "neurons", "NeuronType"]),
     **dict.fromkeys(["LearningRate", "DecayRate", "RandomSeed"]),
-    **dict.fromkeys(["UseRegulator", "EpochMonitoring", "CalculateErrors"], (False,)),
-    "TestRate": None,  # how often TMVA fills a monitoring histogram
-    "TrainingMethod": ("BP",),
+    **dict.fromkeys(["ResetStep", "Tau", "UseRegulator", "UpdateLimit"]),
+    **dict.fromkeys(["ConvergenceTests", "ConvergenceImprove", "TestRate"]),
+    **dict.fromkeys(["EpochMonitoring", "CalculateErrors"], (False,)),
+    "TrainingMethod": ("BP", "BFGS"),
     "BPMode": ("sequential",),
     "EstimatorType": ("CE",),
     "NeuronInputType": ("sum",),
@@ -22,6 +23,6 @@ class FastMLP(FastEngine):
     staged = Staged("NCycles", default=500, reach=3, points=20)
 
     def solver(self) -> Solver:
-        from tmvacv.engines.mlp import backpropagation
+        from tmvacv.engines.mlp import solver
 
-        return backpropagation
+        return solver
