@@ -1,8 +1,8 @@
 """Trains an MLP by BFGS. A cycle is one line search over all events.
 
 Without the regulator only NCycles holds back overtraining, so a cycle is made to get about as far as one of TMVA's:
-the line search, Tau and the first guess of the Hessian are the same. The Hessian is forgotten every ResetStep cycles
-throughout, where TMVA stops that after half of NCycles.
+the line search and the first guess of the Hessian are alike, and the inputs are not standardised. A quicker descent
+would overtrain at an NCycles that suits TMVA. The result is a running average of the weights, which overtrains less.
 """
 
 import itertools
@@ -17,7 +17,10 @@ from tmvacv.engines.mlp.cross_entropy import CrossEntropy
 from tmvacv.options.family import Options
 from tmvacv.support.values import Array
 
-_MEMORY = 200  # steps; they stand for the Hessian, exactly so if ResetStep is no larger
+_MEMORY = 100  # steps; they stand for the Hessian, exactly so if ResetStep is no larger
+_AVERAGED_SHARE = 0.15  # of the cycles so far
+# TMVA ignores ResetStep after half of NCycles. Here the time between resets grows, to this share of the cycles so far.
+_RESET_SHARE = 0.2
 _LEAST_TAU = 1.2  # a smaller one only takes longer to find the same minimum
 _LONGEST_STEP = 1e4
 _RESOLUTION = 1e-8  # of the loss, relative to its value
@@ -28,25 +31,25 @@ _SETTLING_CYCLES, _SETTLED_SHARE = 5, 0.1
 def cycles(start: list[Array], options: Options, training: Training, _: np.random.Generator) -> Iterator[list[Array]]:
     """The layers after each cycle, without end."""
     rows = np.flatnonzero(training.weight)
-    # A long tail leaves most events near −1 after VarTransform=N, which ties each input's weights to the bias.
-    centre = training.x[rows].mean(axis=0, dtype=np.float64).astype(np.float32)
-    loss = CrossEntropy(training.x[rows] - centre, training.label[rows], training.weight[rows], options["NeuronType"])
+    loss = CrossEntropy(training.x[rows], training.label[rows], training.weight[rows], options["NeuronType"])
     descent = _Descent(loss, start, max(options["Tau"], _LEAST_TAU))
-    updates_left, gained = options["UpdateLimit"] if options["UseRegulator"] else 0, 0.0
+    mean, reset = descent.weights, 0
+    updates_left = options["UpdateLimit"] if options["UseRegulator"] else 0
+    gains: list[float] = []  # since the regulator's last update
     for cycle in itertools.count():
-        if cycle % options["ResetStep"] == 0:
+        if cycle == reset:
             descent.forget()
-        gain = descent.step()
-        gained += gain
-        first, *later = layers = descent.layers(descent.weights)
-        yield [np.vstack([first[:-1], first[-1] - centre @ first[:-1]]), *later]
-        if updates_left > 0 and descent.age > _SETTLING_CYCLES and gain < _SETTLED_SHARE * gained:
-            descent.set_decay(regulator.strengths(loss, layers, descent.decay))
-            updates_left, gained = updates_left - 1, 0.0
+            reset += max(options["ResetStep"], int(_RESET_SHARE * cycle))
+        gains.append(descent.step())
+        mean = mean + (descent.weights - mean) / (1 + _AVERAGED_SHARE * cycle)
+        yield descent.layers(mean)
+        if updates_left > 0 and len(gains) > _SETTLING_CYCLES and gains[-1] < _SETTLED_SHARE * sum(gains):
+            descent.set_decay(regulator.strengths(loss, descent.layers(descent.weights), descent.decay))
+            updates_left, gains = updates_left - 1, []
 
 
 class _Descent:
-    """Minimises (loss + ½ Σ decay × weight²) / events. `age` counts the steps since the Hessian was forgotten."""
+    """Minimises (loss + ½ Σ decay × weight²) / events."""
 
     def __init__(self, loss: CrossEntropy, start: list[Array], tau: float) -> None:
         self._loss, self._tau, self._shapes = loss, tau, [layer.shape for layer in start]
@@ -65,7 +68,6 @@ class _Descent:
 
     def forget(self) -> None:
         self._history.clear()
-        self.age = 0
 
     def step(self) -> float:
         """Returns the gain. It is 0 at the minimum, where TMVA would end with an error."""
@@ -77,9 +79,8 @@ class _Descent:
             np.clip(self._length, 0.01, 2),
             self._tau,
         )
-        self.age += 1
         if not length:
-            self._history.clear()
+            self.forget()
             return 0.0
         move, gain = length * direction, self._value - value
         self.weights = self.weights + move
@@ -115,6 +116,9 @@ def _line_search(
 
     It brackets the minimum by factors of `tau`, and tries the vertex of the parabola through the three points.
     """
+    if not slope < 0:
+        return 0.0, start
+    guess = np.clip(100 * _RESOLUTION * abs(start) / -slope, guess, _LONGEST_STEP)  # on a plateau, one that shows
     near, middle, far = (0.0, start), (guess, value_at(guess)), None
     while not middle[1] < start:
         if not -slope * middle[0] > _RESOLUTION * abs(start):
