@@ -30,7 +30,9 @@ def until_converged(cycles: Iterator[list[Array]], options: Options, test: Cross
     for count, layers in enumerate(cycles, 1):
         if count % options["TestRate"] == 0:
             estimator = 2 * test.value(layers) / (np.abs(test.weight.sum()) or 1)  # in TMVA's units
-            best, failures = (estimator, 0) if best - estimator > options["ConvergenceImprove"] else (best, failures + 1)
+            best, failures = (
+                (estimator, 0) if best - estimator > options["ConvergenceImprove"] else (best, failures + 1)
+            )
             if failures >= options["ConvergenceTests"]:
                 yield from itertools.repeat(layers)
         yield layers

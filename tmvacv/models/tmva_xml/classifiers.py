@@ -92,6 +92,8 @@ def write_network(layers: Sequence[Array], options: Mapping[str, Any]) -> Weight
         "NeuronType": options.get("NeuronType", "sigmoid"),
         "EstimatorType": "CE",
     }
+    if "CalculateErrors" in options:
+        scoring["CalculateErrors"] = False  # a Reader would look for the inverse Hessian
     weights = element("Weights", [element("Layout", nodes, NLayers=len(nodes))])
     return plain_file("MLP", {**options, **scoring}, len(layers[0]) - 1, weights)
 
