@@ -12,7 +12,7 @@ from tmvacv.support import jit
 from tmvacv.support.arithmetic import FAST, decay
 from tmvacv.support.values import Array
 
-_TILE = 128  # support vectors at a time
+_TILE = 256  # support vectors at a time
 
 
 def scores_with_each_replaced(transform: Function, member: Function, x: Array, others: Array) -> Iterator[Array]:
@@ -32,42 +32,36 @@ def scores_with_each_replaced(transform: Function, member: Function, x: Array, o
 
 
 def _gaussian_scores(machine: Machine, kernel: Gaussian, x: Array, others: Array) -> Array:
-    more = -len(machine.coefficients) % _TILE
-    tiles = np.pad(machine.vectors, [(0, 0), (0, more)]).reshape(x.shape[1], -1, _TILE).transpose(1, 0, 2).copy()
+    more, scale = -len(machine.coefficients) % _TILE, np.sqrt(kernel.gammas * kernel.gamma)
+    vectors = np.pad(machine.vectors * scale[:, None], [(0, 0), (0, more)])
+    tiles = vectors.reshape(x.shape[1], -1, _TILE).transpose(1, 0, 2).copy()
     coefficients = np.pad(machine.coefficients, (0, more)).reshape(-1, _TILE)
-    events = (np.ascontiguousarray(inputs, np.float32) for inputs in (x, others))
-    return logistic(machine.offset - _sums(*events, tiles, coefficients, kernel.gammas * kernel.gamma).T)
+    events = (np.ascontiguousarray(inputs * scale, np.float32) for inputs in (x, others))
+    return logistic(machine.offset - _sums(*events, tiles, coefficients).T)
 
 
 @jit.njit(nogil=True, fastmath=FAST)
-def _sums(x: Array, others: Array, tiles: Array, coefficients: Array, gammas: Array) -> Array:
+def _sums(x: Array, others: Array, tiles: Array, coefficients: Array) -> Array:
     """The terms before and after the replaced one are summed apart: subtracting an outlier's would leave noise."""
     width = x.shape[1]
     total = np.zeros((len(x), width + 1))
     before, after = np.empty(_TILE, np.float32), np.zeros((width + 1, _TILE), np.float32)
     for t in range(len(tiles)):
-        z, coefficient = tiles[t], coefficients[t]
         for i in range(len(x)):
             for j in range(width - 1, -1, -1):
-                value, gamma, row, later, here = x[i, j], gammas[j], z[j], after[j + 1], after[j]
-                for v in range(_TILE):
-                    here[v] = later[v] + gamma * (row[v] - value) * (row[v] - value)
+                value = x[i, j]
+                for v in range(_TILE):  # with whole indices: a view of each row would cost a quarter of the time
+                    after[j, v] = after[j + 1, v] + (tiles[t, j, v] - value) ** 2
             part = np.float32(0)
             for v in range(_TILE):
                 before[v] = 0
-                part += coefficient[v] * decay(after[0, v])
+                part += coefficients[t, v] * decay(after[0, v])
             total[i, 0] += part
             for j in range(width):
-                value, other, gamma, row, later, part = (
-                    x[i, j],
-                    others[i, j],
-                    gammas[j],
-                    z[j],
-                    after[j + 1],
-                    np.float32(0),
-                )
+                value, other, part = x[i, j], others[i, j], np.float32(0)
                 for v in range(_TILE):
-                    part += coefficient[v] * decay(before[v] + later[v] + gamma * (row[v] - other) * (row[v] - other))
-                    before[v] += gamma * (row[v] - value) * (row[v] - value)
+                    kept, replaced = tiles[t, j, v] - value, tiles[t, j, v] - other
+                    part += coefficients[t, v] * decay(before[v] + after[j + 1, v] + replaced * replaced)
+                    before[v] += kept * kept
                 total[i, j + 1] += part
     return total

@@ -9,7 +9,7 @@ import numpy as np
 
 from tmvacv.errors import InputError
 from tmvacv.models.scorers.network import logistic
-from tmvacv.models.tmva_xml.weight_file import WeightFile, numbers
+from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.support import jit
 from tmvacv.support.values import Array
 
@@ -47,7 +47,7 @@ class Machine:
         more = -len(self.vectors) % 4, -len(self.coefficients) % _TILE
         vectors = np.pad(self.vectors, [(0, count) for count in more])
         tiles = vectors.reshape(len(vectors), -1, _TILE).transpose(1, 0, 2).copy()
-        gammas = np.zeros((len(self.kernels), len(vectors)), np.float32)
+        gammas = np.ones((len(self.kernels), len(vectors)), np.float32)
         scalars, orders = np.zeros(len(gammas), np.float32), np.zeros(len(gammas), np.int64)
         for index, kernel in enumerate(self.kernels):
             if isinstance(kernel, Gaussian):
@@ -79,9 +79,8 @@ def read_machine(file: WeightFile) -> Machine:
     if float(fields["fGamma"]) < 0 or "-" in re.sub("[eE]-", "", fields.get("fGammaList", "")):
         raise ValueError("a gamma is negative")
     kind = file.option("Kernel", "RBF")
-    rows = np.array([numbers(node) for node in file.weights.iterfind("SupportVector")]).reshape(
-        int(fields["NSupVec"]), width + 4
-    )
+    lines = [(node.text or "").replace("\n", " ") for node in file.weights.iterfind("SupportVector")]
+    rows = (np.loadtxt(lines, comments=None) if lines else np.empty(0)).reshape(int(fields["NSupVec"]), width + 4)
     return Machine(
         vectors=np.ascontiguousarray(rows[:, 4:].T, np.float32),
         coefficients=(rows[:, 1] * rows[:, 2]).astype(np.float32),
@@ -103,12 +102,13 @@ def _decide(
             z, coefficient = tiles[t], coefficients[t]
             for i in range(start, min(start + _TILE, len(x))):
                 for k in range(len(orders)):
+                    out = part if k else kernel
                     if orders[k] < 0:
-                        _gaussian(x[i], z, gammas[k], scalars[k], part)
+                        _gaussian(x[i], z, gammas[k], scalars[k], out)
                     else:
-                        _polynomial(x[i], z, scalars[k], orders[k], part, wide)
-                    for v in range(_TILE):
-                        kernel[v] = part[v] if k == 0 else kernel[v] * part[v] if product else kernel[v] + part[v]
+                        _polynomial(x[i], z, scalars[k], orders[k], out, wide)
+                    for v in range(_TILE if k else 0):
+                        kernel[v] = kernel[v] * part[v] if product else kernel[v] + part[v]
                 total[i] += _weighted_sum(kernel, coefficient)
     return total
 
@@ -117,19 +117,16 @@ def _decide(
 def _gaussian(x: Array, z: Array, gammas: Array, gamma: np.float32, out: Array) -> None:
     out[:] = 0
     for j in range(0, len(x), 4):
-        x0, x1, x2, x3, g0, g1, g2, g3 = (
-            x[j],
-            x[j + 1],
-            x[j + 2],
-            x[j + 3],
-            gammas[j],
-            gammas[j + 1],
-            gammas[j + 2],
-            gammas[j + 3],
-        )
-        for v in range(_TILE):
-            a, b, c, d = z[j, v] - x0, z[j + 1, v] - x1, z[j + 2, v] - x2, z[j + 3, v] - x3
-            out[v] = out[v] + a * a * g0 + b * b * g1 + c * c * g2 + d * d * g3
+        x0, x1, x2, x3 = x[j], x[j + 1], x[j + 2], x[j + 3]
+        g0, g1, g2, g3 = gammas[j], gammas[j + 1], gammas[j + 2], gammas[j + 3]
+        if g0 == g1 == g2 == g3 == 1:  # RBF
+            for v in range(_TILE):
+                a, b, c, d = z[j, v] - x0, z[j + 1, v] - x1, z[j + 2, v] - x2, z[j + 3, v] - x3
+                out[v] = out[v] + a * a + b * b + c * c + d * d
+        else:
+            for v in range(_TILE):
+                a, b, c, d = z[j, v] - x0, z[j + 1, v] - x1, z[j + 2, v] - x2, z[j + 3, v] - x3
+                out[v] = out[v] + a * a * g0 + b * b * g1 + c * c * g2 + d * d * g3
     for v in range(_TILE):
         out[v] = max(-out[v] * gamma, np.float32(-80))  # subnormal numbers are slow
     _exponentiate(out)
