@@ -75,7 +75,7 @@ class _Descent:
         length, value = _line_search(
             lambda length: self._value_at(self.weights + length * direction),
             self._value,
-            direction @ self._gradient,
+            float(direction @ self._gradient),
             np.clip(self._length, 0.01, 2),
             self._tau,
         )

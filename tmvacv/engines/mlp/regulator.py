@@ -21,7 +21,7 @@ def strengths(loss: CrossEntropy, layers: list[Array], decay: Array) -> Array:
     """Each weight's next strength, from the present ones in `decay`. The penalty is ½ Σ strength × weight²."""
     sizes = [*map(len, layers[0]), *(layer.size for layer in layers[1:])]
     group = np.repeat(np.arange(len(sizes)), sizes)
-    dispersion = np.square(loss.weight).sum() / loss.weight.sum()  # 1 for weights of 1
+    dispersion = np.square(loss.weight).sum() / abs(loss.weight.sum())  # 1 for weights of 1
     squares = np.square(np.concatenate([layer.ravel() for layer in layers]))
     variances = _inverse_diagonal(loss.curvature(layers), np.maximum(decay, _LEAST_CURVATURE))
     return (sizes / np.bincount(group, squares / dispersion + variances))[group]
