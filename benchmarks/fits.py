@@ -34,7 +34,7 @@ SPEED = [
     ("AdaBoost, 500 trees of depth 3", "BDT", "NTrees=500:MinNodeSize=2.5%", 16_000),
     ("SVM, RBF", "SVM", "Gamma=0.25", 16_000),
     ("MLP, N+5, 100 cycles", "MLP", "NCycles=100:HiddenLayers=N+5", 16_000),
-    ("the same with BFGS and `UseRegulator`", "MLP", f"NCycles=100:{BFGS}", 16_000),
+    ("MLP, N+5, 20 cycles of BFGS with `UseRegulator`", "MLP", f"NCycles=20:{BFGS}", 16_000),
 ]
 QUALITY = [
     ("Grad", "BDT", f"NTrees=200:{GRAD}"),

@@ -127,10 +127,23 @@ def test_the_bag_has_the_share_of_the_events_that_is_asked_for():
     assert np.std([float(node.get("purity")) for node in ET.XML(xml).iter("Node")]) == pytest.approx(0.05, rel=0.2)
 
 
-@pytest.mark.parametrize("options", ["BoostType=Grad:UseRandomisedTrees", "UseBaggedBoost"])
+@pytest.mark.parametrize(
+    "options", ["BoostType=Grad:UseRandomisedTrees", "BoostType=Grad", "AdaBoost", "UseBaggedBoost"]
+)
 def test_threads_change_nothing(options, monkeypatch):
     monkeypatch.setattr(grower, "_THREADED_VALUES", 500)
     assert len({forest(f"{options}:NTrees=6:MaxDepth=5", threads=threads) for threads in (1, 2, 7)}) == 1
+
+
+def test_to_fill_only_the_offered_variables_changes_nothing():
+    binned, weight, counts = bin_events(X, np.arange(len(X)), 64), STEEP.astype(np.float32), np.ones(len(X), np.uint16)
+    growers = [grower.Grower(binned, grower.Shape(5, 0.01, 2, poisson=True), NEWTON, 1) for _ in range(2)]
+    assert growers[0]._shape.fills_each_node
+    growers[1]._shape = growers[1]._shape._replace(fills_each_node=False)
+    for seed in range(30):
+        one, other = (each.grow(weight * np.float32(LABEL - 0.5), weight, weight, counts, seed) for each in growers)
+        np.testing.assert_array_equal(one.nodes[:, :2], other.nodes[:, :2])
+        np.testing.assert_array_equal(one.first, other.first)
 
 
 @pytest.mark.parametrize("negative", [0, 0.3])

@@ -29,7 +29,11 @@ def test_an_option_that_cannot_be_honoured_is_refused_by_name(kind, options, mes
 def test_an_option_without_an_effect_passes_and_changes_nothing(tmp_path):
     pairs = {
         "grad": ("BDT", "NTrees=9:BoostType=Grad", "PruneMethod=CostComplexity:PruneStrength=50:DoBoostMonitor"),
-        "ada": ("BDT", "NTrees=9", "PruneStrength=5:NegWeightTreatment=Pray:UseExclusiveVars:HuberQuantile=0.5"),
+        "ada": (
+            "BDT",
+            "NTrees=9",
+            "CreateMVAPdfs:NbinsMVAPdf=30:PruneStrength=5:NegWeightTreatment=Pray",
+        ),
         "mlp": ("MLP", "NCycles=9", "UseRegulator:EpochMonitoring:CalculateErrors:BatchSize=10"),
     }
     methods = {
@@ -39,6 +43,7 @@ def test_an_option_without_an_effect_passes_and_changes_nothing(tmp_path):
     }
     events = blob_events()
     result = trained(events, tmp_path, **methods)
+    assert sum("no PDFs for CreateMVAPdfs" in warning for warning in result.warnings) == 1
     for name in pairs:
         member = result[f"{name}_idle"].best
         read = stock_scores(member.path, member.variables, events.x[:50])

@@ -10,7 +10,6 @@ from tmvacv.support.values import Array
 
 COMMON: Honoured = {
     **dict.fromkeys(["V", "H", "VerbosityLevel", "VarTransform", "IgnoreNegWeightsInTraining"]),
-    "CreateMVAPdfs": (False,),
 }
 
 

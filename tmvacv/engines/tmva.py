@@ -6,12 +6,13 @@ import numpy as np
 
 from tmvacv._root import factory, session
 from tmvacv.engines.engine import Engine, Training
+from tmvacv.engines.set_aside import set_aside
 from tmvacv.errors import InputError, RunError
 from tmvacv.events.table import Events
 from tmvacv.models.tmva_xml.transformations import pin_reference_classes
 from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.options import others
-from tmvacv.options.mlp_rules import EARLY_STOPPING_SHARE, UNREAD_TEST_EVENTS
+from tmvacv.options.mlp_rules import UNREAD_TEST_EVENTS
 from tmvacv.options.setting import Setting
 from tmvacv.options.transforms import Step
 from tmvacv.options.types import as_string
@@ -135,14 +136,8 @@ def _monitored(label: Array, weight: Array, seed: int, *, sets_aside: bool = Fal
     classes = [rows[label[rows] == value] for value in TWO_CLASSES.classes.values()]
     if not sets_aside:
         return rows, np.concatenate([in_class[weight[in_class] > 0][: UNREAD_TEST_EVENTS // 2] for in_class in classes])
-    if min(map(len, classes)) < 2:
-        raise RunError("too few events to set some aside for ConvergenceTests")
-    random = np.random.default_rng(seed)
-    aside = [
-        random.permutation(in_class)[: max(1, round(EARLY_STOPPING_SHARE * len(in_class)))] for in_class in classes
-    ]
-    monitor = np.sort(np.concatenate(aside))
-    return np.setdiff1d(rows, monitor), monitor
+    aside = set_aside(label, weight, seed)
+    return rows[~aside[rows]], np.flatnonzero(aside)
 
 
 def _svm_cost_factor(label: Array) -> Array:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from tmvacv.errors import InputError, suggest
 from tmvacv.options import types
-from tmvacv.options.rules import Choices, Fault, Idle, Rule
+from tmvacv.options.rules import Caveat, Choices, Fault, Idle, Rule
 from tmvacv.options.types import Option
 
 Options = Mapping[str, Any]
@@ -65,6 +65,10 @@ class Family:
         pdfs = [name for name in given if _PDF_OPTION.fullmatch(name)]
         return [
             Idle(" ".join(["V H VerbosityLevel CreateMVAPdfs", *pdfs]), "on the score", silent=True),
+            Caveat(
+                "the fast engine makes no PDFs for CreateMVAPdfs, so a Reader has no GetProba or GetRarity",
+                lambda o: o.facts.fast and o["CreateMVAPdfs"],
+            ),
             *(Fault(name, "TMVA takes it only with CreateMVAPdfs", lambda o: not o["CreateMVAPdfs"]) for name in pdfs),
             *self.option_rules,
         ]

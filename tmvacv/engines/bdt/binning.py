@@ -55,7 +55,10 @@ def bin_events(table: Array, rows: Array, bins: int, integers: Collection[int] =
     if len(rows) > _SAMPLED_EVENTS:
         sampled = np.sort(np.random.default_rng(0).choice(rows, _SAMPLED_EVENTS, replace=False))
     cuts = _in_columns(
-        [_quantile_cuts(values, _MOST_BINS if j in integers else bins) for j, values in enumerate(table[sampled].T)]
+        [
+            _quantile_cuts(values, _MOST_BINS if j in integers else bins)
+            for j, values in enumerate(table.take(sampled, axis=0).T.copy())
+        ]
     )
     columns = bins_of(cuts, table, rows)
     return Binned(cuts, columns, _in_words(columns))
@@ -97,31 +100,43 @@ def _ends_of_bins(counts: Array, bins: int) -> Array:
     return is_end
 
 
-@jit.njit(nogil=True)
 def bins_of(cuts: Cuts, table: Array, rows: Array) -> Array:
     """The bins of these rows, as columns × events."""
-    columns = np.empty((len(cuts.first_cell) - 1, len(rows)), np.uint8)
-    values, passed = np.zeros(256, np.float32), np.empty(256, np.int32)
-    for start in range(0, len(rows), len(values)):
-        count = min(len(values), len(rows) - start)
-        for column in range(len(columns)):
-            first, last = cuts.first_cell[column], cuts.first_cell[column + 1] - 1
-            for i in range(count):
-                values[i] = table[rows[start + i], cuts.variable[first]]
-            passed[:] = 0
-            for cut in cuts.value[first:last]:  # in vector registers, this is faster than a bisection
-                for i in range(len(values)):
-                    passed[i] += values[i] >= cut
-            for i in range(count):
-                columns[column, start + i] = passed[i]
+    columns = np.empty((len(cuts.first_cell) - 1, len(rows)), np.uint8)  # numpy asks for large pages; numba does not
+    _find_bins(cuts, table, rows, columns)
     return columns
 
 
 @jit.njit(nogil=True)
+def _find_bins(cuts: Cuts, table: Array, rows: Array, columns: Array) -> None:
+    """To try all cuts on many events in vector registers is faster than a bisection for each."""
+    values, passed, edges = np.zeros(256, np.float32), np.empty(256, np.int32), np.empty(8, np.float32)
+    for start in range(0, len(rows), len(values)):
+        block = rows[start : start + len(values)]
+        for column in range(len(columns)):
+            first, last = cuts.first_cell[column], cuts.first_cell[column + 1] - 1
+            variable, bins = np.uint64(cuts.variable[first]), columns[column, start:]
+            for i in range(len(block)):
+                values[i], passed[i] = table[np.uint64(block[i]), variable], 0
+            for cell in range(first, last, 8):
+                for k in range(8):
+                    edges[k] = cuts.value[min(cell + k, last)]  # no value passes the last one
+                for i in range(len(block)):
+                    for k in range(8):
+                        passed[i] += values[i] >= edges[k]
+            for i in range(len(block)):
+                bins[i] = passed[i]
+
+
 def _in_words(columns: Array) -> Array:
-    words = np.zeros(((len(columns) + GROUP - 1) // GROUP, columns.shape[1]), np.uint64)
+    words = np.zeros((-(-len(columns) // GROUP), columns.shape[1]), np.uint64)
+    _pack(columns, words)
+    return words
+
+
+@jit.njit(nogil=True)
+def _pack(columns: Array, words: Array) -> None:
     for column in range(len(columns)):
         group, shift = words[column // GROUP], np.uint64(8 * (column % GROUP))
         for i in range(len(group)):
             group[i] |= np.uint64(columns[column, i]) << shift
-    return words

@@ -75,7 +75,7 @@ class _Boosting:
         leaves = np.empty(events, np.uint32)
         while True:
             for seed in self._random.integers(2**32, size=100).tolist():
-                counts = draws[seed % (len(draws) - events + 1) :][:events]
+                counts = draws[seed % (events + 1) :][:events] if self._bag else draws
                 grown = self._grower.grow(*loss.terms(), loss.weight, counts, seed)
                 find_leaves(grown.nodes, self.cuts, self._binned.columns, leaves)
                 yield grown, loss.step(grown, leaves, counts)

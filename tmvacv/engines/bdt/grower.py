@@ -9,8 +9,8 @@ from numba.extending import overload
 
 from tmvacv.engines.bdt.binning import Binned, Cuts
 from tmvacv.engines.bdt.cells import COUNT, FIRST, SECOND, WEIGHT
-from tmvacv.engines.bdt.histograms import fill, new_scratch, round_terms
-from tmvacv.engines.bdt.splitting import Rule, best_cell, can_split, rate_cuts
+from tmvacv.engines.bdt.histograms import fill, fill_some, new_scratch, refill_terms, round_terms
+from tmvacv.engines.bdt.splitting import NEWTON, Rule, best_cell, can_split, rate_cuts
 from tmvacv.support import jit
 from tmvacv.support.values import Array
 
@@ -23,12 +23,14 @@ class Shape(NamedTuple):
     """node_share: of the events and of their weight, that each leaf must have at least.
 
     variables: how many are drawn for each node, or 0 for all. poisson: whether that is only the mean.
+    fills_each_node: whether a node's histogram has only those variables. The Grower sets it, if that is faster.
     """
 
     depth: int
     node_share: float
     variables: int = 0
     poisson: bool = False
+    fills_each_node: bool = False
 
 
 class Grown(NamedTuple):
@@ -50,34 +52,56 @@ class Grower:
         events = binned.columns.shape[1]
         leaves = min(events, math.floor(1 / max(shape.node_share, 1 / events)) + 1)
         depth = min(shape.depth, leaves, _DEEPEST)
-        self._binned, self._shape = binned, shape._replace(depth=depth)
+        # Otherwise all variables are filled, but only for the root and the smaller child of each cut.
+        few_variables = 0 < shape.variables * (1 + depth) < len(binned.cuts.first_column) * (1 + depth / 10)
+        self._binned, self._shape = binned, shape._replace(depth=depth, fills_each_node=few_variables)
         self._criterion, self._penalty = criterion, float(penalty)
         self._threads = threads if binned.columns.size >= 4 * _THREADED_VALUES else 1
         self._cells = np.empty((events, 4), np.int32)
         self._rows = np.empty((3, events), np.uint32)  # those of the root, and of the nodes at odd and at even depths
         self._histograms = np.empty((depth + 1, len(binned.cuts.value), 4), np.int32)
+        self._root = np.empty_like(self._histograms[0])
         self._scratch = np.array([new_scratch(binned) for _ in range(self._threads)])
         self._nodes = np.empty((2 * min(leaves, 2**depth), 3), np.int64)
+        self._counts: Array | None = None  # those of the last tree
 
     def grow(self, first: Array, second: Array, weight: Array, counts: Array, seed: int) -> Grown:
-        """counts: how often each event is drawn for this tree. seed: for the variables of randomised trees."""
+        """counts: how often each event is drawn for this tree. seed: for the variables of randomised trees.
+
+        Without bagging, give every tree the same array of counts. For NEWTON the weights must then stay the same too.
+        """
+        binned, cells, are_weights = self._binned, self._cells, self._criterion != NEWTON
+        units = round_terms(first, second, weight, counts, cells, are_weights)
+        if self._shape.fills_each_node:
+            drawn = len(counts) if counts is self._counts else _list_drawn(counts, self._rows[0])
+            last = np.array([len(binned.columns) - 1])  # its last cell has the sums over all events
+            fill_some(binned, last, cells, self._rows[0, :drawn], self._scratch[0], self._root)
+        elif counts is self._counts and self._threads == 1:
+            drawn = len(counts)
+            refill_terms(binned, cells, self._scratch[0], self._root, are_weights)
+        else:
+            drawn = _list_drawn(counts, self._rows[0])
+            _fill(binned, cells, self._rows[0, :drawn], self._scratch, self._root)
+        self._histograms[0], self._counts = self._root, counts if drawn == len(counts) else None
         # With threads the loop over the nodes runs in Python, which can start them.
         grow = _grow.py_func if self._threads > 1 else _grow
-        memory = self._cells, self._rows, self._histograms, self._scratch, self._nodes
-        terms = first, second, weight, counts
-        return Grown(*grow(self._binned, self._shape, self._criterion, self._penalty, *terms, seed, *memory))
+        memory = cells, self._rows, self._histograms, self._scratch, self._nodes
+        return Grown(*grow(binned, self._shape, self._rule(*units), drawn, seed, *memory))
+
+    def _rule(self, first_unit: float, second_unit: float) -> Rule:
+        share, root = self._shape.node_share, self._root[-1].tolist()
+        # The margins are for rounding: a node of exactly the share is large enough.
+        least_weight = max(1, math.floor((share - 1e-6) * root[WEIGHT]))
+        least_count = max(1, math.ceil(share * root[COUNT] - 1e-6))
+        return Rule(self._criterion, self._penalty, first_unit, second_unit, least_weight, least_count)
 
 
 @jit.njit(nogil=True)
 def _grow(
     binned: Binned,
     shape: Shape,
-    criterion: int,
-    penalty: float,
-    first: Array,
-    second: Array,
-    weight: Array,
-    counts: Array,
+    rule: Rule,
+    drawn: int,
     seed: int,
     cells: Array,
     rows: Array,
@@ -85,14 +109,7 @@ def _grow(
     scratch: Array,
     nodes: Array,
 ) -> tuple[Array, Array, Array]:
-    first_unit, second_unit = round_terms(first, second, weight, counts, cells)
-    drawn = _list_drawn(counts, rows[0])
-    _fill(binned, cells, rows[0, :drawn], scratch, histograms[0])
-    root = histograms[0, -1]
-    # The margins are for rounding: a node of exactly the share is large enough.
-    least_weight = max(1, math.floor((shape.node_share - 1e-6) * root[WEIGHT]))
-    least_count = max(1, math.ceil(shape.node_share * root[COUNT] - 1e-6))
-    rule = Rule(criterion, penalty, first_unit, second_unit, least_weight, least_count)
+    """From the first histogram, which is the root's."""
     if shape.variables:
         _seed(seed)
 
@@ -100,17 +117,25 @@ def _grow(
     waiting = [(0, drawn, 0, -1)]
     totals, slots = np.empty((len(histograms), 4), np.int32), np.arange(len(histograms))
     for i in range(4):
-        totals[0, i] = root[i]
+        totals[0, i] = histograms[0, -1, i]
     gains, sums, count = np.empty(histograms.shape[1], np.float32), np.empty((2, len(nodes))), 0
     while waiting:
         start, end, depth, parent = waiting.pop()
         top, node, count = len(waiting), count, count + 1
         histogram, total = histograms[slots[top]], totals[top]
+        before, after = rows[0 if depth == 0 else 2 - depth % 2], rows[1 + depth % 2]
         cell = -1
         if depth < shape.depth and can_split(total, rule):
-            cell = _best_cut(binned.cuts, shape, histogram, total, rule, gains)
+            if shape.variables:
+                offered = _draw_columns(binned.cuts, shape)
+                if shape.fills_each_node:
+                    fill_some(binned, offered, cells, before[start:end], scratch[0], histogram)
+                _rate_some(binned.cuts, offered, histogram, total, rule, gains)
+            else:
+                rate_cuts(histogram, total, rule, gains)
+            cell = best_cell(gains)
         nodes[node, DEPTH], nodes[node, CELL] = depth, cell
-        sums[0, node], sums[1, node] = total[FIRST] * first_unit, total[SECOND] * second_unit
+        sums[0, node], sums[1, node] = total[FIRST] * rule.first_unit, total[SECOND] * rule.second_unit
         if parent >= 0:
             nodes[parent, ABOVE] = node  # of its two children, that one comes later
         if cell < 0:
@@ -120,9 +145,10 @@ def _grow(
         for i in range(4):
             below[i] = histogram[cell, i]
             above[i] -= histogram[cell, i]
-        if depth + 1 < shape.depth and (can_split(below, rule) or can_split(above, rule)):
-            before, after = rows[0 if depth == 0 else 2 - depth % 2], rows[1 + depth % 2]
+        goes_on = depth + 1 < shape.depth and (can_split(below, rule) or can_split(above, rule))
+        if goes_on:
             middle += _partition(binned, cell, before[start:end], after[start:end])
+        if goes_on and not shape.fills_each_node:
             below_is_smaller = middle - start <= end - middle
             smaller = after[start:middle] if below_is_smaller else after[middle:end]
             _fill(binned, cells, smaller, scratch, histograms[slots[top + 1]])
@@ -165,19 +191,24 @@ def _seed(seed: int) -> None:
 
 
 @jit.njit(nogil=True)
-def _best_cut(cuts: Cuts, shape: Shape, histogram: Array, total: Array, rule: Rule, gains: Array) -> int:
-    if not shape.variables:
-        rate_cuts(histogram, total, rule, gains)
-        return best_cell(gains)
-    order = np.arange(len(cuts.first_column) - 1)
+def _draw_columns(cuts: Cuts, shape: Shape) -> Array:
+    """Those of the variables that one node may cut on."""
+    order, columns, count = np.arange(len(cuts.first_column) - 1), np.empty(cuts.first_column[-1], np.int64), 0
     offered = max(1, np.random.poisson(shape.variables)) if shape.poisson else shape.variables  # noqa: NPY002
-    gains[:] = 0
     for k in range(min(offered, len(order))):
         other = np.random.randint(k, len(order))  # noqa: NPY002
         variable, order[other] = order[other], order[k]
-        start, end = cuts.first_cell[cuts.first_column[variable]], cuts.first_cell[cuts.first_column[variable + 1]]
+        for column in range(cuts.first_column[variable], cuts.first_column[variable + 1]):
+            columns[count], count = column, count + 1
+    return columns[:count]
+
+
+@jit.njit(nogil=True)
+def _rate_some(cuts: Cuts, columns: Array, histogram: Array, total: Array, rule: Rule, gains: Array) -> None:
+    gains[:] = 0
+    for column in columns:
+        start, end = cuts.first_cell[column], cuts.first_cell[column + 1]
         rate_cuts(histogram[start:end], total, rule, gains[start:end])
-    return best_cell(gains)
 
 
 @jit.njit(nogil=True)

@@ -7,6 +7,7 @@ and the difference of a parent's and one child's histogram is the other child's.
 import math
 
 import numpy as np
+from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from tmvacv.engines.bdt.binning import GROUP, Binned
 from tmvacv.engines.bdt.cells import COUNT, FIRST, SECOND, WEIGHT, empty, load, plus, store
@@ -21,17 +22,23 @@ _BLOCK = 1024  # rows at a time
 
 
 @jit.njit(nogil=True, fastmath=FAST)
-def round_terms(first: Array, second: Array, weight: Array, counts: Array, cells: Array) -> tuple[float, float]:
+def round_terms(
+    first: Array, second: Array, weight: Array, counts: Array, cells: Array, are_weights: bool
+) -> tuple[float, float]:
     """Fill each event's cell, for an event that is drawn `counts` times. Returns the units of the two terms.
 
     Each kind of term is scaled anew for each tree, so that the sizes of all events add up to the full scale. A term is
     rounded up with a probability of its fractional part. Many small ones thus keep their sum beside a few large ones.
+
+    are_weights: whether one of each event's terms is its weight, and the other 0. They then keep that property.
     """
     sizes = 0.0, 0.0, 0.0
     for i in range(len(counts)):
         count = np.float32(counts[i])
         sizes = sizes[0] + abs(first[i] * count), sizes[1] + abs(second[i] * count), sizes[2] + abs(weight[i] * count)
     first_scale, second_scale, weight_scale = _scale(sizes[0]), _scale(sizes[1]), _scale(sizes[2])
+    if are_weights:
+        first_scale = second_scale = weight_scale
     flat = cells.reshape(-1)
     for i in range(len(counts)):
         count = np.float32(counts[i])
@@ -75,13 +82,17 @@ def fill(binned: Binned, cells: Array, rows: Array, scratch: Array, histogram: A
             for i in range(len(block)):
                 gathered_words[i] = words[block[i]]
             _add_group(binned, group, gathered_words[: len(block)], gathered_cells, scratch)
-    first_cell = binned.cuts.first_cell
     for column in range(len(binned.columns)):
-        first, running = first_cell[column], empty()
-        for bin in range(first_cell[column + 1] - first):
-            running = plus(running, load(scratch, column * _STRIDE + bin))
-            store(histogram, first + bin, running)
-            store(scratch, column * _STRIDE + bin, empty())
+        _accumulate(binned.cuts.first_cell, column, scratch, column * _STRIDE, histogram)
+
+
+@jit.njit(nogil=True, forceinline=True)
+def _accumulate(first_cell: Array, column: int, scratch: Array, start: int, histogram: Array) -> None:
+    first, running = first_cell[column], empty()
+    for bin in range(first_cell[column + 1] - first):
+        running = plus(running, load(scratch, start + bin))
+        store(histogram, first + bin, running)
+        store(scratch, start + bin, empty())
 
 
 @jit.njit(inline="always")
@@ -97,3 +108,58 @@ def _add_columns(columns: int, words: Array, cells: Array, scratch: Array) -> No
             if k < columns:
                 place = np.uint64(k * _STRIDE) + (word >> np.uint64(8 * k) & np.uint64(255))
                 store(scratch, place, plus(load(scratch, place), cell))
+
+
+@jit.njit(nogil=True)
+def refill_terms(binned: Binned, cells: Array, scratch: Array, histogram: Array, are_weights: bool) -> None:
+    """As `fill` for all events, in a histogram that has their counts already, and unless `are_weights` their weights.
+
+    The two terms are then added as one int64, which is faster.
+    """
+    pairs, sums, first_cell = (
+        cells.reshape(-1).view(np.int64),
+        scratch.reshape(-1).view(np.int64),
+        binned.cuts.first_cell,
+    )
+    for start in range(0, len(cells), 8 * _BLOCK):
+        for group in range(len(binned.words)):
+            columns, words = min(GROUP, len(binned.columns) - GROUP * group), binned.words[group, start:][: 8 * _BLOCK]
+            _add_pairs(columns, words, pairs[2 * start :], sums[GROUP * group * _STRIDE :])
+    for column in range(len(binned.columns)):
+        running = 0
+        for bin in range(first_cell[column + 1] - first_cell[column]):
+            place, cell = np.uint64(column * _STRIDE + bin), np.uint64(first_cell[column] + bin)
+            running, sums[place] = running + sums[place], 0
+            first, second = np.int32(running), (running - np.int32(running)) >> 32
+            histogram[cell, FIRST], histogram[cell, SECOND] = first, second
+            if are_weights:
+                histogram[cell, WEIGHT] = first + second
+
+
+@jit.njit(nogil=True)
+def _add_pairs(columns: int, words: Array, pairs: Array, sums: Array) -> None:
+    for i in range(len(words)):
+        word, pair = words[i], pairs[np.uint64(2 * i)]
+        pair -= (pair & 2**31) << 1  # now first + 2³² × second, also if the first is negative
+        for k in range(GROUP):
+            if k < columns:
+                sums[np.uint64(k * _STRIDE) + (word >> np.uint64(8 * k) & np.uint64(255))] += pair
+
+
+@jit.njit(nogil=True)
+def fill_some(binned: Binned, chosen: Array, cells: Array, rows: Array, scratch: Array, histogram: Array) -> None:
+    """As `fill`, for the chosen columns alone."""
+    bins, starts = binned.columns.reshape(-1), np.zeros(len(chosen) + GROUP, np.uint64)
+    for k in range(len(chosen)):
+        starts[k] = chosen[k] * binned.columns.shape[1]
+    for first in range(0, len(chosen), GROUP):
+        group = to_fixed_tuple(starts[first : first + GROUP], GROUP)  # a tuple stays in registers
+        count, own = len(chosen) - first, scratch[first * _STRIDE :]
+        for i in range(len(rows)):
+            row, cell = rows[i], load(cells, rows[i])
+            for k in range(GROUP):
+                if k < count:
+                    place = np.uint64(k * _STRIDE) + bins[group[k] + row]
+                    store(own, place, plus(load(own, place), cell))
+    for k in range(len(chosen)):
+        _accumulate(binned.cuts.first_cell, chosen[k], scratch, k * _STRIDE, histogram)

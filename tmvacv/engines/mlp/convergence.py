@@ -7,21 +7,16 @@ import numpy as np
 
 from tmvacv.engines.engine import Training
 from tmvacv.engines.mlp.cross_entropy import CrossEntropy
-from tmvacv.errors import RunError
+from tmvacv.engines.set_aside import set_aside
 from tmvacv.options.family import Options
-from tmvacv.options.mlp_rules import EARLY_STOPPING_SHARE
 from tmvacv.support.values import Array
 
 
-def set_aside(options: Options, training: Training) -> Array:
+def tested_events(options: Options, training: Training) -> Array:
     """Which events are tested on. ConvergenceTests=0 stops whatever the loss is, and needs none."""
-    aside, random = np.zeros(len(training.x), bool), np.random.default_rng(training.seed)
-    for label in (1, 0) if options["ConvergenceTests"] else ():
-        rows = np.flatnonzero((training.label == label) & (training.weight != 0))
-        if len(rows) < 2:
-            raise RunError("too few events to set some aside for ConvergenceTests")
-        aside[random.permutation(rows)[: max(1, round(EARLY_STOPPING_SHARE * len(rows)))]] = True
-    return aside
+    if not options["ConvergenceTests"]:
+        return np.zeros(len(training.label), bool)
+    return set_aside(training.label, training.weight, training.seed)
 
 
 def until_converged(cycles: Iterator[list[Array]], options: Options, test: CrossEntropy) -> Iterator[list[Array]]:

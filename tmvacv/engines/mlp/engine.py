@@ -9,10 +9,8 @@ _OPTIONS: Honoured = {
     **dict.fromkeys(["LearningRate", "DecayRate", "RandomSeed"]),
     **dict.fromkeys(["ResetStep", "Tau", "UseRegulator", "UpdateLimit"]),
     **dict.fromkeys(["ConvergenceTests", "ConvergenceImprove", "TestRate"]),
-    **dict.fromkeys(["EpochMonitoring", "CalculateErrors"], (False,)),
     "TrainingMethod": ("BP", "BFGS"),
     "BPMode": ("sequential",),
-    "EstimatorType": ("CE",),
     "NeuronInputType": ("sum",),
 }
 

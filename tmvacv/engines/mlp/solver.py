@@ -49,7 +49,7 @@ def _cycles(options: Options, training: Training) -> Iterator[list[Array]]:
     start = _first_layers(options, training.x.shape[1], random)
     if not stops_early(options):
         return _METHODS[method](start, options, training, random)
-    aside = convergence.set_aside(options, training)
+    aside = convergence.tested_events(options, training)
     rest = replace(training, weight=np.where(aside, 0, training.weight))
     test = CrossEntropy(training.x[aside], training.label[aside], training.weight[aside], options["NeuronType"])
     return convergence.until_converged(_METHODS[method](start, options, rest, random), options, test)

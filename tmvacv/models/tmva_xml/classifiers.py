@@ -1,7 +1,6 @@
 """Writes classifiers that TMVA did not train as its weight XML, for inputs called v0, v1, ..."""
 
-import functools
-import operator
+import itertools
 import xml.etree.ElementTree as ET
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -34,7 +33,7 @@ def plain_file(kind: str, options: Mapping[str, Any], width: int, weights: ET.El
     variables = element("Variables", declare("Variable", inputs, np.zeros(width), np.ones(width)), NVar=width)
     # A Reader takes the release for the version of the format.
     info = {"TMVA Release": "4.2.1 [262657]", "AnalysisType": "Classification"}
-    texts = {name: as_text(value) for name, value in options.items()}
+    texts = {name: as_text(value) for name, value in options.items() if "MVAPdf" not in name}  # it has no PDFs
     return WeightFile(kind, "member", info, texts, frozenset(texts), variables, weights)
 
 
@@ -43,32 +42,36 @@ def write_forest(trees: Sequence[Tree], options: Mapping[str, Any], width: int) 
     yes_no_leaf = options.get("UseYesNoLeaf", True) and leaves is not Leaves.PURITIES
     scoring = {"BoostType": kind.removeprefix("Real"), "UseYesNoLeaf": yes_no_leaf}
     lines = [f'<Weights NTrees="{len(trees)}" AnalysisType="{int(leaves is Leaves.RESPONSES)}">']
-    nodes, start = _node_lines(trees, leaves), 0
+    depth, variable, cut, value, output = map(np.concatenate, list(zip(*trees, strict=True))[:5])
+    is_signal = (output if leaves is Leaves.VOTES else value - 0.5) > 0
+    nodes = iter(_node_formats(depth, variable, None if leaves is Leaves.RESPONSES else is_signal))
     for index, tree in enumerate(trees):
         lines.append(f'<BinaryTree type="DecisionTree" boostWeight="{tree.boost:.9g}" itree="{index}">')
-        lines += [*nodes[start : (start := start + len(tree.depth))], "</BinaryTree>"]
-    return plain_file("BDT", {**options, **scoring}, width, _sealed(lines))
+        lines += [*itertools.islice(nodes, len(tree.depth)), "</BinaryTree>"]
+    text = "\n".join(lines) % tuple(np.where(variable < 0, value, cut).astype(np.float32).tolist())
+    return plain_file("BDT", {**options, **scoring}, width, _sealed([text]))
 
 
-def _node_lines(trees: Sequence[Tree], leaves: Leaves) -> list[str]:
-    """For the nodes of all trees in a row. The lines have few forms, and each form is made once."""
-    depth, variable, cut, value, output = map(np.concatenate, list(zip(*trees, strict=True))[:5])
-    is_leaf = variable < 0
+def _node_formats(depth: Array, variable: Array, is_signal: Array | None) -> list[str]:
+    """For the nodes of all trees in a row, each with a place for one number. Few differ, and each is made once."""
     side = np.where(depth == 0, 0, np.where(depth > np.roll(depth, 1), 1, 2))
-    closed = np.where(is_leaf, depth - np.append(depth[1:], 0), 0)
-    is_signal = (output if leaves is Leaves.VOTES else value - 0.5) > 0
-
-    @functools.cache
-    def form(side: int, depth: int, variable: int, closed: int, is_signal: bool) -> str:
-        start = f'<Node pos="{"slr"[side]}" depth="{depth}" NCoef="0" cType="1" rms="0" IVar="{variable}"'
-        if variable >= 0:
-            return f'{start} Cut="%.9g" res="0" purity="0.5" nType="0">'
-        if leaves is Leaves.RESPONSES:
-            return f'{start} Cut="0" res="%.9g" purity="0.5" nType="-99"/>' + "\n</Node>" * closed
-        return f'{start} Cut="0" res="0" purity="%.9g" nType="{1 if is_signal else -1}"/>' + "\n</Node>" * closed
-
-    forms = map(form, *(column.tolist() for column in (side, depth, variable, closed, is_signal & is_leaf)))
-    return list(map(operator.mod, forms, np.where(is_leaf, value, cut).astype(np.float32).tolist()))
+    closed = np.where(variable < 0, depth - np.append(depth[1:], 0), 0)  # the nodes that end with this leaf
+    vote = np.full(len(depth), 0) if is_signal is None else is_signal & (variable < 0)
+    fields = np.array([side, depth, variable + 1, closed, vote])
+    _, first, kinds = np.unique(
+        np.ravel_multi_index(fields, fields.max(axis=1) + 1), return_index=True, return_inverse=True
+    )
+    formats = []
+    for pos, level, column, ends, votes_signal in fields[:, first].T.tolist():
+        start = f'<Node pos="{"slr"[pos]}" depth="{level}" NCoef="0" cType="1" rms="0" IVar="{column - 1}"'
+        if column:
+            rest = 'Cut="%.9g" res="0" purity="0.5" nType="0">'
+        elif is_signal is None:
+            rest = 'Cut="0" res="%.9g" purity="0.5" nType="-99"/>'
+        else:
+            rest = f'Cut="0" res="0" purity="%.9g" nType="{1 if votes_signal else -1}"/>'
+        formats.append(f"{start} {rest}" + "\n</Node>" * ends)
+    return [formats[kind] for kind in kinds.tolist()]
 
 
 def _sealed(lines: Sequence[str]) -> Sealed:
