@@ -119,6 +119,7 @@ def study_file():
     yield from keys("### A range", cv.Range, "In place of an option's value; or else `{choices: [...]}`.")
     yield "## TMVA's options"
     yield "They have TMVA's meanings and defaults; [Methods](../methods.md) has the exceptions."
+    yield "The fast engine also takes any option where that has no effect."
     for kind in ("BDT", "SVM", "MLP"):
         yield from options(kind)
 

@@ -25,7 +25,7 @@ def sample(count=400, **keywords):
     x, label, weight = blobs(count, **keywords)
     x[:, -1] -= 3
     weight = weight / np.bincount(label, weight)[label] * count / 2
-    return Training(x / 3, label, weight, seed=1)
+    return Training(x / 3, np.arange(count), label, weight, seed=1)
 
 
 def setting(engine="fast", **options):
@@ -105,7 +105,7 @@ def test_negative_weights_cancel_and_do_not_run_away():
     events = sample(1000)
     pair = sample(300, seed=3)
     x, label = np.concatenate([events.x, pair.x, pair.x]), np.concatenate([events.label, pair.label, pair.label])
-    padded = Training(x, label, np.concatenate([events.weight, pair.weight, -pair.weight]), seed=1)
+    padded = Training(x, np.arange(len(x)), label, np.concatenate([events.weight, pair.weight, -pair.weight]), seed=1)
     plain, cancelled = (scores(training, NeuronType="linear", NCycles=60)[:1000] for training in (events, padded))
     np.testing.assert_allclose(cancelled, plain, atol=1e-3)
     events.weight[::5] *= -1

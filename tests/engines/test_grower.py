@@ -6,6 +6,7 @@ import lightgbm
 import numpy as np
 import pytest
 from helpers import stock_scores
+from sklearn.metrics import roc_auc_score
 
 import tmvacv as cv
 from tmvacv.engines.bdt import grower
@@ -118,6 +119,13 @@ def test_randomised_trees_offer_a_variable_as_often_as_tmva(poisson, share):
     x = X[:100]
     trees = find_engine("BDT", "fast").fit(setting(options), training(x, (x[:, 7] > 5).astype(int), np.ones(100)))
     assert trees.to_bytes().count(b'IVar="7"') / 20000 == pytest.approx(share, abs=0.007)
+
+
+@pytest.mark.parametrize("options", ["AdaBoostBeta=10", "BaggedSampleFraction=100"])
+def test_extreme_boosts_leave_the_weights_finite(options):
+    label = (X[:, 0] + X[:, 1] > 11).astype(int)
+    xml = forest(f"NTrees=60:MaxDepth=8:MinNodeSize=0.1:UseBaggedBoost:{options}", label=label)
+    assert roc_auc_score(label, scores(xml)) > 0.9
 
 
 def test_the_bag_has_the_share_of_the_events_that_is_asked_for():

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import ROOT
 from helpers import write_tree
 
 import tmvacv as cv
@@ -52,3 +53,13 @@ def test_events_that_can_be_read_but_hardly_trained_on_get_one_warning(read, cap
 def test_only_the_events_that_pass_the_cut_count(read, capsys):
     assert len(read(3_000_000, cut="x%40==0")) == 4 * ENTRIES / 40
     assert not capsys.readouterr().err
+
+
+def test_a_part_of_a_file_is_not_refused_for_the_whole(read):
+    assert len(read(1_500_000, cut="x>2400 && x<3500")) == 4 * 1099  # the first stretch that is tried lies in it
+
+
+def test_a_data_frame_runs_its_event_loop_once(read):
+    frames = [ROOT.RDataFrame("T", f"{name}.root") for name in ("s1", "b1")]
+    cv.Events.read(*frames, ["x", "y"])
+    assert [frame.GetNRuns() for frame in frames] == [1, 1]

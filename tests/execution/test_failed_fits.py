@@ -15,7 +15,9 @@ from shared.studies import small_study
 
 import tmvacv as cv
 from tmvacv.execution.slot import Slot
+from tmvacv.jobs.booking import CheckBooking
 from tmvacv.jobs.job import Job, Outcome
+from tmvacv.methods.space import Space
 
 pytestmark = pytest.mark.slow
 
@@ -131,6 +133,8 @@ class Probe(Job):
 
 def test_a_worker_is_replaced_before_leaks_add_up_and_a_missing_library_is_no_failed_fit():
     with contextlib.closing(Slot(blob_events(), None)) as slot:
+        assert len({slot.run(Probe(), 1, 600).outcome.values[0] for _ in range(200)}) == 1  # only ROOT leaks
+        slot.run(CheckBooking(Space(cv.Method("LD"), blob_events()).setting({}), np.arange(100)), 1, 600)
         ids = [slot.run(Probe(), 1, 600).outcome.values[0] for _ in range(200)]
         assert len(set(ids)) == 2 and not psutil.pid_exists(int(ids[0]))
         with pytest.raises(cv.RunError, match="cannot work: No module named 'absent'"):

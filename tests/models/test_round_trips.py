@@ -18,7 +18,7 @@ expressions = st.text("ab01<>&\"'[]()+*/$η", min_size=1, max_size=12)
 @seeded
 @given(st.lists(expressions, min_size=2, max_size=2, unique=True), single, single, st.integers(0, 1))
 def test_a_weight_file_keeps_its_expressions_and_cuts_exactly(texts, cut, other, column):
-    tree = Tree([column], np.array([cut]), [~0], [~1], np.array([-0.25, 0.5]))
+    tree = Tree(*map(np.array, ([0, 1, 1], [column, -1, -1], [cut, 0, 0], [0, -0.25, 0.5], [0, 0, 0])))
     variables = [Variable(f"x{j}", text) for j, text in enumerate(texts)]
     xml = write_forest([tree], {"BoostType": "Grad"}, 2).for_raw_inputs("bdt", variables, np.eye(2), "", b"").to_bytes()
     model = cv.Model(xml)

@@ -14,8 +14,9 @@ ENTITIES = "".join(f'<!ENTITY e{i + 1} "&e{i};&e{i};">' for i in range(60))
 
 def ladder(depth):
     """A tree that scores the whole part of its input."""
-    above = [*range(1, depth), ~depth]
-    tree = Tree([0] * depth, np.arange(1.0, depth + 1), [~i for i in range(depth)], above, np.arange(depth + 1) / 1000)
+    place = np.arange(2 * depth + 1)  # a cut, the leaf below it, the next cut, ..., and the leaf above the last one
+    is_cut = (place % 2 == 0) & (place < 2 * depth)
+    tree = Tree((place + 1) // 2, np.where(is_cut, 0, -1), place // 2 + 1, place // 2 / 1000, place)
     return write_forest([tree], {"BoostType": "Grad"}, 1).to_bytes()
 
 

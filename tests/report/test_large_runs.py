@@ -1,5 +1,6 @@
 """The shortcuts for many events and many inputs give what the plain way does."""
 
+import pickle
 import shutil
 
 import matplotlib.figure
@@ -74,3 +75,14 @@ def test_a_page_of_inputs_keeps_nothing_of_the_page_before(six):
             alone = cv.plot.variable(result, name, ax=matplotlib.figure.Figure().add_subplot(), legend=False)
             assert ax.axis() == pytest.approx(alone.axis()) and ax.get_xlabel() == name
             assert len(ax.patches) == 2 and len(ax.texts) == len(alone.texts)
+
+
+@pytest.mark.parametrize("held", [2**27, 8000])
+def test_a_result_keeps_its_scores_when_its_directory_is_replaced(held, six, monkeypatch):
+    monkeypatch.setattr(stored_tree, "HELD_BYTES", held)
+    whole = six[1]
+    result = cv.Result.load(shutil.copytree(whole.directory, "copy"))
+    result.stored.column("fold")
+    assert list(pickle.loads(pickle.dumps(result)).scores) == list(whole.scores)
+    shutil.rmtree("copy")
+    np.testing.assert_equal(result.scores, whole.scores)

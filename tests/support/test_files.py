@@ -8,7 +8,7 @@ import uproot
 
 import tmvacv as cv
 from tmvacv._root import tfiles
-from tmvacv.run.stored_tree import StoredTree
+from tmvacv.run.stored_tree import KeptFile, StoredTree
 from tmvacv.support import files
 
 
@@ -23,7 +23,7 @@ def test_a_changed_bit_among_random_floats_is_an_error():
     for place in range(start + 1000, start + 30_000, 3000):
         path.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
         with pytest.raises(cv.InputError, match="damaged"):
-            StoredTree(path, "T")["x"]
+            StoredTree(KeptFile(path), "T")["x"]
 
 
 def test_root_reads_long_texts_whole_though_the_last_basket_has_only_short_ones(monkeypatch):

@@ -32,7 +32,7 @@ def overtraining(path: str | os.PathLike[str]) -> dict[str, Any]:
     warnings: list[str] = []
     try:
         with Path(path).open("rb") as stream, uproot.open(stream) as file:
-            if not was_closed(file, Path(path)):
+            if not was_closed(file, stream):
                 raise InputError(f'"{path}" is cut short or was never closed; copy it again, or call Close on it')
             # ROOT 5 wrote the trees at the top.
             folders = [key.rpartition("/")[0] for key in file.keys(cycle=False) if key.rpartition("/")[2] == "TestTree"]

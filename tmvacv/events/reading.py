@@ -14,6 +14,7 @@ from tmvacv.events.room import Room
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable
 from tmvacv.sources.joined import concatenated
+from tmvacv.sources.rootfiles import DataFrame
 from tmvacv.support.values import Array
 
 _MOST_NOTES = 5  # of one sample, which may have thousands of files
@@ -68,7 +69,8 @@ def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room
         with opener as source:
             read_from = functools.partial(source.read, last_is_id=bool(request.event_id), inputs=len(request.variables))
             count_kept = functools.partial(_count_kept, read_from, cuts, columns)
-            room.check(source.title, source.entries, len(openers) - index, count_kept)
+            if not isinstance(source, DataFrame):  # to count its entries would run its event loop once more
+                room.check(source.title, source.entries, len(openers) - index, count_kept)
             for label, selector in selectors.items():
                 class_cuts = [*cuts, (selector, "label")] if selector else cuts
                 read = read_from(class_cuts, columns)

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from tmvacv.errors import InputError
 from tmvacv.support.log import log
 from tmvacv.support.memory import free_bytes
@@ -28,8 +26,9 @@ class Room:
         """
         if (self.kept + entries * files_left) * self._to_train <= self._free:
             return
-        events = entries * _kept_share(entries, count_kept)
-        known, expected = self.kept + events, self.kept + events * files_left
+        share = _kept_share(entries, count_kept)
+        # Any other share is too rough to refuse on: the file may be sorted by what the cut looks at.
+        known, expected = self.kept + entries * (share == 1), self.kept + share * entries * files_left
         free = f"{self._free / 1e9:.3g} GB of memory are free"
         if known * self._to_read > self._free:
             need = f"to read them takes {known * self._to_read / 1e9:.3g} GB"
@@ -43,5 +42,5 @@ class Room:
 def _kept_share(entries: int, count_kept: Callable[[int, int], int]) -> float:
     if entries <= _STRETCHES * _STRETCH:
         return count_kept(0, entries) / max(entries, 1)
-    starts = np.linspace(0, entries - _STRETCH, _STRETCHES).astype(int).tolist()
+    starts = [(entries - _STRETCH) * (2 * i + 1) // (2 * _STRETCHES) for i in range(_STRETCHES)]
     return sum(count_kept(start, start + _STRETCH) for start in starts) / (_STRETCHES * _STRETCH)

@@ -1,10 +1,10 @@
 """The files of a run directory, and whether each can be read."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import yaml
@@ -52,14 +52,19 @@ def _has(content: Any, keys: list[str]) -> bool:
 
 
 @contextmanager
-def opened_tree(path: Path, name: str, *, for_root: bool = False) -> Iterator[Any]:
-    """`for_root` also checks the description of the file's classes, which ROOT needs and uproot does not."""
+def opened_tree(
+    path: Path, name: str, *, for_root: bool = False, opener: Callable[[], BinaryIO] | None = None
+) -> Iterator[Any]:
+    """`for_root` also checks the description of the file's classes, which ROOT needs and uproot does not.
+
+    opener: gives the file's content, in place of the path.
+    """
     import uproot
 
     try:
         # Given a name, uproot would split it at a colon.
-        with path.open("rb") as stream, uproot.open(stream, array_cache=None) as file:
-            if not was_closed(file, path):
+        with opener() if opener else path.open("rb") as stream, uproot.open(stream, array_cache=None) as file:
+            if not was_closed(file, stream):
                 raise EOFError("it is cut short")
             if for_root and "TTree" not in file.file.streamers:
                 raise KeyError("it does not describe TTree")

@@ -12,7 +12,7 @@ from tmvacv.events.table import Events
 from tmvacv.events.variable import parse_variables
 from tmvacv.models.tmva_xml.weight_file import internal_name
 from tmvacv.run.layout import SCORES, Trees
-from tmvacv.run.stored_tree import HELD_BYTES, StoredTree
+from tmvacv.run.stored_tree import HELD_BYTES, KeptFile, StoredTree
 from tmvacv.run.summary import Summary, class_shares, task_of
 from tmvacv.splits.folds import Folds, Part
 from tmvacv.stats.scales import SCALES
@@ -64,12 +64,12 @@ class StoredScores:
     """Reads only the branches that are asked for. `inputs` has the variables by their names."""
 
     def __init__(self, directory: Path, summary: Summary) -> None:
-        path = directory / SCORES
+        file = KeptFile(directory / SCORES)
         self._summary = summary
         self.task = task_of(summary)
         self.variables = parse_variables(summary["events"]["variables"], "variables")
-        self.inputs = StoredTree(path, "inputs", {each.name: f"v{j}" for j, each in enumerate(self.variables)})
-        self._scores, self._members = StoredTree(path, "scores", read_ahead=False), StoredTree(path, "members")
+        self.inputs = StoredTree(file, "inputs", {each.name: f"v{j}" for j, each in enumerate(self.variables)})
+        self._scores, self._members = StoredTree(file, "scores", read_ahead=False), StoredTree(file, "members")
         self._columns: dict[str, Array] = {}
 
     def column(self, name: str) -> Array:

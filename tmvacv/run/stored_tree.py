@@ -1,15 +1,42 @@
 """Reads a tree of scores.root, without holding all of a large one."""
 
 import functools
+import io
+import os
+import weakref
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from tmvacv.run.layout import opened_tree
 from tmvacv.support.files import BASKET
 from tmvacv.support.values import Array
 
 HELD_BYTES = 2**27  # of a tree, in memory at a time
+
+
+class KeptFile:
+    """A file as it was when it was first read, though a later run may replace or delete it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @functools.cached_property
+    def _kept(self) -> bytes | int:
+        """The content of a small file, which then takes up no file descriptor."""
+        if self.path.stat().st_size <= HELD_BYTES:
+            return self.path.read_bytes()
+        descriptor = os.open(self.path, os.O_RDONLY)
+        weakref.finalize(self, os.close, descriptor)
+        return descriptor
+
+    def open(self) -> BinaryIO:
+        kept = self._kept
+        return io.BytesIO(kept) if isinstance(kept, bytes) else Path(f"/proc/self/fd/{kept}").open("rb")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not isinstance(value, int)}
 
 
 class StoredTree(Mapping[str, Array]):
@@ -19,16 +46,16 @@ class StoredTree(Mapping[str, Array]):
     """
 
     def __init__(
-        self, path: Path, name: str, branches: Mapping[str, str] | None = None, *, read_ahead: bool = True
+        self, file: KeptFile, name: str, branches: Mapping[str, str] | None = None, *, read_ahead: bool = True
     ) -> None:
-        self._path, self._name, self._given, self._read_ahead = path, name, branches, read_ahead
+        self._file, self._name, self._given, self._read_ahead = file, name, branches, read_ahead
         self._held: dict[str, Array] = {}
 
     @functools.cached_property
     def _branches(self) -> Mapping[str, str]:
         if self._given is not None:
             return self._given
-        with opened_tree(self._path, self._name) as tree:
+        with self._opened() as tree:
             return {branch.name: branch.name for branch in tree.branches}
 
     def __iter__(self) -> Iterator[str]:
@@ -44,7 +71,7 @@ class StoredTree(Mapping[str, Array]):
         if key in self._held:
             return self._held[key]
         branch, self._held = self._branches[key], {}
-        with opened_tree(self._path, self._name) as tree:
+        with self._opened() as tree:
             if not self._read_ahead:
                 return tree[branch].array(library="np")
             keys, size = list(self), max(1, HELD_BYTES // (tree.num_entries * self._itemsize(tree)))
@@ -58,7 +85,7 @@ class StoredTree(Mapping[str, Array]):
     def chunks(self) -> Iterator[tuple[int, int, list[Array]]]:
         """The first row, the end and all columns of one stretch of rows after another."""
         if len(self._held) < len(self):
-            with opened_tree(self._path, self._name) as tree:
+            with self._opened() as tree:
                 branches, total = [tree[name] for name in self._branches.values()], tree.num_entries
                 if total * len(self) * self._itemsize(tree) > HELD_BYTES:
                     self._held = {}
@@ -70,6 +97,9 @@ class StoredTree(Mapping[str, Array]):
         columns = list(self._held.values())
         for start in range(0, total := len(columns[0]), BASKET):
             yield start, min(start + BASKET, total), [column[start : start + BASKET] for column in columns]
+
+    def _opened(self) -> AbstractContextManager[Any]:
+        return opened_tree(self._file.path, self._name, opener=self._file.open)
 
     @staticmethod
     def _itemsize(tree: Any) -> int:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -131,9 +131,9 @@ def _as_awkward(texts: Array) -> Any:
     return ak.Array(ak.contents.ListOffsetArray(offsets, content, parameters={"__array__": "string"}))
 
 
-def was_closed(file: Any, path: Path) -> bool:
+def was_closed(file: Any, stream: BinaryIO) -> bool:
     """Whether a ROOT file that uproot has opened ends where its header says."""
-    return bool(file.file.fEND == path.stat().st_size)
+    return bool(file.file.fEND == stream.seek(0, 2))
 
 
 def write_root(

@@ -5,11 +5,11 @@ import re
 import resource
 from pathlib import Path
 
-# For the two versions of control groups: the files with the limit and the usage, and the page cache's line in
-# memory.stat.
+# For the two versions of control groups: the files with the limit and the usage, and the lines in memory.stat
+# for the page cache and for the shared memory in it.
 _GROUPS = {
-    "": ("memory.max", "memory.current", "file"),
-    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_cache"),
+    "": ("memory.max", "memory.current", "file", "shmem"),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_cache", "total_shmem"),
 }
 
 
@@ -27,9 +27,10 @@ def free_bytes(system: Path = Path("/")) -> int:
     return max(min(free), 1)
 
 
-def _left_in(group: Path, limit: str, usage: str, page_cache: str) -> int:
-    """The kernel gives up the page cache when a process needs the room."""
-    return _number(group / limit) - _number(group / usage) + _number(group / "memory.stat", page_cache)
+def _left_in(group: Path, limit: str, usage: str, page_cache: str, shared: str) -> int:
+    """The kernel gives up the page cache when a process needs the room, but not shared memory."""
+    spare = _number(group / "memory.stat", page_cache) - _number(group / "memory.stat", shared)
+    return _number(group / limit) - _number(group / usage) + spare
 
 
 def _number(path: Path, key: str = "") -> int:

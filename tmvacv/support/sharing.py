@@ -28,8 +28,8 @@ class _Memory(mmap.mmap):
 def shareable(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     """A new array. It is an ordinary one if it is small, or if a limit of the system allows no other."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    # conda's Python lacks os.memfd_create.
-    if size < _SHARED_BYTES or (descriptor := ctypes.CDLL(None).memfd_create(b"tmvacv", _CLOSE_ON_EXEC)) < 0:
+    create = getattr(ctypes.CDLL(None), "memfd_create", None)  # conda's Python lacks os.memfd_create; glibc 2.27 has it
+    if size < _SHARED_BYTES or not create or (descriptor := create(b"tmvacv", _CLOSE_ON_EXEC)) < 0:
         return np.empty(shape, dtype)
     try:
         os.ftruncate(descriptor, size)

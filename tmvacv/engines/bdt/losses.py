@@ -170,7 +170,8 @@ def _reweight(
     factors = np.empty((len(verdicts), 2, counts.max() + 1, 2))  # leaf × label × count × whether the weight is negative
     for node, is_signal, count in np.ndindex(factors.shape[:3]):
         margin = verdicts[node] if is_signal else -verdicts[node]
-        factor = math.exp(-boost * count * (min(margin, 0) if votes else margin))
+        exponent = -boost * count * (min(margin, 0) if votes else margin)
+        factor = math.exp(min(max(exponent, -200), 200))  # the weights must stay finite
         factors[node, is_signal, count, 0] = factor
         factors[node, is_signal, count, 1] = 1 / factor if inverse else factor
     for i in range(len(weight)):

@@ -9,6 +9,7 @@ _OPTIONS: Honoured = {
     **dict.fromkeys(["LearningRate", "DecayRate", "RandomSeed"]),
     **dict.fromkeys(["ResetStep", "Tau", "UseRegulator", "UpdateLimit"]),
     **dict.fromkeys(["ConvergenceTests", "ConvergenceImprove", "TestRate"]),
+    **dict.fromkeys(["SamplingTraining", "SamplingTesting"]),  # they need Sampling
     "TrainingMethod": ("BP", "BFGS"),
     "BPMode": ("sequential",),
     "NeuronInputType": ("sum",),

@@ -19,7 +19,8 @@ class Separation(BuiltIn):
         bins = int(np.clip(np.sqrt(size), 2, 40))  # more would count noise as separation
         curve = events.curve
         pooled = np.maximum.accumulate(curve.signal + curve.background) / 2
-        index = np.clip(((pooled[curve.point] + pooled[curve.point - 1]) / 2 * bins).astype(int), 0, bins - 1)
+        middle = (pooled[curve.point] + pooled[curve.point - 1]) / 2
+        index = np.clip((middle * bins + 1e-9).astype(int), 0, bins - 1)  # rounding must not decide on a bin's edge
         s, b = (np.maximum(np.bincount(index, events.share * in_class, bins), 0) for in_class in classes)
         contrast = np.divide(s - b, s + b, out=np.zeros(bins), where=s + b > 0)
         slope = events.by_class(contrast[index], -contrast[index]) - contrast[index] ** 2 / 2
