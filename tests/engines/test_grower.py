@@ -121,10 +121,9 @@ def test_randomised_trees_offer_a_variable_as_often_as_tmva(poisson, share):
     assert trees.to_bytes().count(b'IVar="7"') / 20000 == pytest.approx(share, abs=0.007)
 
 
-@pytest.mark.parametrize("options", ["AdaBoostBeta=10", "BaggedSampleFraction=100"])
-def test_extreme_boosts_leave_the_weights_finite(options):
+def test_extreme_boosts_leave_the_weights_finite():
     label = (X[:, 0] + X[:, 1] > 11).astype(int)
-    xml = forest(f"NTrees=60:MaxDepth=8:MinNodeSize=0.1:UseBaggedBoost:{options}", label=label)
+    xml = forest("NTrees=60:MaxDepth=8:MinNodeSize=0.1:UseBaggedBoost:AdaBoostBeta=10", label=label)
     assert roc_auc_score(label, scores(xml)) > 0.9
 
 

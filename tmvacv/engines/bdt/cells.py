@@ -9,6 +9,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 # A loss gives each event two terms. The weight and the count decide whether a node is large enough.
@@ -49,6 +50,21 @@ def store(_: Any, cells: Any, row: Any, cell: Any) -> Any:
         builder.store(values[2], _address(context, builder, cells, *values[:2]), align=4)
 
     return types.void(cells, types.uint64, _CELL), build
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, row: Any) -> Any:
+    """Start to bring a row of any array from memory, and do not wait for it."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        made, int32 = context.make_array(array)(context, builder, values[0]), ir.IntType(32)
+        offset = builder.mul(values[1], builder.extract_value(made.strides, 0))
+        address = cgutils.pointer_add(builder, made.data, offset, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, int32(0), int32(3), int32(1)])  # to read, into all caches, as data
+
+    return types.void(array, types.uint64), build
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, row: Any) -> Any:

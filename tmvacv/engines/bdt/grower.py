@@ -9,7 +9,7 @@ from numba.extending import overload
 
 from tmvacv.engines.bdt.binning import Binned, Cuts
 from tmvacv.engines.bdt.cells import COUNT, FIRST, SECOND, WEIGHT
-from tmvacv.engines.bdt.histograms import fill, fill_some, new_scratch, refill_terms, round_terms
+from tmvacv.engines.bdt.histograms import fill, fill_some, fill_total, new_scratch, refill_terms, round_terms
 from tmvacv.engines.bdt.splitting import NEWTON, Rule, best_cell, can_split, rate_cuts
 from tmvacv.support import jit
 from tmvacv.support.values import Array
@@ -74,8 +74,7 @@ class Grower:
         units = round_terms(first, second, weight, counts, cells, are_weights)
         if self._shape.fills_each_node:
             drawn = len(counts) if counts is self._counts else _list_drawn(counts, self._rows[0])
-            last = np.array([len(binned.columns) - 1])  # its last cell has the sums over all events
-            fill_some(binned, last, cells, self._rows[0, :drawn], self._scratch[0], self._root)
+            fill_total(cells, self._root)
         elif counts is self._counts and self._threads == 1:
             drawn = len(counts)
             refill_terms(binned, cells, self._scratch[0], self._root, are_weights)

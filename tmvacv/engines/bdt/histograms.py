@@ -7,10 +7,9 @@ and the difference of a parent's and one child's histogram is the other child's.
 import math
 
 import numpy as np
-from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from tmvacv.engines.bdt.binning import GROUP, Binned
-from tmvacv.engines.bdt.cells import COUNT, FIRST, SECOND, WEIGHT, empty, load, plus, store
+from tmvacv.engines.bdt.cells import COUNT, FIRST, SECOND, WEIGHT, empty, load, plus, prefetch, store
 from tmvacv.support import jit
 from tmvacv.support.arithmetic import FAST
 from tmvacv.support.values import Array
@@ -19,6 +18,7 @@ from tmvacv.support.values import Array
 _STRIDE = 320
 _FULL_SCALE = 2.0**30  # leaves room for the rounding, below the 2³¹ of an int32
 _BLOCK = 1024  # rows at a time
+_AHEAD = 24  # rows; so long before their use, they are asked from memory
 
 
 @jit.njit(nogil=True, fastmath=FAST)
@@ -64,24 +64,15 @@ def new_scratch(binned: Binned) -> Array:
 def fill(binned: Binned, cells: Array, rows: Array, scratch: Array, histogram: Array) -> None:
     """Each cell of the histogram gets the sums over those rows that are in its bin or a lower one.
 
-    The rows rise or fall. The scratch holds zeros, before and after.
+    The scratch holds zeros, before and after.
     """
-    gathered_cells, gathered_words = np.empty((_BLOCK, 4), np.int32), np.empty(_BLOCK, np.uint64)
     for start in range(0, len(rows), _BLOCK):
-        block = rows[start : start + _BLOCK]
-        first = np.int64(block[0])
-        if block[-1] - first == len(block) - 1:  # as at the root
-            for group in range(len(binned.words)):
-                _add_group(binned, group, binned.words[group, first : first + len(block)], cells[first:], scratch)
-            continue
-        # In loops of their own, many reads from memory overlap.
-        for i in range(len(block)):
-            store(gathered_cells, i, load(cells, block[i]))
         for group in range(len(binned.words)):
-            words = binned.words[group]
-            for i in range(len(block)):
-                gathered_words[i] = words[block[i]]
-            _add_group(binned, group, gathered_words[: len(block)], gathered_cells, scratch)
+            columns, own = len(binned.columns) - GROUP * group, scratch[GROUP * group * _STRIDE :]
+            if columns >= GROUP:  # as a constant, it takes the tests out of the loop
+                _add_cells(GROUP, binned.words[group], cells, rows[start:], own)
+            else:
+                _add_cells(columns, binned.words[group], cells, rows[start:], own)
     for column in range(len(binned.columns)):
         _accumulate(binned.cuts.first_cell, column, scratch, column * _STRIDE, histogram)
 
@@ -95,15 +86,14 @@ def _accumulate(first_cell: Array, column: int, scratch: Array, start: int, hist
         store(scratch, start + bin, empty())
 
 
-@jit.njit(inline="always")
-def _add_group(binned: Binned, group: int, words: Array, cells: Array, scratch: Array) -> None:
-    _add_columns(min(GROUP, len(binned.columns) - GROUP * group), words, cells, scratch[GROUP * group * _STRIDE :])
-
-
-@jit.njit(nogil=True)
-def _add_columns(columns: int, words: Array, cells: Array, scratch: Array) -> None:
-    for i in range(len(words)):
-        word, cell = words[i], load(cells, i)
+@jit.njit(nogil=True, forceinline=True)
+def _add_cells(columns: int, words: Array, cells: Array, rows: Array, scratch: Array) -> None:
+    """For the first block of the rows."""
+    for i in range(min(len(rows), _BLOCK)):
+        later = rows[np.uint64(min(i + _AHEAD, len(rows) - 1))]
+        prefetch(words, later)
+        prefetch(cells, later)
+        word, cell = words[rows[i]], load(cells, rows[i])
         for k in range(GROUP):  # a constant, so that it is unrolled
             if k < columns:
                 place = np.uint64(k * _STRIDE) + (word >> np.uint64(8 * k) & np.uint64(255))
@@ -123,8 +113,11 @@ def refill_terms(binned: Binned, cells: Array, scratch: Array, histogram: Array,
     )
     for start in range(0, len(cells), 8 * _BLOCK):
         for group in range(len(binned.words)):
-            columns, words = min(GROUP, len(binned.columns) - GROUP * group), binned.words[group, start:][: 8 * _BLOCK]
-            _add_pairs(columns, words, pairs[2 * start :], sums[GROUP * group * _STRIDE :])
+            columns, words = len(binned.columns) - GROUP * group, binned.words[group, start:][: 8 * _BLOCK]
+            if columns >= GROUP:
+                _add_pairs(GROUP, words, pairs[2 * start :], sums[GROUP * group * _STRIDE :])
+            else:
+                _add_pairs(columns, words, pairs[2 * start :], sums[GROUP * group * _STRIDE :])
     for column in range(len(binned.columns)):
         running = 0
         for bin in range(first_cell[column + 1] - first_cell[column]):
@@ -136,7 +129,7 @@ def refill_terms(binned: Binned, cells: Array, scratch: Array, histogram: Array,
                 histogram[cell, WEIGHT] = first + second
 
 
-@jit.njit(nogil=True)
+@jit.njit(nogil=True, forceinline=True)
 def _add_pairs(columns: int, words: Array, pairs: Array, sums: Array) -> None:
     for i in range(len(words)):
         word, pair = words[i], pairs[np.uint64(2 * i)]
@@ -149,17 +142,38 @@ def _add_pairs(columns: int, words: Array, pairs: Array, sums: Array) -> None:
 @jit.njit(nogil=True)
 def fill_some(binned: Binned, chosen: Array, cells: Array, rows: Array, scratch: Array, histogram: Array) -> None:
     """As `fill`, for the chosen columns alone."""
-    bins, starts = binned.columns.reshape(-1), np.zeros(len(chosen) + GROUP, np.uint64)
-    for k in range(len(chosen)):
-        starts[k] = chosen[k] * binned.columns.shape[1]
-    for first in range(0, len(chosen), GROUP):
-        group = to_fixed_tuple(starts[first : first + GROUP], GROUP)  # a tuple stays in registers
-        count, own = len(chosen) - first, scratch[first * _STRIDE :]
-        for i in range(len(rows)):
-            row, cell = rows[i], load(cells, rows[i])
-            for k in range(GROUP):
-                if k < count:
-                    place = np.uint64(k * _STRIDE) + bins[group[k] + row]
-                    store(own, place, plus(load(own, place), cell))
+    done = 0
+    while done < len(chosen):
+        rest, own = chosen[done:], scratch[done * _STRIDE :]
+        if len(rest) >= 4:
+            done += _add_some(4, binned.columns, rest, cells, rows, own)
+        elif len(rest) == 3:
+            done += _add_some(3, binned.columns, rest, cells, rows, own)
+        elif len(rest) == 2:
+            done += _add_some(2, binned.columns, rest, cells, rows, own)
+        else:
+            done += _add_some(1, binned.columns, rest, cells, rows, own)
     for k in range(len(chosen)):
         _accumulate(binned.cuts.first_cell, chosen[k], scratch, k * _STRIDE, histogram)
+
+
+@jit.njit(nogil=True, forceinline=True)
+def _add_some(count: int, columns: Array, chosen: Array, cells: Array, rows: Array, scratch: Array) -> int:
+    """The first `count` of the chosen. As a constant, it lets the columns' addresses stay in registers."""
+    bins, last = columns.reshape(-1), count - 1
+    starts = chosen[0], chosen[min(1, last)], chosen[min(2, last)], chosen[min(3, last)]
+    for i in range(len(rows)):
+        row, cell = rows[i], load(cells, rows[i])
+        for k in range(count):
+            place = np.uint64(k * _STRIDE) + bins[np.uint64(starts[k] * columns.shape[1]) + row]
+            store(scratch, place, plus(load(scratch, place), cell))
+    return count
+
+
+@jit.njit(nogil=True)
+def fill_total(cells: Array, histogram: Array) -> None:
+    """Only the last cell, which has the sums over all events."""
+    total = empty()
+    for i in range(len(cells)):
+        total = plus(total, load(cells, i))
+    store(histogram, len(histogram) - 1, total)
