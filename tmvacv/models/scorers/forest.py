@@ -112,7 +112,7 @@ def _sum_trees(
     total = np.zeros(len(x))
     columns = _aligned(x.shape[1])
     # For each subtree that waits for its parent, the leaf value that each event would reach in it.
-    stack = _aligned(_MOST_SWEPT_NODES)
+    stack, rows = _aligned(_MOST_SWEPT_NODES + 1), np.arange(_MOST_SWEPT_NODES + 1)  # the order of the stack's rows
     for start in range(0, len(x), _BLOCK):
         count = min(_BLOCK, len(x) - start)
         for i in range(count):
@@ -139,24 +139,32 @@ def _sum_trees(
             top = -1
             for node in range(first, root + 1):
                 j, edge, below, above = variable[node], cut[node], children[node, 0], children[node, 1]
+                # Always into a free row: in place it would compile to masked stores, which are slow without AVX-512.
+                free = rows[top + 1]
                 if below < 0 and above < 0:
-                    top += 1
                     low, high = leaves[~below], leaves[~above]
                     for i in range(_BLOCK):
-                        stack[top, i] = high if columns[j, i] >= edge else low
-                elif below < 0 or above < 0:
-                    leaf, side = leaves[~min(below, above)], above < 0
+                        stack[free, i] = high if columns[j, i] >= edge else low
+                elif above < 0:
+                    lower, high = rows[top], leaves[~above]
                     for i in range(_BLOCK):
-                        kept = stack[top, i]
-                        stack[top, i] = leaf if (columns[j, i] >= edge) == side else kept
+                        low = stack[lower, i]
+                        stack[free, i] = high if columns[j, i] >= edge else low
+                elif below < 0:
+                    low, upper = leaves[~below], rows[top]
+                    for i in range(_BLOCK):
+                        high = stack[upper, i]
+                        stack[free, i] = high if columns[j, i] >= edge else low
                 else:
-                    top -= 1
-                    side = above > below  # whether the later subtree is the one above the cut
+                    lower, upper = (rows[top - 1], rows[top]) if above > below else (rows[top], rows[top - 1])
                     for i in range(_BLOCK):
-                        kept, later = stack[top, i], stack[top + 1, i]
-                        stack[top, i] = later if (columns[j, i] >= edge) == side else kept
+                        low, high = stack[lower, i], stack[upper, i]
+                        stack[free, i] = high if columns[j, i] >= edge else low
+                place = top + 1 - (below >= 0) - (above >= 0)  # the node takes the place of its subtrees
+                rows[place], rows[top + 1], top = free, rows[place], place
+            reached = rows[0]
             for i in range(_BLOCK):
-                sums[i] += weight * stack[0, i]
+                sums[i] += weight * stack[reached, i]
         total[start : start + count] = sums[:count]
     return total
 
