@@ -34,7 +34,7 @@ def ways_to_average(trained: Trained, fitted: list[AnyMetric]) -> dict[str, dict
     """For each way, each metric and its paired difference from the way that the average file uses."""
     if len(trained.members) == 1 or not len(trained.folds.test):
         return {}
-    scores, scale = trained.scores, trained.scale
+    scores, scale = np.array(trained.scores), trained.scale
     ways = {"mean": scores.mean(axis=0), "weighted": np.average(scores, axis=0, weights=trained.merits)}
     if scale.bounded:
         ways["margin"] = scale.from_margin(scale.margin(scores).mean(axis=0))

@@ -74,10 +74,10 @@ class Trained:
     def validation_sets(self, *, blind: bool = False) -> list[Scored]:
         return self.view.validation_sets(self.folds.parts, [fit.values for fit in self.fits], self.scale, blind=blind)
 
-    @functools.cached_property
-    def scores(self) -> Array:
-        """Members × events."""
-        return np.array([member.scores for member in self.members])
+    @property
+    def scores(self) -> list[Array]:
+        """Each member's, for every event. As one table they would take their memory twice."""
+        return [member.scores for member in self.members]
 
     @functools.cached_property
     def best(self) -> int:
@@ -100,13 +100,15 @@ class Trained:
 
     @functools.cached_property
     def average(self) -> Array:
-        return np.average(self.scores, axis=0, weights=self.merits if self.is_weighted else None)
+        return np.average(np.array(self.scores), axis=0, weights=self.merits if self.is_weighted else None)
 
     @functools.cached_property
     def routed(self) -> Array:
         """Each event's score by the fit that it is a validation event of; NaN if there is none."""
         folds = self.folds
-        scores = np.where(folds.fold >= 0, self.scores[np.maximum(folds.fold, 0), np.arange(len(folds.fold))], np.nan)
+        scores = np.full(len(folds.fold), np.nan)
+        for fold, own in enumerate(self.scores):
+            np.copyto(scores, own, where=folds.fold == fold)
         if not folds.keeps_parts:
             rows = np.concatenate([part.validation for part in folds.parts])
             total = np.bincount(rows, np.concatenate([fit.values for fit in self.fits]), len(scores))

@@ -72,20 +72,21 @@ async def _candidates(trainer: Trainer, trained: Trained, rows: Array) -> dict[s
     mean = members[0]
     if len(members) > 1:
         mean = average_file(members, name, list(trained.merits) if trained.is_weighted else None)
+    scores = np.array([own[rows] for own in trained.scores])
     candidates = {
         "average": _Candidate(mean, trained.average[rows]),
-        "best": _Candidate(members[trained.best], trained.scores[trained.best, rows]),
+        "best": _Candidate(members[trained.best], scores[trained.best]),
     }
     if folds.routes:
         fold = np.arange(len(rows)) % (folds.k + 1) - 1
-        expected = np.where(fold < 0, trained.average[rows], trained.scores[fold, rows])
+        expected = np.where(fold < 0, trained.average[rows], scores[fold, np.arange(len(rows))])
         candidates["routed"] = _Candidate(
             routed_file(members[: folds.k], mean, name, by_id=folds.by_id), expected, fold
         )
     if trained.refit:
         candidates["refit"] = _Candidate(await file_of(trained.refit), trained.refit.scores[rows])
     if folds.keeps_parts:
-        candidates |= {f"fold{i}": _Candidate(member, trained.scores[i, rows]) for i, member in enumerate(members)}
+        candidates |= {f"fold{i}": _Candidate(member, scores[i]) for i, member in enumerate(members)}
     return candidates
 
 
