@@ -19,7 +19,7 @@ class Criteria(TypedDict, total=False):
 def criteria_of(trained: Trained, method: Method) -> Criteria:
     """On its training events, and only what has a meaning for this method."""
     part = trained.folds.members[trained.best]
-    seen = trained.scored(part.train, trained.scores[trained.best])
+    seen = trained.scored(part.train, trained.member_scores[trained.best])
     size, record = effective_size(seen.loss_weight), Criteria()
     if method.free_parameters is not None:
         log_likelihood = -size * BinomialLoss().value(seen)

@@ -128,6 +128,6 @@ class CrossValidation:
         """Members × units: the influences on the reference metric of all non-test events."""
         metric, pool = self._view.reference_metric, self._folds.pool
         influences = np.empty((self._folds.k, self._view.unit_count))
-        for row, scores in zip(influences, self._trained.scores, strict=False):
+        for row, scores in zip(influences, self._trained.member_scores, strict=False):
             row[:] = metric.estimate(self._trained.scored(pool, scores)).influence
         return influences

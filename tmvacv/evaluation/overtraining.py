@@ -22,7 +22,7 @@ async def overtraining_of(trainer: Trainer, trained: Trained) -> Overtraining:
         models = [(trained.average, folds.average)]
         compared = "the average on the events that it trained on and on the test set"
     elif folds.keeps_parts:
-        models = list(zip(trained.scores, folds.parts[: folds.k], strict=False))
+        models = list(zip(trained.member_scores, folds.parts[: folds.k], strict=False))
         compared = "each member on its training events and on its validation events"
     elif folds.kind == "Bootstrap":
         for fit, part in zip(trained.fits[:_COMPARED_REPLICAS], folds.parts, strict=False):

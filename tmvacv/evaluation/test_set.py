@@ -18,7 +18,7 @@ def model_values(trained: Trained, fitted: list[AnyMetric]) -> dict[str, dict[st
     """For each model, each metric."""
     if not len(trained.folds.test):
         return {}
-    models = {"average": trained.average, "best": trained.scores[trained.best]}
+    models = {"average": trained.average, "best": trained.member_scores[trained.best]}
     if trained.refit:
         models["refit"] = trained.refit.scores
     return {
@@ -34,7 +34,7 @@ def ways_to_average(trained: Trained, fitted: list[AnyMetric]) -> dict[str, dict
     """For each way, each metric and its paired difference from the way that the average file uses."""
     if len(trained.members) == 1 or not len(trained.folds.test):
         return {}
-    scores, scale = np.array(trained.scores), trained.scale
+    scores, scale = trained.scores, trained.scale
     ways = {"mean": scores.mean(axis=0), "weighted": np.average(scores, axis=0, weights=trained.merits)}
     if scale.bounded:
         ways["margin"] = scale.from_margin(scale.margin(scores).mean(axis=0))

@@ -44,7 +44,7 @@ def about_power(space: Space, trained: Trained, auc: ValidationValue) -> Iterato
     remedy = "check the inputs"
     if space.family.needs_scaled_inputs:
         remedy = "long-tailed inputs or values such as -999 are the usual cause; try VarTransform=G"
-    spread = np.array([scores[trained.folds.pool].std() for scores in trained.scores])
+    spread = np.array([scores[trained.folds.pool].std() for scores in trained.member_scores])
     if trained.scale.bounded and spread.min() < _NEARLY_CONSTANT:
         yield f"the score of member {spread.argmin()} is nearly constant (its spread is {spread.min():.1g}); {remedy}"
     value, folds = auc["value"], auc["folds"]

@@ -46,7 +46,7 @@ def score_trees(events: Events, folds: Folds, methods: Mapping[str, Trained]) ->
     for name, trained in methods.items():
         scores |= events.task.columns(name, trained.routed)
         scores |= events.task.columns(average_branch(name), np.where(folds.is_test, trained.average, np.nan))
-        for index, member_scores in enumerate(trained.scores):
+        for index, member_scores in enumerate(trained.member_scores):
             members |= events.task.columns(f"{name}_{index}", member_scores)
     return {"scores": scores, "members": members, "inputs": {f"v{j}": column for j, column in enumerate(events.x.T)}}
 

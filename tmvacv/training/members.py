@@ -75,9 +75,14 @@ class Trained:
         return self.view.validation_sets(self.folds.parts, [fit.values for fit in self.fits], self.scale, blind=blind)
 
     @property
-    def scores(self) -> list[Array]:
-        """Each member's, for every event. As one table they would take their memory twice."""
+    def member_scores(self) -> list[Array]:
+        """Each member's, for every event."""
         return [member.scores for member in self.members]
+
+    @property
+    def scores(self) -> Array:
+        """The same as members × events. It is a copy, and too large to keep."""
+        return np.array(self.member_scores)
 
     @functools.cached_property
     def best(self) -> int:
@@ -100,14 +105,14 @@ class Trained:
 
     @functools.cached_property
     def average(self) -> Array:
-        return np.average(np.array(self.scores), axis=0, weights=self.merits if self.is_weighted else None)
+        return np.average(self.scores, axis=0, weights=self.merits if self.is_weighted else None)
 
     @functools.cached_property
     def routed(self) -> Array:
         """Each event's score by the fit that it is a validation event of; NaN if there is none."""
         folds = self.folds
         scores = np.full(len(folds.fold), np.nan)
-        for fold, own in enumerate(self.scores):
+        for fold, own in enumerate(self.member_scores):
             np.copyto(scores, own, where=folds.fold == fold)
         if not folds.keeps_parts:
             rows = np.concatenate([part.validation for part in folds.parts])

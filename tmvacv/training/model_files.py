@@ -72,7 +72,7 @@ async def _candidates(trainer: Trainer, trained: Trained, rows: Array) -> dict[s
     mean = members[0]
     if len(members) > 1:
         mean = average_file(members, name, list(trained.merits) if trained.is_weighted else None)
-    scores = np.array([own[rows] for own in trained.scores])
+    scores = np.array([own[rows] for own in trained.member_scores])
     candidates = {
         "average": _Candidate(mean, trained.average[rows]),
         "best": _Candidate(members[trained.best], scores[trained.best]),

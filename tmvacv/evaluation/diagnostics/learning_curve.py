@@ -49,7 +49,7 @@ class LearningCurve(Scan[list[LearningPoint]]):
     async def measure(self, subject: Subject) -> list[LearningPoint]:
         metrics, points = subject.main_metrics, []
         for fraction, trained in (await self.retrain(subject)).items():
-            members = zip(trained.folds.parts, trained.scores, strict=True)
+            members = zip(trained.folds.parts, trained.member_scores, strict=True)
             seen = [trained.scored(part.train, scores) for part, scores in members]
             validation = CrossValidation(trained)
             points.append(
