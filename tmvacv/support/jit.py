@@ -79,7 +79,7 @@ def _checksum(key: Any, code: bytes) -> bytes:
 def _origin() -> bytes:
     """The compiler, and every module with compiled functions: one holds copies of those that it calls in others."""
     sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-    compiled = b"".join(source for source in sources if b"njit" in source)
+    compiled = b"".join(source for source in sources if b"njit" in source or b"@intrinsic" in source)
     return hashlib.sha256(f"{sys.version} {numba.__version__} {np.__version__}".encode() + compiled).digest()
 
 

@@ -53,7 +53,7 @@ def round_terms(
 @jit.njit()
 def _scale(size: float) -> np.float32:
     """A power of two, which rounds nothing."""
-    return np.float32(2.0 ** math.floor(math.log2(_FULL_SCALE / max(size, 1e-25))))
+    return np.float32(2.0 ** math.floor(np.log2(_FULL_SCALE / max(size, 1e-25))))
 
 
 def new_scratch(binned: Binned) -> Array:

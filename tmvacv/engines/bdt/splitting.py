@@ -87,7 +87,7 @@ def _separation_index(criterion: int, s: float, b: float) -> float:
         return 0.0
     if criterion == _LAPLACE:
         return (s + 1) * (b + 1) / (s + b + 2) ** 2
-    return -(s * math.log2(s / (s + b)) + b * math.log2(b / (s + b))) / (s + b)
+    return -(s * np.log2(s / (s + b)) + b * np.log2(b / (s + b))) / (s + b)
 
 
 @jit.njit(nogil=True)
