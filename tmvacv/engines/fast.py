@@ -8,9 +8,7 @@ from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.options.setting import Setting
 from tmvacv.support.values import Array
 
-COMMON: Honoured = {
-    **dict.fromkeys(["V", "H", "VerbosityLevel", "VarTransform", "IgnoreNegWeightsInTraining"]),
-}
+COMMON: Honoured = dict.fromkeys(["V", "H", "VerbosityLevel", "VarTransform", "IgnoreNegWeightsInTraining"])
 
 
 class Solver(Protocol):

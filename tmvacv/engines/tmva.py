@@ -133,11 +133,11 @@ def _monitored(label: Array, weight: Array, seed: int, *, sets_aside: bool = Fal
     cut from the training rows, and else it repeats a few of them.
     """
     rows = np.flatnonzero(weight)
+    if sets_aside:
+        aside = set_aside(label, weight, seed)
+        return rows[~aside[rows]], np.flatnonzero(aside)
     classes = [rows[label[rows] == value] for value in TWO_CLASSES.classes.values()]
-    if not sets_aside:
-        return rows, np.concatenate([in_class[weight[in_class] > 0][: UNREAD_TEST_EVENTS // 2] for in_class in classes])
-    aside = set_aside(label, weight, seed)
-    return rows[~aside[rows]], np.flatnonzero(aside)
+    return rows, np.concatenate([in_class[weight[in_class] > 0][: UNREAD_TEST_EVENTS // 2] for in_class in classes])
 
 
 def _svm_cost_factor(label: Array) -> Array:

@@ -63,7 +63,7 @@ class Grower:
         self._root = np.empty_like(self._histograms[0])
         self._scratch = np.array([new_scratch(binned) for _ in range(self._threads)])
         self._nodes = np.empty((2 * min(leaves, 2**depth), 3), np.int64)
-        self._counts: Array | None = None  # those of the last tree
+        self._counts: Array | None = None  # those of the last tree, if it had all events
 
     def grow(self, first: Array, second: Array, weight: Array, counts: Array, seed: int) -> Grown:
         """counts: how often each event is drawn for this tree. seed: for the variables of randomised trees.
@@ -72,14 +72,13 @@ class Grower:
         """
         binned, cells, are_weights = self._binned, self._cells, self._criterion != NEWTON
         units = round_terms(first, second, weight, counts, cells, are_weights)
+        has_same_root = counts is self._counts
+        drawn = len(counts) if has_same_root else _list_drawn(counts, self._rows[0])
         if self._shape.fills_each_node:
-            drawn = len(counts) if counts is self._counts else _list_drawn(counts, self._rows[0])
             fill_total(cells, self._root)
-        elif counts is self._counts and self._threads == 1:
-            drawn = len(counts)
+        elif has_same_root and self._threads == 1:
             refill_terms(binned, cells, self._scratch[0], self._root, are_weights)
         else:
-            drawn = _list_drawn(counts, self._rows[0])
             _fill(binned, cells, self._rows[0, :drawn], self._scratch, self._root)
         self._histograms[0], self._counts = self._root, counts if drawn == len(counts) else None
         # With threads the loop over the nodes runs in Python, which can start them.
