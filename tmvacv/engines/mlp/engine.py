@@ -11,6 +11,7 @@ _OPTIONS: Honoured = {
     **dict.fromkeys(["ConvergenceTests", "ConvergenceImprove", "TestRate"]),
     **dict.fromkeys(["SamplingTraining", "SamplingTesting"]),  # they need Sampling
     "TrainingMethod": ("BP", "BFGS"),
+    "EstimatorType": None,  # TMVA trains alike with either
     "BPMode": ("sequential",),
     "NeuronInputType": ("sum",),
 }
