@@ -1,4 +1,5 @@
 // Applies a weight file with a stock TMVA::Reader, and writes the friend tree "scores" with the branch "score".
+// Several classes give a branch "score_CLASS" for each, and a regression gives its prediction as "score".
 // It needs only ROOT, so copy it into your analysis.
 //
 //    root -l -b -q 'ApplyModel.C("average.weights.xml", "data.root", "T", "scores.root")'
@@ -26,6 +27,7 @@
 #include <cstring>
 #include <deque>
 #include <iostream>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -260,7 +262,20 @@ struct Needs {
    std::vector<std::string> variables, spectators; // as the Reader wants them
    std::vector<std::string> formulas;              // which give the variables' values
    int folds = 0; // for a routed model
+   bool isMulticlass = false, isRegression = false;
+   std::vector<std::string> outputs; // the classes or the targets
 };
+
+// A name as tmvacv and TMVA spell it in a branch.
+inline std::string InBranch(const std::string &name)
+{
+   const std::map<char, std::string> spelt{{'+', "_P_"}, {'-', "_M_"}, {'*', "_T_"},   {'/', "_D_"}, {' ', ""},
+                                           {'$', "_S_"}, {'&', "_A_"}, {'%', "_MOD_"}, {'|', "_O_"}};
+   std::string branch;
+   for (const char c : name)
+      branch += spelt.count(c) ? spelt.at(c) : std::string(1, isalnum(static_cast<unsigned char>(c)) ? c : '_');
+   return branch;
+}
 
 inline std::string FormulaOf(TXMLEngine &xml, XMLNodePointer_t variable)
 {
@@ -284,6 +299,14 @@ inline Needs ReadNeeds(const char *weightFile)
    for (auto section = xml.GetChild(xml.DocGetRootElement(document)); section; section = xml.GetNext(section))
       for (auto item = xml.GetChild(section); item; item = xml.GetNext(item)) {
          const std::string tag = xml.GetNodeName(item);
+         if (tag == "Info" && std::string(xml.GetAttr(item, "name")) == "AnalysisType") {
+            needs.isMulticlass = TString(xml.GetAttr(item, "value")).EqualTo("Multiclass", TString::kIgnoreCase);
+            needs.isRegression = TString(xml.GetAttr(item, "value")).EqualTo("Regression", TString::kIgnoreCase);
+         }
+         if (tag == "Class" && needs.isMulticlass)
+            needs.outputs.push_back(xml.GetAttr(item, "Name"));
+         if (tag == "Target" && needs.isRegression)
+            needs.outputs.push_back(xml.GetAttr(item, xml.HasAttr(item, "Label") ? "Label" : "Expression"));
          if (tag == "Variable") {
             needs.variables.push_back(xml.GetAttr(item, "Expression"));
             needs.formulas.push_back(FormulaOf(xml, item));
@@ -320,12 +343,14 @@ inline void Apply(const char *weightFile, TTree &tree, TTree &scores, const std:
    try {
       reader.BookMVA("model", weightFile);
    } catch (const std::runtime_error &) { // whose text is only "FATAL error"
-      throw std::invalid_argument(std::string("a stock Reader refuses \"") + weightFile + "\"; try tmvacv apply");
+      throw std::invalid_argument(std::string("a stock Reader refuses \"") + weightFile + "\"; try tmvacv apply" +
+                                  (needs.isMulticlass ? ", or the file of each class if it has one beside it" : ""));
    }
    Input id(tree, needs.folds ? eventId : "0");
 
-   double score;
-   scores.Branch("score", &score);
+   std::vector<double> outputs(std::max<size_t>(needs.outputs.size(), 1));
+   for (size_t k = 0; k < outputs.size(); ++k)
+      scores.Branch(outputs.size() > 1 ? ("score_" + InBranch(needs.outputs[k])).c_str() : "score", &outputs[k]);
    for (Long64_t entry = 0; entry < tree.GetEntries(); ++entry) {
       tree.LoadTree(entry);
       bool complete = id.Load();
@@ -333,7 +358,14 @@ inline void Apply(const char *weightFile, TTree &tree, TTree &scores, const std:
          complete = complete && inputs[j].Load() && !std::isnan(values[j] = inputs[j].Value());
       if (complete && needs.folds)
          fold = id.Id() % needs.folds; // in integers: a float cannot hold a large event number
-      score = complete ? reader.EvaluateMVA("model") : NAN;
+      if (!complete)
+         std::fill(outputs.begin(), outputs.end(), NAN);
+      else if (needs.isMulticlass || needs.isRegression) {
+         const auto &found = needs.isMulticlass ? reader.EvaluateMulticlass("model") : reader.EvaluateRegression("model");
+         for (size_t k = 0; k < outputs.size(); ++k)
+            outputs[k] = found.at(k);
+      } else
+         outputs[0] = reader.EvaluateMVA("model");
       scores.Fill();
    }
    scores.ResetBranchAddresses();

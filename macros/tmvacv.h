@@ -68,6 +68,7 @@ inline int Call(std::vector<std::string> arguments, std::string *output = nullpt
 }
 
 // A finished run. The named figures are those of the best method; NaN stands for one that it lacks.
+// With several classes the AUC is their mean. A regression has Number("methods.NAME.validation.rms.value") and the like.
 struct Result {
    int status = 1; // 0 done, 1 the run failed, 2 bad input
    std::string directory, method;

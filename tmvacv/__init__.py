@@ -6,6 +6,17 @@ The examples use the files that the command `tmvacv init` writes into an empty f
 >>> events = cv.Events.read("signal.root", "background.root", ["x", "y"], spectators=["r := x*y"], event_id="event")
 >>> bdt = cv.BDT(engine="fast", BoostType="Grad", NTrees=30, MinNodeSize=1, MaxDepth=cv.Range(5, 7))
 >>> result = cv.Study(events, {"bdt": bdt}, fold_scan=[2, 3], learning_curve=[0.5, 1]).run("run", report=False)
+
+Those for several classes and for a regression use these:
+
+>>> import numpy as np
+>>> pt, eta, noise = np.random.default_rng(1).normal(size=(3, 900))
+>>> inputs, small = np.column_stack([pt, eta]), {"bdt": cv.BDT(engine="fast", BoostType="Grad", NTrees=20, MaxDepth=2)}
+>>> flavour = np.digitize(pt + eta + noise, [-1, 1])
+>>> jets = cv.Events.from_arrays(inputs, flavour, classes=["light", "charm", "bottom"], variables=["pt", "eta"])
+>>> result = cv.Study(jets, small).run("classes", report=False)
+>>> showers = cv.Events.from_arrays(inputs, target=pt + eta**2 + noise, variables=["pt", "eta"])
+>>> result = cv.Study(showers, small).run("regression", report=False)
 """
 
 import importlib

@@ -1,21 +1,28 @@
 """The report's plots. Each takes a Result, draws onto `ax` or onto a new figure, and returns the Axes."""
 
+from tmvacv.report.plots.classes import confusion, importance_by_class, roc_of_classes
 from tmvacv.report.plots.inputs import correlations, importance, spectator, surface, variable, yields
 from tmvacv.report.plots.overtraining import overtraining
 from tmvacv.report.plots.power import comparison, cuts, roc, roc_of_methods
+from tmvacv.report.plots.regression import prediction, profile
 from tmvacv.report.plots.search import fold_scan, history, learning_curve, parameter
 
 __all__ = [
     "comparison",
+    "confusion",
     "correlations",
     "cuts",
     "fold_scan",
     "history",
     "importance",
+    "importance_by_class",
     "learning_curve",
     "overtraining",
     "parameter",
+    "prediction",
+    "profile",
     "roc",
+    "roc_of_classes",
     "roc_of_methods",
     "spectator",
     "surface",

@@ -13,7 +13,7 @@ _MEMBERS = {
     "Study": "run check hints describe",
     "Result": "load scores table",
     "MethodResult": "average best routed refit members model",
-    "Model": "load average save predict variables folds routes_by_id reader_compatible",
+    "Model": "load average save predict variables classes target folds routes_by_id reader_compatible",
     "toys.Checkerboard": "draw probability bayes_error bayes_auc",
     "toys.Gaussians": "draw probability bayes_error bayes_auc",
 }

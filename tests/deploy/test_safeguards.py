@@ -162,12 +162,15 @@ def factory_output(train=200, classes=("Signal", "Background")):
 def test_a_classifier_that_cannot_be_tested_for_overtraining_is_named_and_not_passed():
     ran = CliRunner().invoke(tmvacv, ["overtraining", factory_output()])
     assert [line.split()[0] for line in ran.stdout.splitlines()[1:]] == ["sound"]
-    assert ran.stderr == "warning: diverged has NaN scores\nwarning: several is not a two-class classifier\n"
+    assert ran.stderr == "warning: diverged has NaN scores\nwarning: several does not have the outputs of two classes\n"
 
 
 @pytest.mark.parametrize(
     ("keywords", "message"),
-    [({"train": 0}, "the TrainTree is empty"), ({"classes": ("Signal", "Top", "QCD")}, "the test needs two classes")],
+    [
+        ({"train": 0}, "the TrainTree is empty"),
+        ({"classes": ("Signal", "Top", "QCD", "W")}, "the scores are for two classes"),
+    ],
 )
 def test_an_output_that_cannot_be_tested_for_overtraining_is_refused(keywords, message):
     with pytest.raises(cv.InputError, match=message):

@@ -1,5 +1,7 @@
 """The fast MLP's BFGS, regulator and convergence tests."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from helpers import blob_events, blobs, stock_scores
@@ -12,7 +14,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 import tmvacv as cv
 from tmvacv.engines.engine import Training
 from tmvacv.engines.mlp import regulator
-from tmvacv.engines.mlp.cross_entropy import CrossEntropy
+from tmvacv.engines.mlp.network_loss import NetworkLoss
 from tmvacv.engines.registry import find_engine
 from tmvacv.models.scorers.network import Network, read_network
 from tmvacv.options.setting import Setting
@@ -54,7 +56,7 @@ def layers_of(weights):
 def test_the_loss_and_its_derivatives_match_finite_differences(neuron):
     events, weights = sample(2100), np.random.default_rng(0).uniform(-0.8, 0.8, 23)  # more than one block
     events.weight[::5] *= -1
-    loss = CrossEntropy(events.x, events.label, events.weight, neuron)
+    loss = NetworkLoss(events, events.rows, neuron)
 
     def odds(weights):
         return Network(layers_of(weights), neuron.lower(), "linear")(events.x)
@@ -71,7 +73,10 @@ def test_the_loss_and_its_derivatives_match_finite_differences(neuron):
 
 def test_the_regulator_has_a_strength_for_each_input_and_hidden_layer():
     events, weights = sample(), np.random.default_rng(0).uniform(-2, 2, 23)
-    loss, decay = CrossEntropy(events.x, events.label, np.ones(400), "tanh"), np.linspace(0.1, 2, 23)
+    loss, decay = (
+        NetworkLoss(dataclasses.replace(events, weight=np.ones(400)), events.rows, "tanh"),
+        np.linspace(0.1, 2, 23),
+    )
     upper = loss.curvature(layers_of(weights))
     squares = weights**2 + np.linalg.inv(upper + np.triu(upper, 1).T + np.diag(decay)).diagonal()
     expected = [1 / group.mean() for group in np.split(squares, [3, 6, 9, 12, 20]) for _ in group]

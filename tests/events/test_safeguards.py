@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import ROOT
 from helpers import blobs
 
 import tmvacv as cv
@@ -65,18 +64,3 @@ def test_the_notes_of_many_files_are_cut_short_and_counted():
         Path(f"{index}.csv").write_text(f"# made by hand\nx,y\n{index}.5,1\n2.5,3\n")
     *shown, last = cv.Events.read("?.csv", "0.csv", ["x"]).notes
     assert len(shown) == 4 and last == "there are 5 more notes like these"
-
-
-@pytest.mark.parametrize("task", ["regression", "three classes"])
-def test_a_dataloader_for_another_task_is_not_taken_for_two_classes(task):
-    tree, loader = ROOT.TNtuple("T", "", "x:y"), ROOT.TMVA.DataLoader("other")
-    tree.SetDirectory(ROOT.nullptr)
-    for x in range(5):
-        tree.Fill(x, x)
-    loader.AddVariable("x")
-    for name in ["Signal", "Background", "Top"][: 2 if task == "regression" else 3]:
-        loader.AddTree(tree, name)
-    if task == "regression":
-        loader.AddTarget("y")
-    with pytest.raises(cv.InputError, match="set up for regression or for more than two classes"):
-        cv.Events.from_dataloader(loader)

@@ -18,7 +18,9 @@ from tmvacv.options.setting import Setting
 from tmvacv.options.transforms import Step
 from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.scales import SCALES
-from tmvacv.tasks.task import Task
+from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 ROW = np.arange(40)
 TRAIN, VALIDATION = ROW[:30], ROW[30:]
@@ -109,8 +111,10 @@ def test_every_field_of_a_job_and_the_events_enter_its_key(job):
 
 
 def test_another_task_has_other_keys():
-    task = type("Regression", (Task,), {"name": "regression"})()
-    assert Fit(*FIT).key(dataclasses.replace(events(), task=task)) != Fit(*FIT).key(events())
+    tasks = [TWO_CLASSES, SeveralClasses("ab"), SeveralClasses("ba"), Regression("e"), Regression("pt")]
+    keys = {Fit(*FIT).key(dataclasses.replace(events(), task=task)) for task in tasks}
+    keys.add(Fit(*FIT).key(dataclasses.replace(events(), task=tasks[-1], target=events().weight)))
+    assert len(keys) == 6
 
 
 def test_a_value_whose_text_could_change_is_refused():

@@ -71,8 +71,8 @@ def test_an_average_with_a_product_kernel_is_kept_from_a_reader():
 @pytest.mark.parametrize(
     ("name", "changes", "message"),
     [
-        ("bdt", {'"Classification"': '"Regression"'}, "a Regression model gives no signal score"),
-        ("bdt", {'"Classification"': '"Multiclass"'}, "a Multiclass model gives no signal score"),
+        ("bdt", {'"Classification"': '"Regression"'}, "it is a Regression, and has no <Targets>"),
+        ("mlp", {'"Classification"': '"Multiclass"'}, "is damaged: the layers do not fit together"),
         ("fisher", {"Fisher::": "Cuts::"}, "a Cuts model gives no signal score"),
         ("fisher", {"Fisher::": "CrossValidation::"}, "needs other files beside it"),
         ("fisher", {"<Options>": '<Options><Option name="Normalise">True</Option>'}, "Normalise of early TMVA"),

@@ -1,5 +1,6 @@
 """The released interface keeps working."""
 
+import re
 import subprocess
 
 import click
@@ -50,10 +51,22 @@ def option_facts():
             yield from (f"{kind} has {name} {word}".strip() for word in option.words or [""])
 
 
+def is_optional_now(line, facts):
+    """Whether a pinned line differs only in that a required argument has been given a default."""
+    if found := re.fullmatch(r"(.* takes \w+)( at \d+)", line):
+        return any(fact.startswith(f"{found[1]}=") and fact.endswith(found[2]) for fact in facts)
+    name, needs, needed = line.removesuffix(")").partition(" needs (")
+    now = [
+        fact.removeprefix(name + needs).removesuffix(")") for fact in facts if needs and fact.startswith(name + needs)
+    ]
+    return any(set(listed.split(", ")) <= {*needed.split(", "), ""} for listed in now)
+
+
 def test_the_interface_only_grows():
     facts = [*python_facts(), *command_facts(), *option_facts()]
     pinned = (RELEASED / "interface.txt").read_text(encoding="utf-8").splitlines()
-    assert not [line for line in pinned if line not in facts], "this breaks programs that use a release"
+    broken = [line for line in pinned if line not in facts and not is_optional_now(line, facts)]
+    assert not broken, "this breaks programs that use a release"
     assert not [line for line in facts if line not in pinned], "add these lines to interface.txt"
 
 

@@ -13,7 +13,7 @@ import tmvacv as cv
 from tmvacv.report.histograms import Histogram
 from tmvacv.report.input_pages import InputPages
 from tmvacv.report.style import bulk, house_style
-from tmvacv.report.tmvagui import write_tmvagui_file
+from tmvacv.report.tmvagui.file import write_tmvagui_file
 from tmvacv.run import scores, stored_tree
 
 

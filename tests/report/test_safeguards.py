@@ -132,6 +132,6 @@ def test_without_a_test_set_the_overtraining_plot_shows_a_member_and_not_the_ave
 
 def test_a_report_that_is_drawn_again_warns_of_a_plot_that_failed(monkeypatch):
     monkeypatch.setattr("tmvacv.report.page.write_page", lambda _: ["the plot roc could not be drawn"])
-    monkeypatch.setattr("tmvacv.report.tmvagui.write_tmvagui_file", lambda _: None)
+    monkeypatch.setattr("tmvacv.report.tmvagui.file.write_tmvagui_file", lambda _: None)
     with pytest.warns(UserWarning, match="the plot roc could not be drawn"):
         cv.write_report(RESULT)

@@ -12,6 +12,7 @@ from tmvacv.stats.metrics.custom import parse_metric
 from tmvacv.stats.metrics.registry import REPORTED
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
+from tmvacv.tasks.two_classes import TwoClasses
 
 
 def toy(count, random, negative=0.0, **keywords):
@@ -77,7 +78,9 @@ def user_metric(label, score, weight):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "metric", [*REPORTED, cv.Metric("mine", user_metric, maximize=True)], ids=lambda m: getattr(m, "name", m)
+    "metric",
+    [*(m for m in REPORTED if TwoClasses in m.tasks), cv.Metric("mine", user_metric, maximize=True)],
+    ids=lambda m: getattr(m, "name", m),
 )
 def test_error_matches_the_scatter_of_toys(metric):
     random = np.random.default_rng(2)
@@ -107,7 +110,7 @@ def test_best_cut_keeps_ten_effective_background_events():
         ("roc", "not known"),
         ("signal_efficiency", "after an @"),
         ("signal_efficiency@5", "below 1"),
-        ("auc@1", "no number"),
+        ("auc@0.1", "no number"),
     ],
 )
 def test_bad_names_are_explained(name, message):

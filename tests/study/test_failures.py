@@ -17,7 +17,7 @@ def test_the_results_are_there_before_anything_is_drawn_and_a_failed_plot_is_a_w
     def fail(*_, **__):
         raise ValueError(f"summary is {'there' if (tmp_path / 'summary.json').exists() else 'missing'}")
 
-    monkeypatch.setattr("tmvacv.report.tmvagui.write_tmvagui_file", fail)
+    monkeypatch.setattr("tmvacv.report.tmvagui.file.write_tmvagui_file", fail)
     monkeypatch.setattr("tmvacv.report.plots.power.roc", fail)
     result = cv.Study(blob_events(), {"m": QUICK}, importance=False).run(tmp_path, quiet=True)
     assert "TMVA.root could not be written: summary is there" in result.warnings[-2]

@@ -30,7 +30,10 @@ def snapshot(frame: Any, columns: list[str], path: str) -> None:
             raise InputError(f"the RDataFrame cannot give {', '.join(columns)}: {str(error).strip()[-300:]}") from None
 
 
-def define(frame: Any, name: str, header: str, namespace: str, inputs: list[str], event_id: str | None) -> Any:
+def define(
+    frame: Any, name: str, header: str, namespace: str, inputs: list[str], event_id: str | None, outputs: list[str]
+) -> Any:
+    """outputs: a column for each, if the model has several."""
     for column in inputs:
         if "<" in (kind := str(frame.GetColumnType(column))):
             raise InputError(f'the column "{column}" is a {kind}; Define one with a single number')
@@ -45,4 +48,10 @@ def define(frame: Any, name: str, header: str, namespace: str, inputs: list[str]
         frame = frame.Alias(alias, column)
     values = ", ".join(f"static_cast<float>({alias})" for alias in aliases[:-1])
     call = f"{namespace}::score(tmvacv_x{f', {aliases[-1]}' if event_id else ''})"
-    return frame.Define(name, f"const float tmvacv_x[] = {{{values}}}; return {call};")
+    result = f"return {call};"
+    if outputs:
+        result = f"const auto tmvacv_y = {call}; return ROOT::RVecD(tmvacv_y.begin(), tmvacv_y.end());"
+    frame = frame.Define(name, f"const float tmvacv_x[] = {{{values}}}; {result}")
+    for index, output in enumerate(outputs):
+        frame = frame.Define(output, f"{name}[{index}]")
+    return frame

@@ -15,14 +15,23 @@ class Source:
     cut: str | None
 
 
-def configuration(loader: Any) -> tuple[list[str], list[str], list[str], list[Source], list[Source]]:
-    """The variables, those of the type 'I', the spectators, and the signal's and the background's trees."""
+@dataclass(frozen=True)
+class Configuration:
+    """integers: the variables of the type 'I'. classes: the trees of each, by its name."""
+
+    variables: list[str]
+    integers: list[str]
+    spectators: list[str]
+    targets: list[str]
+    classes: dict[str, list[Source]]
+
+
+def configuration(loader: Any) -> Configuration:
     if not hasattr(loader, "GetDataSetInfo"):
         raise InputError(f"expected a TMVA.DataLoader, got a {type(loader).__name__}")
     info = loader.GetDataSetInfo()
     classes = [str(info.GetClassInfo(index).GetName()) for index in range(info.GetNClasses())]
-    if info.GetNTargets() or len(classes) > 2:
-        raise InputError("the DataLoader is set up for regression or for more than two classes, and tmvacv is not")
+    targets = [_text(target) for target in info.GetTargetInfos()]
     sources = {
         name: [
             Source(
@@ -35,9 +44,8 @@ def configuration(loader: Any) -> tuple[list[str], list[str], list[str], list[So
         ]
         for index, name in enumerate(classes)
     }
-    if len(classes) < 2 or not all(sources.values()):
+    if len(classes) < (1 if targets else 2) or not all(sources.values()):
         raise InputError("the DataLoader lacks the trees of a class; add them, and call PrepareTrainingAndTestTree")
-    signal = sources.pop("Signal" if "Signal" in classes else classes[0])  # as in TMVA
     # AddVariablesArray gives every element the array's expression, and its index as the title.
     variables = [
         f"{variable.GetExpression()}{variable.GetTitle()}" if info.IsVariableFromArray(index) else _text(variable)
@@ -46,7 +54,7 @@ def configuration(loader: Any) -> tuple[list[str], list[str], list[str], list[So
     types = [variable.GetVarType() for variable in info.GetVariableInfos()]
     integers = [text for text, kind in zip(variables, types, strict=True) if kind == "I"]
     spectators = [_text(spectator) for spectator in info.GetSpectatorInfos() if spectator.GetVarType() != "C"]
-    return variables, integers, spectators, signal, sources.popitem()[1]
+    return Configuration(variables, integers, spectators, targets, sources)
 
 
 def _text(variable: Any) -> str:

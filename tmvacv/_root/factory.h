@@ -16,28 +16,35 @@ namespace tmvacv {
 class Booking {
 public:
    // The last nMonitor events form the DataLoader's test set. Variables are named v0, v1, ..., and
-   // `types` has TMVA's letter for each.
-   Booking(const std::string &type, const std::string &options, const float *x, const double *label,
-           const double *weight, long n, long nMonitor, const std::string &types, unsigned seed)
+   // `types` has TMVA's letter for each. `truth` is an index into `classes`, or in a regression the target.
+   Booking(const std::string &type, const std::string &options, const std::string &analysis,
+           const std::vector<std::string> &classes, const float *x, const double *truth, const double *weight, long n,
+           long nMonitor, const std::string &types, unsigned seed)
       : fLoader("dataset"),
-        fFactory("tmvacv", "!V:!Silent:!Color:!DrawProgressBar:!ModelPersistence:AnalysisType=Classification")
+        fFactory("tmvacv", "!V:!Silent:!Color:!DrawProgressBar:!ModelPersistence:AnalysisType=" + analysis)
    {
       gRandom->SetSeed(seed);
       const int nVariables = types.size();
       for (int j = 0; j < nVariables; ++j)
          fLoader.AddVariable(("v" + std::to_string(j)).c_str(), types[j]);
-      for (bool signal : {true, false}) // class 0 is the class added first
+      const bool isRegression = analysis == "Regression";
+      if (isRegression)
+         fLoader.AddTarget("target");
+      for (size_t index = 0; index < classes.size(); ++index) // class 0 is the class added first
          for (long i = 0; i < n; ++i)
-            if ((label[i] > 0) == signal)
-               fLoader.AddEvent(signal ? "Signal" : "Background",
-                                i < n - nMonitor ? TMVA::Types::kTraining : TMVA::Types::kTesting,
-                                std::vector<double>(x + i * nVariables, x + (i + 1) * nVariables), weight[i]);
+            if (isRegression || truth[i] == index) {
+               std::vector<double> row(x + i * nVariables, x + (i + 1) * nVariables);
+               if (isRegression)
+                  row.push_back(truth[i]);
+               const auto set = i < n - nMonitor ? TMVA::Types::kTraining : TMVA::Types::kTesting;
+               fLoader.AddEvent(classes[index], set, row, weight[i]);
+            }
       // Mixed with TMVA's fixed seed, since RuleFit validates on the last events.
       // Not !CalcCorrelations: it also skips the variables' ranges, which DoPreselection reads.
       fLoader.PrepareTrainingAndTestTree("", "SplitMode=Block:MixMode=Random:NormMode=None:!V:!Correlations");
       fMethod = fFactory.BookMethod(&fLoader, type.c_str(), "member", options.c_str());
       if (!fMethod)
-         throw std::runtime_error("TMVA cannot use " + type + " to tell two classes apart");
+         throw std::runtime_error("TMVA cannot use " + type + " for this task");
    }
 
    // Writes the weight file to the working directory.
@@ -69,11 +76,12 @@ private:
 };
 
 // action: "book" only checks the options, "train", or "transform".
-inline void RunFactory(const std::string &action, const std::string &type, const std::string &options, const float *x,
-                       const double *label, const double *weight, long n, long nMonitor, const std::string &types,
+inline void RunFactory(const std::string &action, const std::string &type, const std::string &options,
+                       const std::string &analysis, const std::vector<std::string> &classes, const float *x,
+                       const double *truth, const double *weight, long n, long nMonitor, const std::string &types,
                        unsigned seed)
 {
-   Booking booking(type, options, x, label, weight, n, nMonitor, types, seed);
+   Booking booking(type, options, analysis, classes, x, truth, weight, n, nMonitor, types, seed);
    if (action == "train")
       booking.Train();
    if (action == "transform")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tmvacv._root.session import LOCK, compiled, root
+from tmvacv._root.session import LOCK, compiled, root, strings
 from tmvacv.errors import RunError
 from tmvacv.support.values import Array
 
@@ -18,8 +18,10 @@ def run(
     action: str,
     kind: str,
     options: str,
+    analysis_type: str,
+    classes: list[str],
     x: Array,
-    label: Array,
+    truth: Array,
     weight: Array,
     monitor: int,
     seed: int = 1,
@@ -27,8 +29,8 @@ def run(
 ) -> bytes:
     """Do one of RunFactory's actions and return the XML that it wrote, if any.
 
-    The last `monitor` events are TMVA's test set. The variables are called v0, v1, ..., and the columns
-    in `integers` have the type 'I'.
+    `truth` is each event's index in `classes`, or its target. The last `monitor` events are TMVA's test set.
+    The variables are called v0, v1, ..., and the columns in `integers` have the type 'I'.
     """
     cpp = compiled("factory.h")
     with LOCK, tempfile.TemporaryDirectory(prefix="tmvacv-") as folder, contextlib.chdir(folder):
@@ -37,8 +39,10 @@ def run(
                 action,
                 kind,
                 options,
+                analysis_type,
+                strings(classes),
                 np.ascontiguousarray(x, np.float32).ravel(),
-                np.ascontiguousarray(label, np.float64),
+                np.ascontiguousarray(truth, np.float64),
                 np.ascontiguousarray(weight, np.float64),
                 len(x),
                 monitor,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
@@ -75,6 +76,29 @@ public:
       }
    }
 
+   // For several classes or a regression. Each event gets `width` values, with NaN for any that TMVA lacks.
+   void ScoreOutputs(const float *x, long n, double *scores, bool isRegression, size_t width)
+   {
+      Quiet quiet;
+      for (long i = 0; i < n; ++i) {
+         std::copy_n(x + i * fRow.size(), fRow.size(), fRow.begin());
+         const auto &values = isRegression ? fReader->EvaluateRegression("model") : fReader->EvaluateMulticlass("model");
+         for (size_t k = 0; k < width; ++k)
+            scores[i * width + k] = k < values.size() ? values[k] : NAN;
+      }
+   }
+
+   // Scores a row of zeros, with the call for the file's kind of analysis.
+   void Probe()
+   {
+      const std::vector<float> row(fRow.size());
+      double score;
+      if (fMethod->DoRegression() || fMethod->DoMulticlass())
+         ScoreOutputs(row.data(), 1, &score, fMethod->DoRegression(), 1);
+      else
+         Score(row.data(), 1, &score);
+   }
+
    void Transform(const float *x, long n, float *transformed)
    {
       Quiet quiet;
@@ -109,10 +133,8 @@ inline bool EndsProcess(const std::string &path, const std::vector<std::string> 
       alarm(60);                     // a lock that another thread held at the fork is never released here
       try {
          auto *reader = new ArrayReader;
-         const std::vector<float> row(variables.size() + spectators.size());
-         double score;
          if (reader->Book(path, variables, spectators).empty())
-            reader->Score(row.data(), 1, &score);
+            reader->Probe();
       } catch (...) {
          _exit(1);
       }

@@ -13,10 +13,22 @@ from tmvacv.support.values import Array
 
 
 class Reader:
-    """A booked weight file. Rows of input hold the variables and then the spectators."""
+    """A booked weight file. Rows of input hold the variables and then the spectators.
 
-    def __init__(self, xml: bytes, variables: list[str], spectators: list[str], *, ensemble: bool) -> None:
-        self._variables = len(variables)
+    outputs: their number, if there is more than one.
+    """
+
+    def __init__(
+        self,
+        xml: bytes,
+        variables: list[str],
+        spectators: list[str],
+        *,
+        ensemble: bool,
+        analysis_type: str,
+        outputs: int,
+    ) -> None:
+        self._variables, self._analysis_type, self._outputs = len(variables), analysis_type, outputs
         with LOCK, tempfile.TemporaryDirectory(prefix="tmvacv-") as folder:
             self._reader = compiled("reader.h").ArrayReader()
             path = Path(folder, "model.weights.xml")
@@ -31,14 +43,17 @@ class Reader:
             raise InputError(f"TMVA::Reader refuses the weight file: {reason(refusal) or refusal[-200:]}")
 
     def score(self, x: Array) -> Array:
-        return self._fill("Score", x, np.empty(len(x)))
+        if self._analysis_type not in ("Multiclass", "Regression"):
+            return self._fill("Score", x, np.empty(len(x)))
+        scores = np.empty((len(x), self._outputs) if self._outputs else len(x))
+        return self._fill("ScoreOutputs", x, scores, self._analysis_type == "Regression", self._outputs or 1)
 
     def transform(self, x: Array) -> Array:
         """The variables after the file's VarTransform."""
         return self._fill("Transform", x, np.empty((len(x), self._variables), np.float32))
 
-    def _fill(self, call: str, x: Array, result: Array) -> Array:
+    def _fill(self, call: str, x: Array, result: Array, *more: object) -> Array:
         if len(x):
             with LOCK:
-                getattr(self._reader, call)(np.ascontiguousarray(x, np.float32).ravel(), len(x), result.ravel())
+                getattr(self._reader, call)(np.ascontiguousarray(x, np.float32).ravel(), len(x), result.ravel(), *more)
         return result

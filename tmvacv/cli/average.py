@@ -19,4 +19,4 @@ def average(files: tuple[str, ...], output: Path, overwrite: bool) -> None:
     if not model.reader_compatible and output.name.endswith(".weights.xml"):
         raise InputError(f"{NO_READER_FILE}; name the output *.tmvacv.xml, for tmvacv to apply")
     model.save(output)
-    click.echo(f"wrote the mean of {len(files)} classifiers to {output}")
+    click.echo(f"wrote the mean of {len(files)} models to {output}")

@@ -34,4 +34,7 @@ def export(source: Path, output: Path, method: str | None, role: str | None, nam
     call = (
         "score(x)" if model.folds is None else "score(x, event_id)" if model.routes_by_id else "score_in_fold(x, fold)"
     )
-    click.echo(f"wrote {output} from {model.path}: call {namespace}::{call} with float x[{len(model.variables)}]")
+    gives = f"; it gives an array for {', '.join(model.classes)}" if model.classes else ""
+    click.echo(
+        f"wrote {output} from {model.path}: call {namespace}::{call} with float x[{len(model.variables)}]{gives}"
+    )

@@ -4,24 +4,29 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from tmvacv._root.leaves import Offer
 from tmvacv._root.tfiles import listing
-from tmvacv.cli.init_survey import Survey, label_expression, survey
+from tmvacv.cli.init_label import find_label
+from tmvacv.cli.init_survey import Survey, survey
 from tmvacv.errors import InputError, inside
 from tmvacv.events.reading import first_notes
 from tmvacv.events.roles import BOOKKEEPING, EVENT_ID, WEIGHT
 from tmvacv.events.sample import Sample
-from tmvacv.events.variable import expression
+from tmvacv.events.variable import expression, parse_variables
 from tmvacv.sources.columnar import mentioned
 from tmvacv.sources.opening import FORMATS, format_of
 from tmvacv.sources.rootfiles import tree_names
+from tmvacv.sources.source import Source
 from tmvacv.support.files import write, write_root
 from tmvacv.support.values import Array
+from tmvacv.tasks.several_classes import SeveralClasses
 from tmvacv.tasks.two_classes import TWO_CLASSES
 from tmvacv.toys import Checkerboard
 
@@ -30,10 +35,9 @@ _TEMPLATE = """\
 version: 1
 
 events:
-  # One sample or a list for each class. A sample's keys: files (a path, a glob or a list),
+  # One sample or a list{each}. A sample's keys: files (a path, a glob or a list),
   # tree, weight (an expression), scale (a number), name, and a cut for that sample alone.
-  # For a background from the data's sidebands, give its sample such a cut: "abs(mass-1.87)>0.06"
-{samples}
+{sidebands}{samples}
   # TMVA expressions, such as "lead_pt := Alt$(jet_pt[0],0)". Quote them.
   variables:
 {variables}
@@ -61,12 +65,32 @@ methods:
     Shrinkage: {{low: 0.05, high: 0.5, log: true}}
 {more_methods}
   # mlp: {{type: MLP, tune: true}}
-  # old: {{type: BDT, options: "!H:!V:NTrees=850:MinNodeSize=2.5%"}}  # pasted from a macro
+  # old: {{type: BDT, options: "!H:!V:{pasted}"}}  # pasted from a macro
 
-# Other metrics: error_rate, separation, signal_efficiency@0.01, significance, ams, ...
-search: {{trials: 8, metric: auc}}
+# Other metrics: {other_metrics}
+search: {{trials: 8, metric: {metric}}}
 seed: 1
 """
+_TWO_CLASSES = {
+    "each": " for each class",
+    "sidebands": '  # For a background from the data\'s sidebands, give its sample such a cut: "abs(mass-1.87)>0.06"\n',
+    "more_methods": "  # svm: {type: SVM, tune: true}  # slow beyond about 10,000 events",
+    "pasted": "NTrees=850:MinNodeSize=2.5%",
+    "metric": "auc",
+    "other_metrics": "error_rate, separation, signal_efficiency@0.01, significance, ams, ...",
+}
+_SEVERAL_CLASSES = _TWO_CLASSES | {
+    "more_methods": "  # svm: {type: SVM, tune: true}  # learns each class against the rest",
+    "pasted": "NTrees=1000:BoostType=Grad:Shrinkage=0.10:MaxDepth=2",
+    "other_metrics": "auc@CLASS (against the rest), auc@CLASS/OTHER, pair_auc, cross_entropy, error_rate",
+}
+_REGRESSION = _SEVERAL_CLASSES | {
+    "each": " of them",
+    "sidebands": "",
+    "more_methods": "    RegressionLossFunctionBDTG: Huber  # or LeastSquares, AbsoluteDeviation\n  # ld: {type: LD}",
+    "metric": "rms",
+    "other_metrics": "mean_absolute_error, resolution",
+}
 
 _MOST_VARIABLES = 100
 _WIDEST_INTEGER = 10_000  # a BDT tries a cut at every value of an integer, which a bit mask would make endless
@@ -88,39 +112,74 @@ def checkerboard(directory: Path) -> Path:
         variables='    - "x"\n    - "y"',
         integers=_NO_INTEGERS,
         event_id="  event_id: event",
-        more_methods="  svm: {type: SVM, Kernel: RBF, C: 3, Gamma: {low: 1, high: 30, log: true}}",
+        **_TWO_CLASSES
+        | {"more_methods": "  svm: {type: SVM, Kernel: RBF, C: 3, Gamma: {low: 1, high: 30, log: true}}"},
     )
 
 
+def samples_of_classes(given: Sequence[str], like: Mapping[str, Any]) -> dict[str, list[Sample]]:
+    """From each FILE or NAME=FILE of --class; `like` has a Sample's other keys. A file's trees may be the classes."""
+    classes: dict[str, list[Sample]] = {}
+    for text in given:
+        named = None if Path(text).exists() else re.fullmatch(r"(\w+)=(.+)", text)
+        with inside("--class"):
+            sample = Sample(named[2] if named else text, **like)
+            path = sample.paths(Path())[0]
+            by_name = {named[1] if named else Path(path).name.partition(".")[0]: sample}
+            if not (named or sample.tree) and len(trees := _trees(path, sample.format)) > 1:
+                by_name = {tree: replace(sample, tree=tree) for tree in trees}
+        for name, own in by_name.items():
+            plain = re.sub(r"\W", "_", name, flags=re.ASCII)
+            if plain in classes and not named:
+                raise InputError(f'two classes would be called "{plain}"; write NAME=FILE for each', "--class")
+            classes.setdefault(plain, []).append(own)
+    return {f"classes.{name}": classes[name] for name in SeveralClasses.parse(list(classes)).classes}
+
+
 def from_files(
-    directory: Path, samples: Mapping[str, Sequence[Sample]], label: str | None = None
+    directory: Path, samples: Mapping[str, Sequence[Sample]], label: str | None = None, target: str | None = None
 ) -> tuple[Path, list[str]]:
     """The study file, and notes on how the files were read.
 
-    `samples` has those of "signal" and "background", or else "samples" with a `label`. Each has one pattern.
+    `samples` has those of "signal" and "background", of each "classes.NAME", or else "samples" with a `label` or a
+    `target`. Each has one pattern.
     """
     _refuse_existing(directory, ["study.yml"])
-    lines: list[str] = []
+    has_classes = next(iter(samples)).startswith("classes.")
+    lines = ["  classes:  # a model has their outputs in this order"] if has_classes else []
     surveys: list[Survey] = []
     notes: list[str] = []
-    for place, listed in samples.items():
-        lines.append(f"  {place}:")
-        for sample in listed:
-            with inside(f"--{place}"):
-                path = sample.paths(Path())[0]
-                first = replace(sample, files=path, tree=sample.tree or _tree_for(path, sample.format, place))
-                with first.sources(Path())[0] as source:
-                    label = label and label_expression(source, expression(label, "--label"))
-                    surveys += survey(source, label)
-            notes += first_notes(source.notes)
-            keys = {"files": _as_seen_from(directory, sample.files[0]), "tree": source.tree, "format": sample.format}
-            settings = keys | {"columns": sample.columns, "separator": sample.separator, "decimal": sample.decimal}
-            items = [f"{key}: {_quoted(value)}" for key, value in settings.items() if value]
-            items += [_weight_line(surveys[-1]), "# cut: EXPRESSION  # for this sample alone"]
-            lines.append("    - " + "\n      ".join(items))
-    lines += [f"  label: {_quoted(label)}  # 1 for signal, 0 for background"] if label else []
+    with ExitStack() as stack:
+        sources = {place: [_opened(sample, place, stack) for sample in listed] for place, listed in samples.items()}
+        with inside("--samples"):
+            found = find_label(sources["samples"], expression(label, "--label")) if label else None
+            for source in sources["samples"] if target else ():
+                source.read(
+                    [], [(parse_variables(target, "--target")[0].expression, "target")], last_is_id=False, stop=1
+                )
+        indent = "    " if has_classes else "  "
+        for place, listed in samples.items():
+            lines.append(f"{indent}{_quoted(place.partition('.')[2]) if has_classes else place}:")
+            for sample, source in zip(listed, sources[place], strict=True):
+                with inside(_option(place)):
+                    surveys += survey(source, found.index if found else None)
+                notes += first_notes(source.notes)
+                lines.append(
+                    f"{indent}  - " + f"\n{indent}    ".join(_sample_items(directory, sample, source, surveys[-1]))
+                )
+    if found:
+        meaning = (
+            "each event's class: its place in the list from 0, or its name"
+            if found.classes
+            else "1 for signal, 0 for background"
+        )
+        lines.append(f"  label: {_quoted(found.text)}  # {meaning}")
+        lines += (
+            [f"  classes: {_quoted(found.classes)}  # a model has their outputs in this order"] if found.classes else []
+        )
+    lines += [f"  target: {_quoted(target)}  # what is predicted"] if target else []
     common = _common(surveys)
-    reasons = _reasons_against(common, label)
+    reasons = _reasons_against(common, found.text if found else None, target)
     if all(reasons.values()):
         problem = "the files share no column with a varying number; write the variables by hand"
         raise InputError("; ".join([problem, *notes[:1]]))
@@ -134,9 +193,31 @@ def from_files(
         variables="\n".join(_variable_lines(reasons)),
         integers=f"  integers: {_quoted(integers)}" if integers else _NO_INTEGERS,
         event_id=f"  event_id: {_quoted(event_id)}" if event_id else "  # event_id: eventNumber",
-        more_methods="  # svm: {type: SVM, tune: true}  # slow beyond about 10,000 events",
+        **(_REGRESSION if target else _SEVERAL_CLASSES if has_classes or (found and found.classes) else _TWO_CLASSES),
     )
     return study, list(dict.fromkeys(notes))
+
+
+def _option(place: str) -> str:
+    return "--class" if place.startswith("classes.") else f"--{place}"
+
+
+def _opened(sample: Sample, place: str, stack: ExitStack) -> Source:
+    """The first of its files."""
+    with inside(_option(place)):
+        path = sample.paths(Path())[0]
+        first = replace(sample, files=path, tree=sample.tree or _tree_for(path, sample.format, place))
+        source = stack.enter_context(first.sources(Path())[0])
+        if not source.entries:
+            raise InputError(f"{source.title} has no entries")
+    return source
+
+
+def _sample_items(directory: Path, sample: Sample, source: Source, found: Survey) -> list[str]:
+    keys = {"files": _as_seen_from(directory, sample.files[0]), "tree": source.tree, "format": sample.format}
+    settings = keys | {"columns": sample.columns, "separator": sample.separator, "decimal": sample.decimal}
+    items = [f"{key}: {_quoted(value)}" for key, value in settings.items() if value]
+    return [*items, _weight_line(found), "# cut: EXPRESSION  # for this sample alone"]
 
 
 def _common(surveys: list[Survey]) -> dict[Offer, list[Array]]:
@@ -150,9 +231,11 @@ def _common(surveys: list[Survey]) -> dict[Offer, list[Array]]:
     return common
 
 
-def _reasons_against(common: Mapping[Offer, list[Array]], label: str | None) -> dict[Offer, str | None]:
+def _reasons_against(
+    common: Mapping[Offer, list[Array]], label: str | None, target: str | None
+) -> dict[Offer, str | None]:
     """Why each is commented out. What to take from a list is the user's choice, unless there is nothing else."""
-    reasons = {offer: _reason_against(offer, columns, label) for offer, columns in common.items()}
+    reasons = {offer: _reason_against(offer, columns, label, target) for offer, columns in common.items()}
     usable = [offer for offer, reason in reasons.items() if not reason]
     active = [offer for offer in usable if not offer.origin] or usable
     reasons |= dict.fromkeys(set(usable) - set(active), "a suggestion")
@@ -173,8 +256,12 @@ def _is_count(offer: Offer, columns: list[Array]) -> bool:
     return offer.is_integer and bool(np.fmax.reduce(values) - np.fmin.reduce(values) <= _WIDEST_INTEGER)
 
 
+def _trees(path: str, format: str | None) -> list[str]:
+    return tree_names(path) if (FORMATS[format] if format else format_of(path)) == "ROOT" else []
+
+
 def _tree_for(path: str, format: str | None, place: str) -> str | None:
-    names = tree_names(path) if (FORMATS[format] if format else format_of(path)) == "ROOT" else []
+    names = _trees(path, format)
     if len(names) > 1:
         pattern = {"signal": "(?i:sig)|S$", "background": "(?i:back|bk?g)|B$"}.get(place, "")
         if len(named := [name for name in names if re.search(pattern, name)]) != 1:
@@ -189,10 +276,12 @@ def _as_seen_from(directory: Path, pattern: str) -> str:
     return pattern if is_anchored or Path(pattern).is_absolute() else os.path.relpath(pattern, directory.resolve())
 
 
-def _reason_against(offer: Offer, columns: list[Array], label: str | None) -> str | None:
+def _reason_against(offer: Offer, columns: list[Array], label: str | None, target: str | None) -> str | None:
     name = offer.origin or offer.expression
     if label and mentioned([label], [name, name.replace(" ", "")]):
         return "the label"
+    if target and mentioned([target], [name, name.replace(" ", "")]):
+        return "the target" if target == name else "in the target; take it if it is measured, and not truth"
     if BOOKKEEPING.fullmatch(name) or EVENT_ID.fullmatch(name):
         return "looks like bookkeeping or truth"
     if not any(np.fmin.reduce(column) < np.fmax.reduce(column) for column in columns):

@@ -1,5 +1,6 @@
 """Gives each entry of a file its scores, from a run or from one weight file."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,7 +30,7 @@ class Chunk(NamedTuple):
 
 
 class EntryScorer:
-    """models: by the name of their branch. counts: of the entries so far, and of those that earn a warning."""
+    """models: by their name in `branches`. counts: of the entries so far, and of those that earn a warning."""
 
     def __init__(self, path: Path, methods: list[str], event_id: str | None) -> None:
         self.counts: Counter[str] = Counter()
@@ -47,6 +48,7 @@ class EntryScorer:
             self.models = {"score": Model.load(path)}
             self._variables = self.models["score"].file.inputs
             self._consult_run_around(path.resolve())
+        self.branches = [branch for name, model in self.models.items() for branch in model.branches(name)]
         self._routed = [name for name, model in self.models.items() if model.folds is not None]
         self._is_id_given = event_id is not None
         self._event_id = event_id or (self._run.summary["study"]["events"]["event_id"] if self._run else None)
@@ -76,7 +78,7 @@ class EntryScorer:
             run = Result.load(path.parents[2])
             expressions = [variable.expression.replace(" ", "") for variable in run.stored.variables]
             if expressions == [variable.expression.replace(" ", "") for variable in self._variables]:
-                self._consult(run, path.parent.name, path.name.partition(".")[0])
+                self._consult(run, path.parent.name, re.split("[._]", path.name)[0])  # as in fold0_CLASS.weights.xml
                 # The files of tmvacv 0.1 lack the spaces in text constants.
                 if any(" " in outside_quotes(" ", "", variable.expression) for variable in run.stored.variables):
                     self._variables = list(run.stored.variables)
@@ -94,7 +96,7 @@ class EntryScorer:
             yield Chunk(x, self._ids(source, start, stop))
 
     def scores(self, chunk: Chunk) -> dict[str, Array]:
-        """Chunks must come in the order of their entries."""
+        """By their branch. Chunks must come in the order of their entries."""
         (x, ids), prints = chunk, fingerprints(chunk.x)
         if ids is None and self._event_id and self._routed:
             self.counts["without id"] += len(x)
@@ -113,8 +115,9 @@ class EntryScorer:
             others = x[known.with_inputs(prints) < 0]
             self.counts["changed"] += len(others) > 1 and known.neighbourhood.holds(others)
         self.counts["entries"] += len(x)
-        self.counts["missing"] += int(np.isnan(list(scores.values())).any(axis=0).sum())
-        return scores
+        columns = dict(zip(self.branches, np.column_stack([scores[name] for name in self.models]).T, strict=True))
+        self.counts["missing"] += int(np.isnan(list(columns.values())).any(axis=0).sum())
+        return columns
 
     def _ids(self, source: Source, start: int, stop: int) -> Array | None:
         """−1 for an entry that lacks one, and None if the study or the file has none."""

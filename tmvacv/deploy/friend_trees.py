@@ -53,6 +53,7 @@ def apply(
 
     model: a weight file, which gives the branch `score`; or a run directory, which gives the routed score NAME and
         NAME_average for each method. If any training event is used again, use NAME for all samples.
+        With several classes each of these has a branch for every class, such as NAME_CLASS.
     methods: of a run directory, only these.
     files, tree, friends, separator, decimal, format, columns: as for a Sample.
     output: a .root file, the friend of all `files` chained; or a folder, for one friend of each.
@@ -78,7 +79,7 @@ def apply(
     of_next_file = iter(kept)
     for target, paths in groups.items():
         with root_file(target, for_old_root=True) as folder:  # it goes into the user's framework
-            friend = folder("").mktree("scores", dict.fromkeys(scorer.models, np.float64))
+            friend = folder("").mktree("scores", dict.fromkeys(scorer.branches, np.float64))
             for opener in replace(sample, files=paths).sources(Path()):
                 for chunk in next(of_next_file) or _chunks(scorer, opener):
                     friend.extend(scorer.scores(chunk))
@@ -89,7 +90,7 @@ def apply(
             "the friend follows the files in the order given, and TChain::Add sorts a wildcard otherwise; "
             "add them to your chain one by one in this order, or quote the wildcard here"
         )
-    return Applied(list(groups), list(scorer.models), scorer.counts["entries"], warnings)
+    return Applied(list(groups), scorer.branches, scorer.counts["entries"], warnings)
 
 
 def _check_files(scorer: EntryScorer, sample: Sample) -> tuple[list[str], list[list[Chunk]]]:

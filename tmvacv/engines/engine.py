@@ -1,9 +1,12 @@
 """What every engine declares, and what it is given."""
 
 import functools
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from tmvacv.errors import InputError
 from tmvacv.events.table import Events
@@ -13,7 +16,7 @@ from tmvacv.options.ranges import Tunable
 from tmvacv.options.setting import Setting
 from tmvacv.support.values import Array
 from tmvacv.tasks.task import Task
-from tmvacv.tasks.two_classes import TwoClasses
+from tmvacv.tasks.two_classes import TWO_CLASSES, TwoClasses
 
 # For each option that an engine honours: the values that it honours, or None for all.
 Honoured = Mapping[str, tuple[Any, ...] | None]
@@ -26,6 +29,7 @@ class Training:
     identity: equal for equal arrays, so that an engine may keep what it derives from them.
     threads: how many it may use; they must not change the result.
     integers: the columns to treat as whole numbers.
+    target: that of a regression.
     """
 
     table: Array
@@ -36,11 +40,25 @@ class Training:
     identity: bytes = b""
     threads: int = 1
     integers: tuple[int, ...] = ()
+    task: Task = TWO_CLASSES
+    target: Array | None = None
 
     @functools.cached_property
     def x(self) -> Array:
         """The inputs, as a copy."""
         return self.table[self.rows]
+
+    @functools.cached_property
+    def target_scale(self) -> tuple[float, float]:
+        """The target's standard deviation and its mean."""
+        assert self.target is not None
+        mean = float(np.average(self.target, weights=np.abs(self.weight)))
+        return math.sqrt(np.average(np.square(self.target - mean), weights=np.abs(self.weight))) or 1.0, mean
+
+    @functools.cached_property
+    def truth(self) -> Array:
+        """The labels, or the target with a mean of 0 and a width of 1. Its unit must not matter to the options."""
+        return self.label if self.target is None else (self.target - self.target_scale[1]) / self.target_scale[0]
 
 
 class Staged(NamedTuple):
@@ -63,7 +81,7 @@ class Engine:
 
     name: str  # as a method's `engine` gives it
     kind: str  # the method's type
-    tasks: tuple[type[Task], ...] = (TwoClasses,)
+    tasks: tuple[type[Task], ...] = (TwoClasses,)  # without SeveralClasses, it learns each against the rest
     library: str | None = None  # an optional package that it needs
     options: Honoured | None = None  # any other is refused by name; None honours all
     untunable: tuple[str, ...] = ()  # options that it rounds, so that their optimum would mean nothing

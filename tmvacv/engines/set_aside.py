@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from tmvacv.engines.engine import Training
 from tmvacv.errors import RunError
 from tmvacv.options.mlp_rules import EARLY_STOPPING_SHARE
 from tmvacv.support.values import Array
-from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
-def set_aside(label: Array, weight: Array, seed: int) -> Array:
+def set_aside(training: Training) -> Array:
     """Marks the same share of each class."""
-    aside, random = np.zeros(len(label), bool), np.random.default_rng(seed)
-    for value in TWO_CLASSES.classes.values():
+    label, weight = training.label, training.weight
+    aside, random = np.zeros(len(label), bool), np.random.default_rng(training.seed)
+    for value in training.task.classes.values():
         rows = np.flatnonzero((label == value) & (weight != 0))
         if len(rows) < 2:
             raise RunError("too few events to set some aside for ConvergenceTests")

@@ -1,5 +1,6 @@
 """Trains with TMVA itself, and steers around the places where it goes wrong without a word."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from tmvacv.engines.engine import Engine, Training
 from tmvacv.engines.set_aside import set_aside
 from tmvacv.errors import InputError, RunError
 from tmvacv.events.table import Events
+from tmvacv.models.merging import rescaled_file
 from tmvacv.models.tmva_xml.transformations import pin_reference_classes
 from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.options import others
@@ -18,9 +20,14 @@ from tmvacv.options.transforms import Step
 from tmvacv.options.types import as_string
 from tmvacv.support.memory import free_bytes
 from tmvacv.support.values import Array
-from tmvacv.tasks.two_classes import TWO_CLASSES
+from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.task import Task
+from tmvacv.tasks.two_classes import TwoClasses
 
 WIDEST_INTEGER = 20_000
+# TMVA has more methods for these tasks, but their members cannot be merged into one file.
+_MORE_TASKS = {"BDT": (SeveralClasses, Regression), "MLP": (SeveralClasses, Regression), "LD": (Regression,)}
 
 
 class Tmva(Engine):
@@ -29,6 +36,7 @@ class Tmva(Engine):
 
     def __init__(self, kind: str) -> None:
         self.kind = kind
+        self.tasks = (TwoClasses, *_MORE_TASKS.get(kind, ()))
         self.bins_integers = kind in ("BDT", "Likelihood")
         self.cuts_on_a_grid = kind == "BDT"
         self.needs_moderate_inputs = kind not in ("MLP", "SVM", "KNN")  # their options are in the inputs' units
@@ -64,59 +72,62 @@ ENGINES = [Tmva("BDT"), Tmva("MLP"), TmvaSVM("SVM"), *map(Tmva, others.KINDS)]
 
 
 def _fit(setting: Setting, training: Training) -> WeightFile:
-    x, label, weight, seed = training.x, training.label, training.weight, training.seed
-    options = dict(setting.options)
-    train, monitor = _monitored(label, weight, seed, sets_aside=_reads_test_set(setting))
-    weight = weight.copy()
+    options, label = dict(setting.options), training.label
+    train, monitor = _monitored(training, sets_aside=_reads_test_set(setting))
     if setting.kind == "SVM":
-        weight[train] /= _svm_cost_factor(label[train])
+        training = replace(training, weight=training.weight.copy())
+        training.weight[train] /= _svm_cost_factor(label[train])
     if setting.kind == "MLP":
-        options.setdefault("RandomSeed", seed)
+        options.setdefault("RandomSeed", training.seed)
     if setting.kind == "PDERS" and options.get("NEventsMin", 100) >= len(train):
         raise RunError(f"NEventsMin must be below the {len(train)} training events, or TMVA never finishes")
-    file = WeightFile.parse(
-        _run("train", setting.kind, options, x, label, weight, train, monitor, seed, training.integers)
-    )
+    file = WeightFile.parse(_run("train", setting.kind, options, training, train, monitor))
+    if training.target is not None:
+        return rescaled_file(file, *training.target_scale)
     if setting.kind == "BDT" and any(np.isinf(float(tree.attrib["boostWeight"])) for tree in file.weights):
         raise RunError(
             "one tree separates the training events perfectly, and AdaBoost gives it an infinite weight; "
             "check that no input gives the class away, or use BoostType=Grad"
         )
     if setting.kind in ("LD", "Fisher"):
-        _centre_discriminant(file, x[train], label[train], weight[train])
+        _centre_discriminant(file, training.x[train], label[train], training.weight[train])
     return file
 
 
-def check_booking(setting: Setting, x: Array, label: Array, weight: Array) -> None:
+def check_booking(setting: Setting, training: Training) -> None:
     """Let TMVA read the options, and train nothing."""
-    _run("book", setting.kind, setting.options, x, label, weight, *_monitored(label, weight, 1))
+    _run("book", setting.kind, setting.options, training, *_monitored(training))
 
 
-def fit_transformation(steps: tuple[Step, ...], x: Array, label: Array, weight: Array) -> bytes:
+def fit_transformation(steps: tuple[Step, ...], x: Array, label: Array, weight: Array, task: Task) -> bytes:
     """The <Transformations> block for inputs called v0, v1, ..."""
+    training = Training(x, np.arange(len(x)), label, weight, seed=1)
+    if not isinstance(task, TwoClasses):
+        # Every step is for all events, so they go in as one class. TMVA would take a target along unless told not to.
+        training = replace(training, label=np.zeros_like(label), task=Regression(), target=np.arange(len(x)) % 2.0)
+        steps = tuple(replace(step, columns=step.columns or tuple(range(x.shape[1]))) for step in steps)
     options = {"VarTransform": ",".join(map(str, steps))}
-    return pin_reference_classes(
-        _run("transform", "LD", options, x, label, weight, *_monitored(label, weight, 1)), steps
-    )
+    return pin_reference_classes(_run("transform", "LD", options, training, *_monitored(training)), steps)
 
 
-def _run(
-    action: str,
-    kind: str,
-    options: dict[str, Any],
-    x: Array,
-    label: Array,
-    weight: Array,
-    train: Array,
-    monitor: Array,
-    seed: int = 1,
-    integers: tuple[int, ...] = (),
-) -> bytes:
-    rows = np.concatenate([train, monitor])
+def _run(action: str, kind: str, options: dict[str, Any], training: Training, train: Array, monitor: Array) -> bytes:
+    rows, task = np.concatenate([train, monitor]), training.task
     if "MinNodeSize" in options:
         options = options | {"MinNodeSize": f"{options['MinNodeSize']:.10f}".rstrip("0") + "0%"}
+    truth = 1 - training.label if isinstance(task, TwoClasses) else training.truth  # the signal is TMVA's class 0
+    # A user's names could be those that TMVA gives a meaning to.
+    classes = [f"Class{label}" for label in task.classes.values()] if task.outputs else list(task.tmva_classes)
+    events = training.table[training.rows[rows]], truth[rows], training.weight[rows]
     return factory.run(
-        action, kind, as_string(options), x[rows], label[rows], weight[rows], len(monitor), seed, integers
+        action,
+        kind,
+        as_string(options),
+        task.analysis_type,
+        classes,
+        *events,
+        len(monitor),
+        training.seed,
+        training.integers,
     )
 
 
@@ -126,18 +137,19 @@ def _reads_test_set(setting: Setting) -> bool:
     )
 
 
-def _monitored(label: Array, weight: Array, seed: int, *, sets_aside: bool = False) -> tuple[Array, Array]:
+def _monitored(training: Training, *, sets_aside: bool = False) -> tuple[Array, Array]:
     """The rows to train on, and those for the test set that a DataLoader insists on.
 
     Neither validation nor reserved events ever go there. If the training looks at that set it is
     cut from the training rows, and else it repeats a few of them.
     """
+    weight, labels = training.weight, training.task.classes.values()
     rows = np.flatnonzero(weight)
     if sets_aside:
-        aside = set_aside(label, weight, seed)
+        aside = set_aside(training)
         return rows[~aside[rows]], np.flatnonzero(aside)
-    classes = [rows[label[rows] == value] for value in TWO_CLASSES.classes.values()]
-    return rows, np.concatenate([in_class[weight[in_class] > 0][: UNREAD_TEST_EVENTS // 2] for in_class in classes])
+    classes, each = [rows[training.label[rows] == label] for label in labels], -(-UNREAD_TEST_EVENTS // len(labels))
+    return rows, np.concatenate([in_class[weight[in_class] > 0][:each] for in_class in classes])
 
 
 def _svm_cost_factor(label: Array) -> Array:

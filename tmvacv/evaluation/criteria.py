@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from tmvacv.methods.method import Method
 from tmvacv.stats import criteria
-from tmvacv.stats.metrics.losses import BinomialLoss, ErrorRate
+from tmvacv.stats.metrics.losses import BinomialLoss, CrossEntropy, ErrorRate
 from tmvacv.stats.two_sample import effective_size
 from tmvacv.training.members import Trained
 
@@ -22,10 +22,10 @@ def criteria_of(trained: Trained, method: Method) -> Criteria:
     seen = trained.scored(part.train, trained.member_scores[trained.best])
     size, record = effective_size(seen.loss_weight), Criteria()
     if method.free_parameters is not None:
-        log_likelihood = -size * BinomialLoss().value(seen)
+        log_likelihood = -size * (CrossEntropy() if seen.classes else BinomialLoss()).value(seen)
         record["aic"] = criteria.aic(log_likelihood, method.free_parameters)
         record["bic"] = criteria.bic(log_likelihood, method.free_parameters, size)
-    if method.family.is_linear and ErrorRate().applies_to(trained.scale):
+    if method.family.is_linear and seen.has_two_classes and ErrorRate().applies_to(trained.scale):
         events = trained.view.events
         record["vc_bound"] = criteria.vc_bound(ErrorRate().value(seen), len(events.variables) + 1, size)
     if record:

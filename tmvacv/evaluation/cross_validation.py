@@ -8,7 +8,7 @@ import numpy as np
 
 from tmvacv.stats.fold_errors import cross_validated_error, instability, mean_estimate, training_variance
 from tmvacv.stats.metrics.custom import AnyMetric
-from tmvacv.stats.scored import Scored
+from tmvacv.stats.scored import Scored, has_score
 from tmvacv.stats.uncertainty import Estimate, Value, value_record
 from tmvacv.support.values import Array
 from tmvacv.training.members import Trained
@@ -98,7 +98,7 @@ class CrossValidation:
     def _out_of_fold(self, *, blind: bool = False) -> Scored:
         """All validation events together, each with the score of the fit that did not see it."""
         pool, routed = self._folds.pool, self._trained.routed
-        return self._trained.scored(pool[np.isfinite(routed[pool])], routed, blind=blind)
+        return self._trained.scored(pool[has_score(routed)[pool]], routed, blind=blind)
 
     @functools.cached_property
     def _freedom(self) -> float:

@@ -1,25 +1,34 @@
 """The unbinned overtraining tests on the output file of any TMVA Factory."""
 
 import os
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
 
 from tmvacv.errors import InputError
 from tmvacv.stats.overtraining import overtraining_tests
 from tmvacv.stats.scored import Scored
 from tmvacv.support.files import plain, was_closed
-from tmvacv.tasks.two_classes import TWO_CLASSES
+from tmvacv.support.values import Array
+from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.task import Task, output_branches
+from tmvacv.tasks.two_classes import TWO_CLASSES, TwoClasses
+
+_TARGET = re.compile(r"(.+)__Regression_target(_Id)?")
 
 
 def overtraining(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """Run the overtraining tests on each classifier's scores in TrainTree and TestTree.
+    """Run the overtraining tests on each method's scores in TrainTree and TestTree, or on a regression's residuals.
 
     path: the output file of a TMVA Factory.
 
-    Returns a dict. `methods` has the tests by the classifier's title, as in a summary; with its dataset in front if
+    Returns a dict. `methods` has the tests by the method's title, as in a summary; with its dataset in front if
     the file has several. `warnings` says what could not be tested.
 
     >>> tests = cv.overtraining("run/TMVA.root")["methods"]["bdt"]["overtraining"]
@@ -37,9 +46,9 @@ def overtraining(path: str | os.PathLike[str]) -> dict[str, Any]:
             # ROOT 5 wrote the trees at the top.
             folders = [key.rpartition("/")[0] for key in file.keys(cycle=False) if key.rpartition("/")[2] == "TestTree"]
             for name in dict.fromkeys(folders):
-                for title, pair in _classifiers(file[name] if name else file, warnings):
+                for title, task, pair in _methods(file[name] if name else file, warnings):
                     key = f"{name}/{title}" if len(set(folders)) > 1 else title
-                    methods[key] = {"overtraining": overtraining_tests(TWO_CLASSES, [pair], seed=0)}
+                    methods[key] = {"overtraining": overtraining_tests(task, [pair], seed=0)}
     except InputError:
         raise
     except (OSError, ValueError, KeyError, uproot.DeserializationError) as error:
@@ -50,36 +59,65 @@ def overtraining(path: str | os.PathLike[str]) -> dict[str, Any]:
     return plain({"methods": methods, "warnings": warnings})
 
 
-def _classifiers(folder: Any, warnings: list[str]) -> Iterator[tuple[str, tuple[Scored, Scored]]]:
-    train, test = folder["TrainTree"], folder["TestTree"]
-    if not train.num_entries:
+def _methods(folder: Any, warnings: list[str]) -> Iterator[tuple[str, Task, tuple[Scored, Scored]]]:
+    """Each method's title, its task, and its training and test events."""
+    trees = folder["TrainTree"], folder["TestTree"]
+    if not trees[0].num_entries:
         warnings.append("the TrainTree is empty")
         return
-    names = [tree["className"].array(library="np") for tree in (train, test)]
-    if len(classes := sorted(set(names[1]))) != 2:
-        raise InputError(f"the test needs two classes, and the file has {', '.join(classes)}")
-    signal = "Signal"
-    if signal not in classes:  # TMVA then takes the class that was added first
-        signal = names[1][test["classID"].array(library="np").argmin()]
-        warnings.append(f'no class is called Signal, so "{signal}" counts as the signal')
     places = [key.split("/") for key in folder.keys(cycle=False, filter_classname="TDirectory*")]
-    titles = [
-        place[1] for place in places if len(place) == 2 and place[0].startswith("Method_") and place[0] != "Method_Cuts"
-    ]
-    for title in dict.fromkeys(title for title in titles if title in test and title in train):
-        seen, unseen = (
-            Scored(
-                tree[title].array(library="np"),
-                (class_names == signal).astype(int),
-                tree["weight"].array(library="np").astype(float),
-            )
-            for tree, class_names in zip((train, test), names, strict=True)
-        )
-        if seen.score.dtype.kind != "f" or seen.score.ndim != 1:
-            warnings.append(f"{title} is not a two-class classifier")
-        elif not (np.isfinite(seen.score).all() and np.isfinite(unseen.score).all()):
+    listed = (p[1] for p in places if len(p) == 2 and p[0].startswith("Method_") and p[0] != "Method_Cuts")
+    names = [tree["className"].array(library="np") for tree in trees]
+    classes = names[1][np.unique(trees[1]["classID"].array(library="np"), return_index=True)[1]].tolist()
+    scores = {title: [_scores(tree, title, classes) for tree in trees] for title in dict.fromkeys(listed)}
+    found = {
+        title: (seen, unseen) for title, (seen, unseen) in scores.items() if seen is not None and unseen is not None
+    }
+    task = _task(folder, classes, any(seen.shape[1:] == (len(classes),) for seen, _ in found.values()))
+    if isinstance(task, TwoClasses) and "Signal" not in classes:  # TMVA then takes the class that was added first
+        warnings.append(f'no class is called Signal, so "{classes[0]}" counts as the signal')
+    events = [_events(task, tree, own, classes) for tree, own in zip(trees, names, strict=True)]
+    for title, (seen, unseen) in found.items():
+        if seen.dtype.kind != "f" or seen.shape[1:] != ((len(task.outputs),) if task.outputs else ()):
+            warnings.append(f"{title} does not have the outputs of {task.name}")
+        elif not (np.isfinite(seen).all() and np.isfinite(unseen).all()):
             warnings.append(f"{title} has NaN scores")
-        elif np.array_equal(np.sort(seen.score), np.sort(unseen.score)):
+        elif np.array_equal(np.sort(seen, axis=0), np.sort(unseen, axis=0)):
             warnings.append(f"{title} has the same scores in both trees, as TMVA::CrossValidation writes them")
         else:
-            yield title, (seen, unseen)
+            yield title, task, (replace(events[0], score=seen), replace(events[1], score=unseen))
+
+
+def _scores(tree: Any, title: str, classes: list[str]) -> Array | None:
+    """TMVA gives several outputs as the leaves of one branch, and tmvacv as a branch for each."""
+    if title in tree:
+        scores = tree[title].array(library="np")
+        return structured_to_unstructured(scores) if scores.dtype.names else scores
+    branches = output_branches(title, classes)
+    return (
+        np.column_stack([tree[b].array(library="np") for b in branches]) if all(b in tree for b in branches) else None
+    )
+
+
+def _task(folder: Any, classes: list[str], has_several_outputs: bool) -> Task:
+    """Only the names of its histograms tell a regression's target."""
+    targets = {found[1] for key in folder.keys(cycle=False) if (found := _TARGET.fullmatch(key.rpartition("/")[2]))}
+    if len(targets) > 1:
+        raise InputError(f"the test needs one target, and the file has {', '.join(sorted(targets))}")
+    if targets:
+        return Regression(targets.pop())
+    if has_several_outputs and len(classes) > 1:
+        return SeveralClasses(classes)
+    if len(classes) != 2:
+        raise InputError(f"the scores are for two classes, and the file has {', '.join(classes)}")
+    return TWO_CLASSES
+
+
+def _events(task: Task, tree: Any, class_names: Array, classes: list[str]) -> Scored:
+    """Without their scores."""
+    weight, label = tree["weight"].array(library="np").astype(float), np.zeros(len(class_names), int)
+    if isinstance(task, Regression):
+        return Scored(np.empty(0), label, weight, target=tree[task.target].array(library="np").astype(float))
+    for name, value in (task.classes if task.outputs else {"Signal" if "Signal" in classes else classes[0]: 1}).items():
+        label[class_names == name] = value
+    return Scored(np.empty(0), label, weight, classes=task.outputs)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tmvacv.stats.metrics.custom import AnyMetric
+from tmvacv.stats.scales import SOFTMAX
 from tmvacv.stats.uncertainty import ComparedValue, Estimate, Value
 from tmvacv.support.values import Array
 from tmvacv.training.members import Trained
@@ -35,8 +36,8 @@ def ways_to_average(trained: Trained, fitted: list[AnyMetric]) -> dict[str, dict
     if len(trained.members) == 1 or not len(trained.folds.test):
         return {}
     scores, scale = trained.scores, trained.scale
-    ways = {"mean": scores.mean(axis=0), "weighted": np.average(scores, axis=0, weights=trained.merits)}
-    if scale.bounded:
+    ways = {"mean": scale.mean(scores), "weighted": scale.mean(scores, trained.merits)}
+    if scale.bounded and scale != SOFTMAX:  # whose mean is that of the margins
         ways["margin"] = scale.from_margin(scale.margin(scores).mean(axis=0))
     ways["median"] = np.median(scores, axis=0)
     in_file = on_test_set(trained, trained.average, fitted)

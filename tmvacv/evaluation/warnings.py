@@ -9,9 +9,10 @@ from tmvacv.methods.space import Space
 from tmvacv.options.ranges import Range
 from tmvacv.stats.formats import pvalue_statement, with_error
 from tmvacv.stats.metrics.auc import NEARLY_PERFECT
-from tmvacv.stats.overtraining import Overtraining
+from tmvacv.stats.metrics.residuals import RootMeanSquare
+from tmvacv.stats.overtraining import Overtraining, gap_of, tested_groups
 from tmvacv.stats.two_sample import FEW_EVENTS
-from tmvacv.tasks.task import Task
+from tmvacv.stats.uncertainty import Value
 from tmvacv.training.members import Trained, off_scale
 from tmvacv.training.search import Tuning
 
@@ -39,12 +40,34 @@ def _optima_on_an_edge(space: Space, tuning: Tuning) -> Iterator[str]:
                 yield f"{axis} = {value:g} ({'upper' if upper else 'lower'} end of {span.low:g} to {span.high:g})"
 
 
-def about_power(space: Space, trained: Trained, auc: ValidationValue) -> Iterator[str]:
-    """A classifier that is useless, or too good to be true."""
+def about_power(space: Space, trained: Trained, reference: ValidationValue) -> Iterator[str]:
+    """A method that is useless, or too good to be true. `reference` is its value of the task's reference metric."""
     remedy = "check the inputs"
     if space.family.needs_scaled_inputs:
         remedy = "long-tailed inputs or values such as -999 are the usual cause; try VarTransform=G"
-    spread = np.array([scores[trained.folds.pool].std() for scores in trained.member_scores])
+    about = _about_classifier if trained.view.events.target is None else _about_regression
+    return about(trained, reference, remedy)
+
+
+def _about_regression(trained: Trained, rms: ValidationValue, remedy: str) -> Iterator[str]:
+    events, pool, value, folds = trained.view.events, trained.folds.pool, rms["value"], rms["folds"]
+    assert events.target is not None and value is not None
+    mean = np.average(events.target[pool], weights=events.weight[pool])
+    width = RootMeanSquare().value(events.scored(pool, np.full(len(pool), mean)))
+    worst = int(np.argmax(folds))
+    if trained.folds.keeps_parts and folds[worst] > 0.95 * width and np.median(folds) < 0.3 * width:
+        yield (
+            f"member {worst} has an RMS of {folds[worst]:.3g}, far above the others: "
+            "its training went wrong, or its fold has an outlier"
+        )
+    elif value > 0.995 * width:
+        yield f"no better than the target's mean, which has an RMS of {width:.3g}, against {with_error(rms)}; {remedy}"
+    if value < 1e-4 * width:
+        yield "predicts the target almost exactly; check that the inputs together do not give it away"
+
+
+def _about_classifier(trained: Trained, auc: ValidationValue, remedy: str) -> Iterator[str]:
+    spread = np.array([scores[trained.folds.pool].std(axis=0).max() for scores in trained.member_scores])
     if trained.scale.bounded and spread.min() < _NEARLY_CONSTANT:
         yield f"the score of member {spread.argmin()} is nearly constant (its spread is {spread.min():.1g}); {remedy}"
     value, folds = auc["value"], auc["folds"]
@@ -61,15 +84,18 @@ def about_power(space: Space, trained: Trained, auc: ValidationValue) -> Iterato
         )
 
 
-def about_overtraining(task: Task, test: Overtraining) -> Iterator[str]:
+def about_overtraining(test: Overtraining) -> Iterator[str]:
     if test["overtrained"]:
+        metric, gap = gap_of(test)
+        size: Value = {**gap, "value": abs(gap["value"] or 0)}
+        side = "lower" if (gap["value"] or 0) < 0 else "higher"
         yield (
-            f"overtrained ({pvalue_statement(test)}): the AUC is {with_error(test['auc_gap'])} higher on training "
+            f"overtrained ({pvalue_statement(test)}): the {metric.title} is {with_error(size)} {side} on training "
             "events. Validation and test figures hold; if any training event is used again, use the routed model "
             "throughout"
         )
-    by_class = task.records_by_class(test)
-    sizes = {name: min(tests["ks"].get("effective_sizes", [np.inf])) for name, tests in by_class.items()}
+    sizes = {name: min(tests["ks"].get("effective_sizes", [np.inf])) for name, tests in tested_groups(test).items()}
     name = min(sizes, key=sizes.__getitem__)
     if sizes[name] < FEW_EVENTS:
-        yield f"the overtraining test has only {sizes[name]:.0f} effective {name} events, so its p-values are rough"
+        events = "events" if len(sizes) == 1 else f"{name} events"
+        yield f"the overtraining test has only {sizes[name]:.0f} effective {events}, so its p-values are rough"

@@ -1,4 +1,4 @@
-"""Checks a user's arrays and sorts them into a signal and a background block."""
+"""Checks a user's arrays and sorts them into a block for each class."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -7,23 +7,32 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tmvacv.errors import InputError
+from tmvacv.errors import InputError, suggest
 from tmvacv.events import checks
 from tmvacv.events.reading import Block, Request, single_precision
-from tmvacv.events.variable import parse_variables
+from tmvacv.events.variable import Variable, parse_variables
 from tmvacv.sources.opening import kind_of
 from tmvacv.support.values import Array
+from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.task import Task
 from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
 def as_blocks(
     x: ArrayLike,
-    label: ArrayLike,
+    label: ArrayLike | None,
+    classes: Sequence[str] | None,
+    target: ArrayLike | None,
     variables: Sequence[str] | None,
     weight: ArrayLike | None,
     event_id: ArrayLike | None,
     spectators: Mapping[str, ArrayLike] | None,
 ) -> tuple[list[Block], Request]:
+    if (label is None) == (target is None) or (classes is not None and label is None):
+        raise InputError("give either label, with classes if there are several, or target")
+    task: Task = TWO_CLASSES if classes is None else SeveralClasses.parse(classes)
+    task = task if target is None else Regression()
     inputs = _numbers(x, "x")
     if inputs.ndim != 2:
         raise InputError(f"expected events × variables, got the shape {inputs.shape}", "x")
@@ -35,14 +44,16 @@ def as_blocks(
         cut=None,
         event_id=None if event_id is None else "event_id",
         folder=Path(),
+        task=task,
+        target=None if target is None else Variable("target", "target"),
     )
-    checks.check_names(request.variables, request.spectators)
+    checks.check_names(request)
     if len(request.variables) != width:
         raise InputError(f"{len(request.variables)} names for {width} columns of x", "variables")
-    notes = tuple(_lost_in_conversion(x, variables, {"label": label, "weight": weight, "event_id": event_id}))
-    labels = _column(label, count, "label")
-    if (other := ~np.isin(labels, list(TWO_CLASSES.classes.values()))).any():
-        raise InputError(f"expected 1 for signal and 0 for background, got {labels[other][0]}", "label")
+    columns = {"label": label, "target": target, "weight": weight, "event_id": event_id}
+    notes = tuple(_lost_in_conversion(x, variables, columns))
+    labels = np.zeros(count) if label is None else _labels(label, count, task)
+    targets = None if target is None else _column(target, count, "target").astype(np.float64)
     weights = np.ones(count) if weight is None else _column(weight, count, "weight").astype(np.float64)
     ids = None if event_id is None else whole_ids(_column(event_id, count, "event_id"))
     extra = np.empty((count, len(spectators)))
@@ -63,9 +74,23 @@ def as_blocks(
             dropped={},
             source={"name": name, "files": []},
             notes=notes,
+            target=None if targets is None else targets[rows],
         )
 
-    return [block(name, label) for name, label in TWO_CLASSES.classes.items()], request
+    return [block(name, label) for name, label in task.classes.items()], request
+
+
+def _labels(given: ArrayLike, count: int, task: Task) -> Array:
+    if task.outputs and np.ndim(given) == 1 and all(isinstance(name, str) for name in np.asarray(given)[:1]):
+        names, places = np.unique(np.asarray(given, str), return_inverse=True)
+        for name in sorted(set(names) - task.classes.keys()):
+            raise InputError(f'"{name}" is none of the classes; {suggest(name, task.classes)}', "label")
+        given = np.array([task.classes[name] for name in names])[places]
+    labels = _column(given, count, "label")
+    if (other := ~np.isin(labels, list(task.classes.values()))).any():
+        remedy = "" if task.outputs else "; for more than two, name them in classes"
+        raise InputError(f"expected {checks.label_values(task)}, got {labels[other][0]}{remedy}", "label")
+    return labels
 
 
 def _lost_in_conversion(x: Any, variables: Sequence[str] | None, columns: Mapping[str, Any]) -> Iterator[str]:

@@ -8,24 +8,31 @@ import numpy as np
 from tmvacv._root.trees import Reason
 from tmvacv.errors import InputError, suggest
 from tmvacv.events.columns import constant_columns
-from tmvacv.events.reading import Block
+from tmvacv.events.reading import Block, Request, single_precision
 from tmvacv.events.variable import Variable
 from tmvacv.support import values
 from tmvacv.support.values import Array
+from tmvacv.tasks.regression import Regression
 from tmvacv.tasks.task import Task
 
-# The fixed columns of scores.root.
-COLUMNS = ("label", "weight", "sample", "entry", "event_id", "fold", "is_test")
+
+def fixed_columns(task: Task) -> tuple[str, ...]:
+    """Those of scores.root."""
+    columns = ("label", "weight", "sample", "entry", "event_id", "fold", "is_test")
+    return (*columns, "target") if isinstance(task, Regression) else columns
 
 
-def check_names(variables: tuple[Variable, ...], spectators: tuple[Variable, ...]) -> None:
+def check_names(request: Request) -> None:
+    variables, target = request.variables, request.target
     if not variables:
         raise InputError("the list is empty; name at least one", "variables")
     for variable in variables:
         if "fold" in (variable.name, variable.expression):
             raise InputError('"fold" is the spectator of the routed model; write it as my_fold := (fold)', "variables")
-    for spectator in spectators:
-        if spectator.name in COLUMNS:
+        if target and variable.expression.replace(" ", "") == target.expression.replace(" ", ""):
+            raise InputError(f'"{variable}" is the target; remove it', "variables")
+    for spectator in request.spectators:
+        if spectator.name in fixed_columns(request.task):
             raise InputError(
                 f'scores.root has its own "{spectator.name}"; '
                 f"write it as my_{spectator.name} := {spectator.expression}",
@@ -51,12 +58,13 @@ def with_integers(
 
 
 def finite_events(block: Block, variables: tuple[Variable, ...], drop: bool) -> Block:
-    """The block without NaN or infinite inputs and weights, if dropping them is allowed."""
-    if np.isfinite(block.x).all() and np.isfinite(block.weight).all():
+    """The block without NaN or infinite inputs, weights and targets, if dropping them is allowed."""
+    others = {"weight": block.weight} | ({} if block.target is None else {"target": single_precision(block.target)})
+    if all(np.isfinite(column).all() for column in (block.x, *others.values())):
         return block
-    bad = ~np.column_stack([np.isfinite(block.x), np.isfinite(block.weight)])
+    bad = ~np.column_stack([np.isfinite(column) for column in (block.x, *others.values())])
     if not drop:
-        names = [f'variable "{variable.name}"' for variable in variables] + ["the weight"]
+        names = [f'variable "{variable.name}"' for variable in variables] + [f"the {name}" for name in others]
         counts = [f"{name} in {count:,}" for name, count in zip(names, bad.sum(axis=0), strict=True) if count]
         raise InputError(
             f'sample "{block.name}" has NaN or infinite values: {", ".join(counts)} of {len(bad):,} events; '
@@ -70,12 +78,13 @@ def finite_events(block: Block, variables: tuple[Variable, ...], drop: bool) -> 
         weight=block.weight[keep],
         entry=block.entry[keep],
         event_id=None if block.event_id is None else block.event_id[keep],
-        dropped=block.dropped | {Reason("have a NaN or infinite input or weight"): int((~keep).sum())},
+        target=None if block.target is None else block.target[keep],
+        dropped=block.dropped | {Reason(f"have a NaN or infinite input or {' or '.join(others)}"): int((~keep).sum())},
     )
 
 
-def labelled(signal: list[Block], background: list[Block], label: str) -> list[Block]:
-    """Takes the two blocks of each sample, and leaves out that of a class which a sample does not hold."""
+def labelled(samples: list[list[Block]], label: str, task: Task) -> list[Block]:
+    """Takes each sample's block for each class. Sorts them by class, less those that a sample does not hold."""
 
     def selected(block: Block) -> int:
         return block.total - _dropped_by(block, "cut", "sample's cut")
@@ -83,14 +92,32 @@ def labelled(signal: list[Block], background: list[Block], label: str) -> list[B
     def in_class(block: Block) -> int:
         return selected(block) - _dropped_by(block, "label")
 
-    for as_signal, as_background in zip(signal, background, strict=True):
-        if neither := selected(as_signal) - in_class(as_signal) - in_class(as_background):
-            raise InputError(
-                f'"{label}" is neither 1 nor 0 in {neither:,} entries; write a comparison, such as {label}==1 or '
-                f'{label}=="s", and remove any third class with a cut',
-                "label",
-            )
-    return [block for side in (signal, background) for block in list(filter(in_class, side)) or side]
+    for blocks in samples:
+        if others := selected(blocks[0]) - sum(map(in_class, blocks)):
+            raise InputError(_outside_the_classes(label, others, task), "label")
+    return [block for side in zip(*samples, strict=True) for block in list(filter(in_class, side)) or side]
+
+
+def _outside_the_classes(label: str, count: int, task: Task) -> str:
+    if task.outputs:
+        return (
+            f'"{label}" is none of the classes in {count:,} entries; it must be {label_values(task)}, or as text a '
+            "class's name. List more classes, or remove those entries with a cut"
+        )
+    return (
+        f'"{label}" is neither 1 nor 0 in {count:,} entries; write a comparison, such as {label}==1 or '
+        f'{label}=="s", and remove any third class with a cut, or name all of them under classes'
+    )
+
+
+def label_values(task: Task) -> str:
+    *others, last = (f"{label} for {name}" for name, label in task.classes.items())
+    return f"{', '.join(others)} and {last}"
+
+
+def place_of(name: str, task: Task) -> str:
+    """The key that has the samples of this class."""
+    return "samples" if isinstance(task, Regression) else f"classes.{name}" if task.outputs else name
 
 
 def _dropped_by(block: Block, *roles: str) -> int:
@@ -98,14 +125,19 @@ def _dropped_by(block: Block, *roles: str) -> int:
 
 
 def check_classes(blocks: list[Block], task: Task) -> None:
-    for place, label in task.classes.items():
-        in_class = [block for block in blocks if block.label == label]
+    for name, label in task.classes.items():
+        in_class, place = [block for block in blocks if block.label == label], place_of(name, task)
         if not sum(len(block.weight) for block in in_class):
             reasons = [f"{count:,} {reason.text}" for block in in_class for reason, count in block.dropped.items()]
             cause = f"of its entries, {', '.join(reasons)}" if reasons else "it has no entries"
             raise InputError(f"no event is left: {cause}", place)
         if (total := sum(block.weight.sum() for block in in_class)) <= 0:
             raise InputError(f"the weights sum to {total:g}; check the weight and the scale", place)
+
+
+def check_target_varies(target: Array | None, rows: Array, among: str) -> None:
+    if target is not None and np.ptp(single_precision(target[rows])) == 0:
+        raise InputError(f"is {target[rows[0]]:g} in {among}, so there is nothing to learn", "target")
 
 
 def check_ids(event_id: Array) -> None:

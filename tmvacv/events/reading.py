@@ -15,7 +15,9 @@ from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable
 from tmvacv.sources.joined import concatenated
 from tmvacv.sources.rootfiles import DataFrame
+from tmvacv.sources.source import Source
 from tmvacv.support.values import Array
+from tmvacv.tasks.task import Task
 
 _MOST_NOTES = 5  # of one sample, which may have thousands of files
 
@@ -38,6 +40,7 @@ class Block:
     dropped: dict[trees.Reason, int]
     source: dict[str, Any]
     notes: tuple[str, ...] = ()
+    target: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -49,24 +52,28 @@ class Request:
     cut: str | None
     event_id: str | None
     folder: Path
+    task: Task
     label: str | None = None
+    target: Variable | None = None
 
 
 def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room: Room) -> list[Block]:
     """A block for each class that the sample holds. `names` has their names, by their label."""
     cuts = [(cut, role) for cut, role in ((sample.cut, "sample's cut"), (request.cut, "cut")) if cut]
-    selectors = {label: request.label and f"({request.label})=={label}" for label in names}
     columns = [(variable.expression, "variable") for variable in request.variables]
     columns += [(spectator.expression, "spectator") for spectator in request.spectators]
+    columns += [(request.target.expression, "target")] if request.target else []
     columns += [(sample.weight, "weight")] if sample.weight else []
     columns += [(request.event_id, "event_id")] if request.event_id else []
 
-    origins = {label: _origin(sample, names[label], selectors[label], request.folder) for label in names}
+    origin = _origin(sample, request.folder)
+    selectors: Mapping[int, str | None] = {}
     parts: dict[int, list[trees.Columns]] = {label: [] for label in names}
     notes: list[str] = []
     openers = sample.sources(request.folder)
     for index, opener in enumerate(openers):
         with opener as source:
+            selectors = selectors or (_selectors(request, source) if request.label else dict.fromkeys(names))
             read_from = functools.partial(source.read, last_is_id=bool(request.event_id), inputs=len(request.variables))
             count_kept = functools.partial(_count_kept, read_from, cuts, columns)
             if not isinstance(source, DataFrame):  # to count its entries would run its event loop once more
@@ -79,7 +86,25 @@ def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room
                 parts[label].append(read)
                 room.kept += len(read.entries)
             notes += source.notes
+    origins = {label: origin | {"name": names[label], "cut": _both(sample.cut, selectors[label])} for label in names}
     return [_block(parts[label], sample, label, origins[label], request, first_notes(notes)) for label in names]
+
+
+def _selectors(request: Request, source: Source) -> dict[int, str]:
+    """The cut for each class. A label of several classes may be their names, as text."""
+    assert request.label
+    classes = request.task.classes
+    if request.task.outputs and is_text(source, request.label):
+        return {label: f'{request.label}=="{name}"' for name, label in classes.items()}
+    return {label: f"({request.label})=={label}" for label in classes.values()}
+
+
+def is_text(source: Source, label: str) -> bool:
+    try:
+        source.read([], [(label, "label")], last_is_id=False, stop=1)
+    except trees.NotANumber:
+        return True
+    return False
 
 
 def _count_kept(
@@ -106,13 +131,14 @@ def _block(
 ) -> Block:
     *starts, total = np.cumsum([0] + [part.total for part in parts]).tolist()
     read = concatenated(parts, starts, total)
-    table, weight = read.values, len(request.spectators)
+    table, spectators = read.values, len(request.spectators)
+    weight = spectators + bool(request.target)
     ids = exact_ids(read.ids, table[:, -1], request.event_id) if request.event_id else None
     return Block(
         name=origin["name"],
         label=label,
         x=read.inputs,
-        spectators=table[:, :weight].copy(),
+        spectators=table[:, :spectators].copy(),
         weight=(table[:, weight] if sample.weight else np.ones(len(table))) * sample.scale,
         entry=read.entries,
         event_id=ids,
@@ -120,6 +146,7 @@ def _block(
         dropped=read.dropped,
         source=origin,
         notes=(*notes, *_signs_of_rounding(read.ids, origin["name"])),
+        target=table[:, spectators].copy() if request.target else None,
     )
 
 
@@ -134,8 +161,13 @@ def _signs_of_rounding(ids: Array, sample: str) -> Iterator[str]:
             )
 
 
-def _origin(sample: Sample, name: str, selector: str | None, folder: Path) -> dict[str, Any]:
-    """The sample as a study file writes it, with a label turned into the cut for one class."""
+def _both(cut: str | None, selector: str | None) -> str | None:
+    """A stored study has the label as a cut for each class."""
+    return f"({cut}) && {selector}" if cut and selector else cut or selector
+
+
+def _origin(sample: Sample, folder: Path) -> dict[str, Any]:
+    """The sample as a study file writes it."""
     is_tree = tfiles.is_tree(sample.files)
     friends = [
         {"files": friend.paths, "tree": friend.tree, "name": friend.alias} for friend in sample.friend_files(folder)
@@ -143,10 +175,10 @@ def _origin(sample: Sample, name: str, selector: str | None, folder: Path) -> di
     optional: dict[str, Any] = {"friends": friends, "separator": sample.separator, "decimal": sample.decimal}
     optional |= {"format": sample.format, "columns": list(sample.columns)}
     return {
-        "name": name,
+        "name": sample.name,
         "files": tfiles.chain_files(sample.files) if is_tree else [] if sample.is_live else sample.paths(folder),
         "tree": str(sample.files.GetName()) if is_tree else sample.tree,
-        "cut": f"({sample.cut}) && {selector}" if sample.cut and selector else sample.cut or selector,
+        "cut": sample.cut,
         "weight": sample.weight,
         "scale": sample.scale,
     } | {key: value for key, value in optional.items() if value}

@@ -20,7 +20,7 @@ _ROOT_EXAMPLES = "root-tutorial:"
 
 @dataclass(frozen=True)
 class Sample:
-    """One source of signal or background events.
+    """One source of events.
 
     files: a path, a glob or a list of them, for ROOT, Parquet or CSV files; or a TTree, TChain, RDataFrame or
         pandas DataFrame.

@@ -44,6 +44,7 @@ class Selection:
             sample=sample,
             entry=events.entry[rows],
             event_id=None if events.event_id is None else events.event_id[rows],
+            target=None if events.target is None else events.target[rows],
             spectators={name: column[rows] for name, column in events.spectators.items()},
             yields=tuple(
                 Yield.of(whole.name, whole.label, whole.entries, weight[sample == index], whole.reasons)

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +14,9 @@ from numpy.typing import ArrayLike
 
 from tmvacv._root import dataloader
 from tmvacv._root.trees import Reason
-from tmvacv.errors import InputError, inside
-from tmvacv.events import arrays, checks
-from tmvacv.events.reading import Block, Request, read_sample
-from tmvacv.events.room import Room
+from tmvacv.errors import InputError
+from tmvacv.events import arrays, checks, task_keys
+from tmvacv.events.reading import Block, Request
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable, expression, parse_variables
 from tmvacv.stats.scales import SCALES, Scale
@@ -24,8 +24,8 @@ from tmvacv.stats.scored import Scored
 from tmvacv.support import values
 from tmvacv.support.sharing import shareable
 from tmvacv.support.values import Array
+from tmvacv.tasks.several_classes import SeveralClasses
 from tmvacv.tasks.task import Task
-from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ class Yield:
 class Events:
     """A read-only table with a row per event. Make one with `read`, `from_arrays` or `from_dataloader`.
 
-    x: events × variables, float32 as in TMVA. label: 1 for signal, 0 for background.
+    x: events × variables, float32 as in TMVA. label: 1 for signal and 0 for background, or the index of the class.
+    target: what a regression predicts, and else None.
     weight: the physical weight. sample: an index into `yields`. entry: the position in that sample.
     notes: what the user should know about how the events were read; a study has them among its warnings.
     """
@@ -72,6 +73,7 @@ class Events:
     balance: bool
     source: Mapping[str, Any]
     notes: tuple[str, ...] = ()
+    target: Array | None = None
 
     @classmethod
     def read(
@@ -82,6 +84,8 @@ class Events:
         *,
         samples: Any = None,
         label: str | None = None,
+        classes: Mapping[str, Any] | Sequence[str] | None = None,
+        target: str | None = None,
         integers: Sequence[str] = (),
         spectators: Sequence[str] = (),
         cut: str | None = None,
@@ -95,10 +99,13 @@ class Events:
         signal, background: the samples of each class.
         samples, label: in place of the two, samples that hold both classes, and an expression that is 1 for
             signal and 0 for background.
+        classes: for several classes, up to 20, the samples of each by its name. With `samples` and `label` it is the
+            list of their names, and the label is 0, 1, 2, ... or, as text, such a name.
+        target: with `samples`, the expression that a regression predicts.
         variables, spectators, cut, event_id: TMVA expressions. Spectators are only copied to the output.
         integers: the variables that have TMVA's type 'I'. A BDT then tries a cut at each of their values.
-        balance: whether training, error rates and losses give both classes the same total weight.
-        non_finite: "refuse" or "drop" events with a NaN or infinite input or weight.
+        balance: whether training, error rates and losses give all classes the same total weight.
+        non_finite: "refuse" or "drop" events with a NaN or infinite input, weight or target.
         folder: where relative paths start.
 
         Returns the Events.
@@ -106,34 +113,35 @@ class Events:
         >>> cv.Events.read("signal.root", "background.root", ["x", "y", "r := sqrt(x*x + y*y)"], event_id="event")
         <Events: 1,000 signal, 1,000 background, 3 variables>
         """
+        targets = parse_variables(None if target == "" else target, "target")
+        if len(targets) > 1:
+            raise InputError(f"a study has one target, got {len(targets)}; make a study for each", "target")
+        keys = {"signal": signal, "background": background, "classes": classes, "samples": samples}
+        keys |= {
+            "label": None if label in (None, "") else expression(label, "label"),
+            "target": next(iter(targets), None),
+        }
         request = Request(
             parse_variables(variables, "variables"),
             parse_variables(spectators, "spectators"),
             None if cut in (None, "") else expression(cut, "cut"),
             None if event_id in (None, "") else expression(event_id, "event_id"),
             Path(folder),
-            None if label in (None, "") else expression(label, "label"),
+            task_keys.task_from(keys),
+            keys["label"],
+            keys["target"],
         )
-        if (samples is None) != (request.label is None) or (
-            request.label and not (signal is None and background is None)
-        ):
-            raise InputError("give either signal and background, or samples and label")
-        checks.check_names(request.variables, request.spectators)
-        blocks: list[Block] = []
-        room = Room(len(request.variables), len(request.spectators))
-        places = {"samples": samples} if request.label else {"signal": signal, "background": background}
-        for place, given in places.items():
-            blocks += _read_samples(given, place, request, room)
-        if request.label:
-            blocks = checks.labelled(blocks[::2], blocks[1::2], request.label)
-        return cls._join(blocks, request, integers, balance, non_finite)
+        checks.check_names(request)
+        return cls._join(task_keys.read_blocks(keys, request), request, integers, balance, non_finite)
 
     @classmethod
     def from_arrays(
         cls,
         x: ArrayLike,
-        label: ArrayLike,
+        label: ArrayLike | None = None,
         *,
+        classes: Sequence[str] | None = None,
+        target: ArrayLike | None = None,
         variables: Sequence[str] | None = None,
         integers: Sequence[str] = (),
         weight: ArrayLike | None = None,
@@ -145,7 +153,9 @@ class Events:
         """Make events from arrays, and keep their order.
 
         x: the inputs, events × variables.
-        label: 1 for signal and 0 for background.
+        label: 1 for signal and 0 for background. With `classes`, each event's index in that list, or the name there.
+        classes: the names of several classes.
+        target: in place of `label`, the number that a regression predicts.
         variables: the names of the columns of `x`; by default x0, x1, ...
         weight, event_id: a number for each event.
         spectators: more columns, by their name.
@@ -156,7 +166,7 @@ class Events:
         >>> cv.Events.from_arrays([[1.5, 3], [0.2, 1], [0.7, 2]], [1, 0, 0], variables=["pt", "njet"])
         <Events: 1 signal, 2 background, 2 variables>
         """
-        blocks, request = arrays.as_blocks(x, label, variables, weight, event_id, spectators)
+        blocks, request = arrays.as_blocks(x, label, classes, target, variables, weight, event_id, spectators)
         return cls._join(blocks, request, integers, balance, non_finite, by_entry=True)
 
     @classmethod
@@ -166,6 +176,7 @@ class Events:
         """Take the variables, their types, and the spectators, trees, weights and cuts of a TMVA.DataLoader.
 
         Its division into training and test events and its NormMode are not used: a study has its own split.
+        With more than two classes it gives several classes, and with a target a regression.
 
         loader: a DataLoader on which PrepareTrainingAndTestTree has been called.
         event_id, balance, non_finite: as in `read`.
@@ -182,16 +193,25 @@ class Events:
         >>> len(cv.Events.from_dataloader(loader))
         2000
         """
-        variables, integers, spectators, *sides = dataloader.configuration(loader)
-        signal, background = (
-            [Sample(s.tree, cut=s.cut, weight=s.weight, scale=s.scale) for s in side] for side in sides
-        )
+        found = dataloader.configuration(loader)
+        classes = {
+            name: [Sample(s.tree, cut=s.cut, weight=s.weight, scale=s.scale) for s in sources]
+            for name, sources in found.classes.items()
+        }
+        keys: dict[str, Any]
+        if found.targets:
+            keys = {"samples": [sample for samples in classes.values() for sample in samples], "target": found.targets}
+        elif len(classes) > 2:
+            names = [re.sub(r"\W", "_", name, flags=re.ASCII) for name in classes]
+            keys = {"classes": dict(zip(SeveralClasses.parse(names).classes, classes.values(), strict=True))}
+        else:
+            signal = classes.pop("Signal" if "Signal" in classes else next(iter(classes)))  # as in TMVA
+            keys = {"signal": signal, "background": classes.popitem()[1]}
         return cls.read(
-            signal,
-            background,
-            variables,
-            integers=integers,
-            spectators=spectators,
+            **keys,
+            variables=found.variables,
+            integers=found.integers,
+            spectators=found.spectators,
             event_id=event_id,
             balance=balance,
             non_finite=non_finite,
@@ -211,7 +231,7 @@ class Events:
         non_finite = values.one_of(non_finite, ("refuse", "drop"), "non_finite")
         balance = values.flag(balance, "balance")
         blocks = [checks.finite_events(block, request.variables, non_finite == "drop") for block in blocks]
-        checks.check_classes(blocks, TWO_CLASSES)
+        checks.check_classes(blocks, request.task)
         order = np.argsort(np.concatenate([block.entry for block in blocks])) if by_entry else None
 
         def column(parts: list[Any]) -> Array:
@@ -227,7 +247,7 @@ class Events:
         variables, notes = checks.with_integers(request.variables, integers, x)
         integers = [variable.name for variable in variables if variable.is_integer]
         events = cls(
-            task=TWO_CLASSES,
+            task=request.task,
             variables=variables,
             x=x,
             label=column([np.full(len(block.x), block.label, np.int32) for block in blocks]),
@@ -242,7 +262,7 @@ class Events:
             yields=tuple(Yield.of(b.name, b.label, b.total, b.weight, b.dropped) for b in blocks),
             balance=balance,
             source={
-                **{name: [b.source for b in blocks if b.label == label] for name, label in TWO_CLASSES.classes.items()},
+                **task_keys.described_samples(blocks, request.task),
                 "variables": [str(variable) for variable in request.variables],
                 **({"integers": integers} if integers else {}),  # a stored study without any lacks the key
                 "spectators": [str(spectator) for spectator in request.spectators],
@@ -252,10 +272,12 @@ class Events:
                 "non_finite": non_finite,
             },
             notes=tuple(dict.fromkeys([*(note for block in blocks for note in block.notes), *notes])),
+            target=column([block.target for block in blocks]) if request.target else None,
         )
         if events.event_id is not None:
             checks.check_ids(events.event_id)
         checks.check_inputs_vary(events.x, np.arange(len(events)), events.variables, "every event")
+        checks.check_target_varies(events.target, np.arange(len(events)), "every event")
         return events
 
     def __len__(self) -> int:
@@ -270,31 +292,15 @@ class Events:
 
     def scored(self, rows: Array, scores: Array, scale: Scale = SCALES["rank"], **more: Any) -> Scored:
         """These rows with their scores, for a metric. `more` are further fields of Scored."""
+        more |= {"sample": self.sample[rows], "target": None if self.target is None else self.target[rows]}
         return Scored(
-            scores, self.label[rows], self.weight[rows], scale, self.balance, sample=self.sample[rows], **more
+            scores, self.label[rows], self.weight[rows], scale, self.balance, classes=self.task.outputs, **more
         )
 
     @functools.cached_property
     def fingerprint(self) -> str:
         """A hash of the variables and of all values that a fit or a split can depend on."""
         digest = hashlib.sha256(repr((self.source["variables"], self.balance)).encode())
-        for column in (self.x, self.label, self.weight, self.sample, self.event_id):
+        for column in (self.x, self.label, self.weight, self.sample, self.event_id, self.target):
             digest.update(b"" if column is None else np.ascontiguousarray(column).data)
         return digest.hexdigest()
-
-
-def _read_samples(given: Any, place: str, request: Request, room: Room) -> list[Block]:
-    """`place` is a class, or "samples" for those that give a block of each class."""
-    if not (listed := values.listed(given)):
-        raise InputError("no sample is given", place)
-    classes, blocks = TWO_CLASSES.classes, []
-    for index, item in enumerate(listed):
-        number = f"[{index}]" if len(listed) > 1 else ""
-        with inside(place + number):
-            sample = item if isinstance(item, Sample) else Sample(item)
-            if request.label:
-                names = {classes[name]: f"{sample.name} {name}" if sample.name else name + number for name in classes}
-            else:
-                names = {classes[place]: sample.name or place + number}
-            blocks += read_sample(sample, names, request, room)
-    return blocks

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tmvacv.engines.against_rest import AgainstRest
 from tmvacv.engines.engine import Engine, Training
 from tmvacv.engines.registry import find_engine
 from tmvacv.errors import InputError, RunError
@@ -39,12 +40,14 @@ class Fit(Job):
         self.engine.start()
         training = self._training(events, threads)
         start = time.process_time()
-        file = self.engine.fit(self.setting, training)
+        file = self._learner(events).fit(self.setting, training)
         seconds = time.process_time() - start
+        if self.setting.is_merged:
+            file = file.for_task(events.task, training.target)
         member = pack(file.to_bytes())
         scores = scorer(member)(self._inputs_to_score(training))
         check_usable(scores)
-        return Outcome(scores[: len(self.validation)], member, seconds)
+        return Outcome(scores[: len(self.validation)].ravel(), member, seconds)
 
     def memory(self) -> int:
         return self.engine.memory(len(self.train))
@@ -52,6 +55,9 @@ class Fit(Job):
     @property
     def leaks(self) -> bool:
         return self.engine.uses_root
+
+    def _learner(self, events: Events) -> Engine | AgainstRest:
+        return AgainstRest(self.engine, events.balance) if self.setting.is_against_rest(events.task) else self.engine
 
     def _key(self, tag: str, events: Events, *more: object) -> bytes:
         fields = setting_field(self.setting), self.transformation, self.train, self.validation, self.seed
@@ -74,7 +80,10 @@ class Fit(Job):
         integers = self.engine.integer_columns(self.setting, events, rows)
         if self.engine.uses_root:  # TMVA bins whole numbers, and a rescaled input has none
             integers = tuple(j for j in integers if np.array_equal(table[rows, j], events.x[rows, j]))
-        return Training(table, rows, label, weight, self.seed, identity.digest(), threads, integers)
+        target = None if events.target is None else events.target[rows]
+        return Training(
+            table, rows, label, weight, self.seed, identity.digest(), threads, integers, events.task, target
+        )
 
     def _inputs_to_score(self, training: Training) -> Array:
         """The validation events, and some training events: a constant score must show even if those are few."""
@@ -84,5 +93,9 @@ class Fit(Job):
 
 def check_usable(scores: Array) -> None:
     check_finite(scores)
-    if scores.min() == scores.max():
-        raise RunError(f"the classifier gives every event the score {scores[0]:g}; try other options")
+    if is_constant(scores):
+        raise RunError(f"the classifier gives every event the score {scores.flat[0]:g}; try other options")
+
+
+def is_constant(scores: Array) -> bool:
+    return bool((scores == scores[0]).all())

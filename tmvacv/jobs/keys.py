@@ -20,9 +20,9 @@ _VERSION = 1
 
 
 def job_key(tag: str, events: Events, *fields: object) -> bytes:
-    """The events' fingerprint covers inputs, labels, weights, samples and ids. A spectator must be a field."""
+    """The events' fingerprint covers inputs, labels, targets, weights, samples and ids, but no spectator."""
     if not isinstance(events.task, TwoClasses):
-        fields = (*fields, events.task.name)
+        fields = (*fields, events.task.name, events.task.names)
     digest = hashlib.sha256(f"{_VERSION} {tag} {events.fingerprint}".encode())
     for field in fields:
         content = field.tobytes() if isinstance(field, np.ndarray) else field

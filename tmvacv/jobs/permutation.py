@@ -9,13 +9,18 @@ from tmvacv.jobs.job import Job, Outcome
 from tmvacv.jobs.keys import job_key
 from tmvacv.jobs.score import scorer
 from tmvacv.jobs.transformation import transformer
+from tmvacv.stats.metrics.auc import AreaUnderCurve
+from tmvacv.stats.metrics.metric import BuiltIn
 from tmvacv.stats.metrics.registry import built_in
 from tmvacv.support.values import Array
 
 
 @dataclass(frozen=True, eq=False)
 class Permute(Job):
-    """Gives the fall in the task's reference metric on `rows`, when each variable in turn is shuffled among them."""
+    """Gives how much worse the task's reference metric gets on `rows`, when each variable in turn is shuffled there.
+
+    With several classes it gives variables × classes, for the AUC of each against the rest.
+    """
 
     member: bytes
     transformation: bytes
@@ -28,7 +33,9 @@ class Permute(Job):
     def run(self, events: Events, threads: int) -> Outcome:
         from tmvacv.models.scorers.shuffling import scores_with_each_replaced  # loads numba
 
-        rows, metric = self.rows, built_in(events.task.reference_metric)
+        rows, task = self.rows, events.task
+        metrics: list[BuiltIn] = [AreaUnderCurve(name) for name in task.outputs]
+        metrics = metrics or [built_in(task.reference_metric)]
         x = events.x[rows]
         transform, member = transformer(x.shape[1], self.transformation), scorer(self.member)
         weight = events.task.training_weights(
@@ -39,6 +46,8 @@ class Permute(Job):
             # Donors are drawn by weight, so that the variable keeps its distribution.
             donors = np.column_stack([random.choice(column, len(x), p=shares) for column in x.T])
             variants = scores_with_each_replaced(transform, member, x, donors)
-            whole, *shuffled = (metric.value(events.scored(rows, scores)) for scores in variants)
-            losses.append(whole - np.array(shuffled))
-        return Outcome(np.mean(losses, axis=0))
+            values = np.array(
+                [[metric.value(events.scored(rows, scores)) for metric in metrics] for scores in variants]
+            )
+            losses.append((values[0] - values[1:]) * (1 if metrics[0].maximize else -1))
+        return Outcome(np.mean(losses, axis=0).ravel())

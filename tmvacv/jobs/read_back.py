@@ -26,4 +26,4 @@ class ReadBack(Job):
     def run(self, events: Events, threads: int) -> Outcome:
         xml, x = unpack(self.xml), events.x[self.rows]
         reader = stock_reader(WeightFile.parse_sealed(xml), xml)
-        return Outcome(reader.score(x if self.fold is None else np.column_stack([x, self.fold])))
+        return Outcome(reader.score(x if self.fold is None else np.column_stack([x, self.fold])).ravel())

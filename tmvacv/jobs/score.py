@@ -31,7 +31,7 @@ class Score(Job):
         start = time.process_time()
         scores = score(x)
         check_finite(scores)
-        return Outcome(scores, seconds=time.process_time() - start)
+        return Outcome(scores.ravel(), seconds=time.process_time() - start)
 
 
 @functools.lru_cache(maxsize=5)
@@ -40,5 +40,5 @@ def scorer(member: bytes) -> Function:
 
 
 def check_finite(scores: Array) -> None:
-    if bad := int((~np.isfinite(scores)).sum()):
+    if bad := int((~np.isfinite(scores)).reshape(len(scores), -1).any(axis=1).sum()):
         raise RunError(f"the classifier gives {bad:,} of {len(scores):,} events a NaN score; its training has diverged")

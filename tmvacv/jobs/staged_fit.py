@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tmvacv.events.table import Events
-from tmvacv.jobs.fit import Fit, check_usable
+from tmvacv.jobs.fit import Fit, check_usable, is_constant
 from tmvacv.jobs.job import Outcome
 from tmvacv.jobs.keys import metric_field
 from tmvacv.stats.metrics.metric import BuiltIn
@@ -37,11 +37,11 @@ class StagedFit(Fit):
         assert staged
         stages = self.stages or (setting.options.get(staged.option, staged.default),)
         values: list[float] = []
-        for scores in self.engine.stages(setting, training, stages, self._inputs_to_score(training)):
+        for scores in self._learner(events).stages(setting, training, stages, self._inputs_to_score(training)):
             if self.metric is None:
                 check_usable(scores)
-                return Outcome(scores[: len(rows)])
-            is_usable = np.isfinite(scores).all() and scores.min() < scores.max()
+                return Outcome(scores[: len(rows)].ravel())
+            is_usable = np.isfinite(scores).all() and not is_constant(scores)
             scored = events.scored(rows, scores[: len(rows)], setting.scale, yields=self.yields)
             values.append(self.metric.value(scored) if is_usable else math.nan)
             merit = np.nan_to_num(np.multiply(values, 1 if self.metric.maximize else -1), nan=-np.inf)

@@ -19,6 +19,7 @@ from tmvacv.models.tmva_xml.transformations import chained, write_normalisation,
 from tmvacv.models.tmva_xml.weight_file import element, parse_xml
 from tmvacv.options.transforms import Step, only_normalises
 from tmvacv.support.values import Array
+from tmvacv.tasks.task import Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +43,11 @@ class FitTransformation(Job):
         )
         if self.rescaled:
             rescaling = self._rescaling(x)
-            xml = chained(rescaling, self._fit_steps(transformer(x.shape[1], pack(rescaling))(x), label, weight))
+            xml = chained(
+                rescaling, self._fit_steps(transformer(x.shape[1], pack(rescaling))(x), label, weight, events.task)
+            )
         else:
-            xml = self._fit_steps(x, label, weight)
+            xml = self._fit_steps(x, label, weight, events.task)
         packed = pack(xml)
         if not np.isfinite(transformed(events, packed)[self.rows]).all():
             raise RunError("it gives NaN; is a variable constant in one class, or a combination of the others?")
@@ -55,10 +58,10 @@ class FitTransformation(Job):
         first = chained(write_ranges(self.rescaled, *float_ranges(x)))
         return chained(first, write_ranges(self.rescaled, *float_ranges(transformer(x.shape[1], pack(first))(x))))
 
-    def _fit_steps(self, x: Array, label: Array, weight: Array) -> bytes:
+    def _fit_steps(self, x: Array, label: Array, weight: Array, task: Task) -> bytes:
         if only_normalises(self.steps):
             return write_normalisation(self.steps[0], x[weight != 0], label[weight != 0])
-        return tmva.fit_transformation(self.steps, x, label, weight) if self.steps else b""
+        return tmva.fit_transformation(self.steps, x, label, weight, task) if self.steps else b""
 
 
 @functools.lru_cache(maxsize=2)

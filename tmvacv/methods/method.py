@@ -10,7 +10,7 @@ from tmvacv.errors import InputError, inside
 from tmvacv.options.pasted import read_string
 from tmvacv.options.ranges import Choice, Tunable, described
 from tmvacv.options.registry import find_family
-from tmvacv.stats.scales import SCALES
+from tmvacv.stats.scales import TWO_CLASS_SCALES
 from tmvacv.support import values
 from tmvacv.tasks.task import NEGATIVE_WEIGHTS
 
@@ -18,7 +18,7 @@ _IGNORING = ("IgnoreNegWeightsInTraining", "NoNegWeightsInTraining")
 
 
 class Method:
-    """One of TMVA's classifiers, with its options.
+    """One of TMVA's methods, with its options.
 
     Further keywords are TMVA's options, each a value, a Range or a Choice. Ours are in lower case.
 
@@ -50,7 +50,7 @@ class Method:
         self.tune = values.flag(tune, "tune")
         self.engine = values.one_of(engine, (known.name for known in ENGINES), "engine")
         self._check_library()
-        self.score = None if score is None else values.one_of(score, SCALES, "score")
+        self.score = None if score is None else values.one_of(score, TWO_CLASS_SCALES, "score")
         self.free_parameters = (
             None if free_parameters is None else values.number(free_parameters, "free_parameters", above=0)
         )
@@ -127,6 +127,8 @@ class Method:
 
 class BDT(Method):
     """Decision trees: AdaBoost (TMVA's default), Grad or Bagging, each with randomised trees or not.
+
+    Only Grad learns several classes together, and only Grad does a regression.
 
     options: an option string as in a macro. The keywords are those of Method.
 

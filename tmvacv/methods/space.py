@@ -8,16 +8,18 @@ from typing import Any, TypeVar
 import numpy as np
 
 from tmvacv.engines.fast import FastEngine
-from tmvacv.engines.registry import engines_for, find_engine
+from tmvacv.engines.registry import ENGINES, engines_for, find_engine
 from tmvacv.errors import InputError, inside
 from tmvacv.events.table import Events
 from tmvacv.methods.method import Method
+from tmvacv.options.mlp import Network, hidden_layers
 from tmvacv.options.ranges import Choice, Range, Tunable, described, inner_landmarks, landmarks, middle
 from tmvacv.options.rules import Caveat, Choices, Condition, Facts, Fault, Idle, Pick, parts
 from tmvacv.options.setting import Setting
 from tmvacv.options.transforms import parse_steps
-from tmvacv.stats.scales import SCALES, Scale
+from tmvacv.stats.scales import SCALES, SOFTMAX, TARGET, Scale
 from tmvacv.support.values import Array
+from tmvacv.tasks.several_classes import SeveralClasses
 
 # A value for each axis that matters. One element of a list is an axis such as "GammaList[2]".
 Point = dict[str, Any]
@@ -34,6 +36,13 @@ class Space:
         self.method = method
         self.family = family = method.family
         self.engine = find_engine(method.type, method.engine)
+        self._task = events.task
+        # Of several classes, any engine can learn one against the rest.
+        if not isinstance(self._task, (*self.engine.tasks, SeveralClasses)):
+            able = dict.fromkeys(engine.kind for engine in ENGINES if isinstance(self._task, engine.tasks))
+            raise InputError(
+                f"the {method.engine} engine's {method.type} is not for {self._task.name}; choose {', '.join(able)}"
+            )
         self._variables = [variable.name for variable in events.variables]
         self.negative_weights = method.negative_weights or family.negative_weights
         used = events.weight > 0 if self.negative_weights == "ignore" else events.weight != 0
@@ -45,6 +54,7 @@ class Space:
             negative_weights=self.negative_weights == "keep" and bool((events.weight < 0).any()),
             fast=isinstance(self.engine, FastEngine),
             score=method.score,
+            task=self._task,
         )
         self._options = self._filled_in()
         self._defaults = family.tmva_defaults()
@@ -64,12 +74,13 @@ class Space:
         for rule in rules:
             if isinstance(rule, Caveat) and (found := self._where(rule.when)):
                 self.warnings.append(found.filled(rule.text))
-        self.native_scales = {SCALES[name] for _, name in self._cases(family.scale)}
+        self.native_scales = {scale for _, scale in self._cases(self._native_scale)}
         self.scales = {self._declared(scale) for scale in self.native_scales}
 
     def _filled_in(self) -> dict[str, Any]:
         method, family, count = self.method, self.family, len(self._variables)
-        supplied = dict(family.defaults) | dict(family.ranges(method.options, count) if method.tune else {})
+        supplied = dict(family.defaults_for(method.options, self._facts))
+        supplied |= family.ranges(method.options, self._facts) if method.tune else {}
         self.engine.check_search(method.options)
         supplied = {name: value for name, value in supplied.items() if name not in self.engine.untunable}
         options = {name: family.option(name)[1].check(value) for name, value in supplied.items()}
@@ -149,7 +160,16 @@ class Space:
                     raise InputError(found.filled(fault.problem), fault.name)
                 self.warnings.append(f"some trials may fail on {fault.name}: {found.filled(fault.problem)}")
 
+    def _native_scale(self, choices: Choices) -> Scale:
+        if self._facts.is_regression:
+            return TARGET
+        if self._facts.has_several_classes and SeveralClasses in self.engine.tasks and self.family.has_softmax(choices):
+            return SOFTMAX
+        return SCALES[self.family.scale(choices)]
+
     def _declared(self, native: Scale) -> Scale:
+        if self.method.score and native in (SOFTMAX, TARGET):
+            raise InputError("is for a classifier of two classes; remove the key", "score")
         declared = SCALES[self.method.score or native.name]
         if native.bounded and declared.threshold not in (None, native.threshold):
             raise InputError(
@@ -221,6 +241,13 @@ class Space:
             return f"engine: fast would refuse {refusal.place}"
         return "engine: fast takes these options, and trains many times as fast; its scores need their own cuts"
 
+    def network_shapes(self) -> set[tuple[str, tuple[int, ...]]]:
+        """For an MLP, the NeuronType and the hidden layers at the corners of the space."""
+        if not isinstance(self.family, Network):
+            return set()
+        corners = (self.setting(point).options for point in self._corners())
+        return {(o.get("NeuronType", "sigmoid"), tuple(hidden_layers(o, len(self._variables)))) for o in corners}
+
     def centre(self) -> Point:
         return self._completed({})
 
@@ -237,9 +264,9 @@ class Space:
         choices = self._choices(lambda axis, _: point[axis])
         options = self.family.finish(choices.for_training(), len(self._variables), self._facts.balance)
         with inside("VarTransform"):
-            steps = parse_steps(options.pop("VarTransform", "None"), self._variables)
+            steps = parse_steps(options.pop("VarTransform", "None"), self._variables, self._task)
         self.engine.check(self._with_effect(options, point))
-        scale = SCALES[self.method.score or self.family.scale(choices)]
+        scale = SCALES[self.method.score] if self.method.score else self._native_scale(choices)
         return Setting(self.method.type, self.method.engine, options, steps, self.negative_weights, scale)
 
     def _with_effect(self, options: dict[str, Any], point: Point) -> dict[str, Any]:

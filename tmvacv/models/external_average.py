@@ -13,12 +13,22 @@ import numpy as np
 
 from tmvacv.errors import InputError
 from tmvacv.models.average import average_file
+from tmvacv.models.merging import merged_file, rescaled_file
 from tmvacv.models.routed import has_product_kernel
 from tmvacv.models.scorers.compiling import compile_file, stock_reader
-from tmvacv.models.scorers.transformations import Chain, Flatten, Normalise, NotImplementedHere, read_chain
+from tmvacv.models.scorers.transformations import (
+    Chain,
+    Flatten,
+    Normalise,
+    NotImplementedHere,
+    read_chain,
+    read_target_scale,
+)
 from tmvacv.models.tmva_xml.weight_file import WeightFile, element, numbers
 from tmvacv.options.bdt_leaves import Leaves
+from tmvacv.stats.scales import SCALES, SOFTMAX
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 _KINDS = ("BDT", "MLP", "SVM", "Fisher", "LD", "Likelihood", "KNN")
 _TOLERANCE = 5e-4
@@ -30,11 +40,13 @@ def average_external(files: Sequence[WeightFile], weights: Sequence[float]) -> W
     members = [_completed(file) for file in files]
     if len({"".join(ET.tostring(file.transformations, "unicode").split()) for file in files}) > 1:
         members = [_on_raw_inputs(member, index) for index, member in enumerate(members)]
-    mean = average_file(members, "average", weights)
+    is_merged = files[0].analysis_type != TWO_CLASSES.analysis_type
+    mean = (merged_file if is_merged else average_file)(members, "average", weights)
     low, high = (np.array([float(node.attrib[end]) for node in files[0].variables]) for end in ("Min", "Max"))
     x = np.random.default_rng(0).triangular(0, 0.3, 1, (300, len(low))) * (high - low) + low
     x = x.astype(np.float32)
-    expected = np.average([compile_file(file)(x) for file in files], axis=0, weights=weights)
+    scale = SOFTMAX if files[0].outputs else SCALES["rank"]
+    expected = scale.mean(np.array([compile_file(file)(x) for file in files]), np.array(weights))
     product = has_product_kernel(mean)
     gap = np.abs((compile_file(mean) if product else stock_reader(mean).score)(x) - expected).max()
     if not gap <= _TOLERANCE * max(1, np.ptp(expected)):
@@ -46,6 +58,16 @@ def _check_alike(files: Sequence[WeightFile]) -> None:
     first = files[0]
     for index, file in enumerate(files):
         place = f"models[{index}]"
+        if (file.analysis_type, file.outputs, file.target_list) != (
+            first.analysis_type,
+            first.outputs,
+            first.target_list,
+        ):
+            raise InputError("has other classes or another target than the first", place)
+        if file.analysis_type != TWO_CLASSES.analysis_type:
+            _check_merging(file, first, place)
+        elif file.kind == "MLP" and file.option("EstimatorType", "MSE") != "CE":
+            raise InputError("is an MLP with a linear output (EstimatorType=MSE), which TMVA cannot average", place)
         if file.kind not in _KINDS:
             raise InputError(f"is a {file.kind}; only {', '.join(_KINDS)} can be averaged", place)
         if file.kind != first.kind or _gives_purities(file) != _gives_purities(first):
@@ -54,8 +76,20 @@ def _check_alike(files: Sequence[WeightFile]) -> None:
             raise InputError(
                 f"has the variables {', '.join(expressions)}, and the first has {', '.join(expected)}", place
             )
-        if file.kind == "MLP" and file.option("EstimatorType", "MSE") != "CE":
-            raise InputError("is an MLP with a linear output (EstimatorType=MSE), which TMVA cannot average", place)
+
+
+def _check_merging(file: WeightFile, first: WeightFile, place: str) -> None:
+    def shape(network: WeightFile) -> tuple[int, str]:
+        return len(network.weights.findall("Layout/Layer")), network.option("NeuronType", "sigmoid").lower()
+
+    is_summed = file.kind in ("MLP", "LD") or (file.kind == "BDT" and file.leaves is Leaves.RESPONSES)
+    if not is_summed or len(file.targets) > 1:
+        problem = "of several classes, or of one target, only a Grad BDT, an MLP or an LD can be averaged"
+        raise InputError(problem, place)
+    if file.kind == first.kind == "MLP" and shape(file) != shape(first):
+        raise InputError(
+            "has another number of layers or NeuronType than the first, so they make no one network", place
+        )
 
 
 def _gives_purities(file: WeightFile) -> bool:
@@ -75,6 +109,7 @@ def _on_raw_inputs(file: WeightFile, index: int) -> WeightFile:
     try:
         chain = read_chain(file.transformations, file.declared_inputs)
         matrix, shift = _as_affine(chain, width)
+        target_scale = read_target_scale(file.transformations)
         by_variable = all(isinstance(step, Normalise) and source == target for source, target, step in chain.steps)
         if file.kind == "MLP":
             _into_first_layer(next(file.weights.iter("Layer")), matrix, shift)
@@ -90,6 +125,8 @@ def _on_raw_inputs(file: WeightFile, index: int) -> WeightFile:
             f"{file.kind}, but one file has one transformation; train them with tmvacv, or apply them separately",
             f"models[{index}]",
         ) from None
+    if target_scale != (1, 0):
+        file = rescaled_file(file, *target_scale)
     return replace(
         file.with_options({"VarTransform": "None"}), transformations=element("Transformations", NTransformations=0)
     )

@@ -20,10 +20,12 @@ from tmvacv.models import routed
 from tmvacv.models.external_average import average_external
 from tmvacv.models.scorers.compiling import compile_file
 from tmvacv.models.scorers.transformations import Function
-from tmvacv.models.tmva_xml.weight_file import WeightFile
+from tmvacv.models.tmva_xml.weight_file import WeightFile, internal_name
 from tmvacv.support import values
 from tmvacv.support.files import write
 from tmvacv.support.values import Array
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.task import output_branches
 
 _MOST_BYTES = 1_000_000_000
 
@@ -58,7 +60,9 @@ class Model:
     def average(
         cls, models: Sequence["Model | str | os.PathLike[str]"], weights: Sequence[float] | None = None
     ) -> "Model":
-        """Average the scores of classifiers of one type that were trained elsewhere.
+        """Average the scores of models of one type that were trained elsewhere.
+
+        With several classes it is the mean before the softmax.
 
         models: two or more, each a Model or the path of a weight file.
         weights: a positive number for each; by default they are equal.
@@ -89,6 +93,25 @@ class Model:
     def variables(self) -> list[str]:
         """The inputs in order, as Reader::AddVariable takes them; for an array's element it takes the bare name."""
         return [str(variable) for variable in self.file.inputs]
+
+    @property
+    def classes(self) -> list[str] | None:
+        """The names of several classes, in the order of the outputs; None for two classes or a regression."""
+        return list(self.file.classes) if self.file.analysis_type == SeveralClasses.analysis_type else None
+
+    @property
+    def target(self) -> str | None:
+        """What a regression predicts, and else None."""
+        return ", ".join(map(str, self.file.target_list)) or None
+
+    def branches(self, name: str) -> list[str]:
+        """What its outputs are called in a tree, if it goes by this name."""
+        branches = output_branches(name, [internal_name(output) for output in self.file.outputs])
+        if len(set(branches)) < len(branches):
+            raise InputError(
+                f"two of the outputs {', '.join(self.file.outputs)} would get one branch; rename them in the file"
+            )
+        return branches
 
     @property
     def reader_compatible(self) -> bool:
@@ -136,7 +159,8 @@ class Model:
         x: events × variables, or columns by name (a dict or a DataFrame).
         event_id, fold: a routed model needs one of these for each event. Fold −1 gives the average.
 
-        Returns the score of each event, as a stock Reader gives it; NaN where an input is NaN.
+        Returns the score of each event, as a stock Reader gives it; NaN where an input is NaN. With several classes
+        it is events × classes, in the order of `classes`.
 
         >>> routed = cv.Result.load("run")["bdt"].routed
         >>> routed.predict({"x": [0.5, 0.5], "y": [0.5, 1.5]}, event_id=[17, 18]) > 0
@@ -144,7 +168,7 @@ class Model:
         """
         inputs = self._inputs(x)
         route = self._route(len(inputs), event_id, fold)
-        scores = np.full(len(inputs), np.nan)
+        scores = np.full((len(inputs), len(outputs)) if (outputs := self.file.outputs) else len(inputs), np.nan)
         usable = ~np.isnan(inputs).any(axis=1)
         for value, function in self.functions.items():
             if (chosen := usable & (route == value)).any():

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from tmvacv.options.bdt_rules import DEFAULTS, REPLACED, RULES, gives_purities
 from tmvacv.options.family import Family, Options
 from tmvacv.options.ranges import Choice, Range
-from tmvacv.options.rules import Choices
+from tmvacv.options.rules import Choices, Facts
 from tmvacv.options.types import COMMON, FLAG, Option, number, whole, word
 from tmvacv.support import values
 
@@ -75,11 +75,20 @@ class Trees(Family):
         "GradBaggingFraction": "BaggedSampleFraction",
     }
 
-    def ranges(self, given: Options, variables: int) -> Options:
+    def defaults_for(self, given: Options, facts: Facts) -> Options:
+        """In a regression TMVA's own defaults differ, and its BoostType, AdaBoostR2, cannot be averaged."""
+        if not facts.is_regression:
+            return {}
+        defaults = {"MaxDepth": 50} if "BoostType" in given else {"BoostType": "Grad", "Shrinkage": 0.1, "MaxDepth": 4}
+        return _not_overridden(defaults | {"MinNodeSize": 0.2}, given)
+
+    def ranges(self, given: Options, facts: Facts) -> Options:
         # An option string without BoostType comes from a macro that meant TMVA's default.
-        boost = (
-            "AdaBoost" if "AdaBoostBeta" in given else "Grad" if "Shrinkage" in given else Choice("Grad", "AdaBoost")
-        )
+        boost: str | Choice = Choice("Grad", "AdaBoost")
+        if "AdaBoostBeta" in given and not facts.is_regression:
+            boost = "AdaBoost"
+        elif "Shrinkage" in given or facts.is_regression or facts.has_several_classes:
+            boost = "Grad"
         bagging = given.get("BoostType") == "Bagging"
         ranges = {
             "BoostType": boost,
@@ -90,9 +99,10 @@ class Trees(Family):
             "Shrinkage": Range(0.02, 0.4, log=True),
             "AdaBoostBeta": Range(0.05, 1, log=True),
             "BaggedSampleFraction": Range(0.3, 1),
-        } | ({"UseNvars": Range(1, variables)} if variables > 1 else {})
-        overridden = [new for old, new in REPLACED.items() if given.get(old)]
-        return {name: span for name, span in ranges.items() if name not in overridden}
+        } | ({"UseNvars": Range(1, facts.variables)} if facts.variables > 1 else {})
+        if facts.is_regression:
+            ranges |= {"MaxDepth": Range(2, 8), "MinNodeSize": Range(0.1, 5, log=True)}
+        return _not_overridden(ranges, given)
 
     def finish(self, chosen: Options, variables: int, balance: bool) -> dict[str, Any]:
         # Left alone, TMVA balances the classes itself.
@@ -101,3 +111,12 @@ class Trees(Family):
 
     def scale(self, choices: Choices) -> str:
         return "probability" if gives_purities(choices) else "signed"
+
+    def has_softmax(self, choices: Choices) -> bool:
+        return bool(choices["BoostType"] == "Grad")
+
+
+def _not_overridden(ours: Options, given: Options) -> Options:
+    """Without those that an old option of the user's stands for."""
+    overridden = [new for old, new in REPLACED.items() if given.get(old)]
+    return {name: value for name, value in ours.items() if name not in overridden}

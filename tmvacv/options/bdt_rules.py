@@ -81,6 +81,10 @@ def _already_balanced(o: Choices) -> bool:
     return o.facts.balance and not loses_events and o.always("SigToBkgFraction", lambda ratio: ratio == 1)
 
 
+def _knows_no_signal(o: Choices) -> bool:
+    return o.facts.is_regression or (o.facts.has_several_classes and o["BoostType"] == "Grad")
+
+
 def _too_many_inputs(o: Choices) -> bool:
     return bool(o["UseNvars"] > o.facts.variables)
 
@@ -101,11 +105,26 @@ _IDLE = [
     Idle("UseBaggedBoost UseBaggedGrad", _WITH_BOOST, _boost_is("Bagging"), as_if=True),
     Idle("UseBaggedBoost", "with UseBaggedGrad, which counts", lambda o: o.always("UseBaggedGrad", bool), as_if=True),
     Idle("UseBaggedGrad", "with UseBaggedBoost, which counts", itemgetter("UseBaggedBoost"), as_if=True),
-    Idle("AdaBoostR2Loss RegressionLossFunctionBDTG HuberQuantile", "in classification"),
+    Idle(
+        "AdaBoostR2Loss RegressionLossFunctionBDTG HuberQuantile",
+        "in classification",
+        lambda o: not o.facts.is_regression,
+    ),
+    Idle("AdaBoostR2Loss", _WITH_BOOST),
+    Idle(
+        "HuberQuantile",
+        "with RegressionLossFunctionBDTG={RegressionLossFunctionBDTG}",
+        lambda o: o["RegressionLossFunctionBDTG"] != "Huber",
+    ),
+    Idle("SkipNormalization", "in {facts.task.name}", _knows_no_signal, silent=True),
+    Idle("SigToBkgFraction", "in {facts.task.name}", _knows_no_signal),
+    Idle("UseFisherCuts", "in a regression", lambda o: o.facts.is_regression),
     Idle("DoBoostMonitor", "on the score, and its plots are not kept"),
     Idle(" ".join(_COSTS), _WITH_BOOST, lambda o: o["BoostType"] != "AdaCost"),
     Idle("UsePoissonNvars", "without UseRandomisedTrees", lambda o: not o["UseRandomisedTrees"]),
-    Idle("nCuts", "with UseFisherCuts, which always takes 20", itemgetter("UseFisherCuts")),
+    Idle(
+        "nCuts", "with UseFisherCuts, which always takes 20", lambda o: o["UseFisherCuts"] and not o.facts.is_regression
+    ),
     Idle("nCuts", "below 1, where every cut is tried", lambda o: o.always("nCuts", lambda n: n < 1), silent=True),
     Idle("MinLinCorrForFisher UseExclusiveVars", "without UseFisherCuts", lambda o: not o["UseFisherCuts"]),
     Idle("UseYesNoLeaf", _WITH_BOOST, _boost_is("RealAdaBoost", "AdaCost"), as_if=False),
@@ -146,6 +165,21 @@ _IDLE = [
     ),
 ]
 _FAULTS = [
+    Fault(
+        "BoostType",
+        "a regression needs Grad, as the members of {BoostType} cannot be averaged in one file",
+        lambda o: o.facts.is_regression and o["BoostType"] != "Grad",
+    ),
+    Fault(
+        "DoPreselection",
+        "is for a signal and a background; remove it",
+        lambda o: o["DoPreselection"] and _knows_no_signal(o),
+    ),
+    Fault(
+        "NegWeightTreatment",
+        "PairNegWeightsGlobal is for a signal and a background; choose another",
+        lambda o: _knows_no_signal(o) and o["NegWeightTreatment"] == "PairNegWeightsGlobal",
+    ),
     Fault("BoostType", "AdaBoostR2 is for regression; choose AdaBoost or Grad", _boost_is("AdaBoostR2")),
     Fault(
         "SeparationType",
@@ -205,6 +239,14 @@ _FAULTS = [
     ),
 ]
 _CAVEATS = [
+    Caveat(
+        "MaxDepth is 50, as by default in TMVA's regression; such trees overtrain and make large files, so try 3 to 8",
+        lambda o: o.facts.is_regression and o["MaxDepth"] == 50,
+    ),
+    Caveat(
+        "in a regression TMVA cannot try every cut, and takes nCuts=20",
+        lambda o: o.facts.is_regression and not o.facts.fast and o["nCuts"] < 0,
+    ),
     Caveat("UseNvars={UseNvars} is more than the {facts.variables} variables that there are", _too_many_inputs),
     Caveat(
         "randomised trees are not pruned, so PruneMethod with a negative PruneStrength only costs training events",

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from tmvacv.errors import InputError, suggest
 from tmvacv.options import types
-from tmvacv.options.rules import Caveat, Choices, Fault, Idle, Rule
+from tmvacv.options.rules import Caveat, Choices, Facts, Fault, Idle, Rule
 from tmvacv.options.types import Option
 
 Options = Mapping[str, Any]
@@ -76,7 +76,11 @@ class Family:
     def check_negative_weights(self, policy: str | None) -> None:
         """Refuse a value of `negative_weights` that it cannot train with."""
 
-    def ranges(self, given: Options, variables: int) -> Options:
+    def defaults_for(self, given: Options, facts: Facts) -> Options:
+        """What a method gets unless the user gave it."""
+        return self.defaults
+
+    def ranges(self, given: Options, facts: Facts) -> Options:
         """What `tune` searches unless the user gave it."""
         raise InputError(f"{self.kind} has no default ranges; give a range for the options to tune", "tune")
 
@@ -88,5 +92,9 @@ class Family:
         return dict(chosen)
 
     def scale(self, choices: Choices) -> str:
-        """The name of the score's Scale."""
+        """The name of the score's Scale, for two classes."""
         return "rank"
+
+    def has_softmax(self, choices: Choices) -> bool:
+        """Whether it can learn several classes together. If not, it learns each against the rest."""
+        return False

@@ -7,7 +7,7 @@ from tmvacv.errors import InputError
 from tmvacv.options.family import Family, Options
 from tmvacv.options.mlp_rules import DEFAULTS, RULES
 from tmvacv.options.ranges import Range
-from tmvacv.options.rules import Choices
+from tmvacv.options.rules import Choices, Facts
 from tmvacv.options.types import COMMON, FLAG, Option, number, whole, word
 from tmvacv.support import values
 
@@ -68,13 +68,15 @@ class Network(Family):
     switches = ("TrainingMethod",)
     defaults: ClassVar[Options] = {"VarTransform": "N"}
 
-    def ranges(self, given: Options, variables: int) -> Options:
-        sigmoid = given.get("NeuronType", "sigmoid") == "sigmoid"
+    def ranges(self, given: Options, facts: Facts) -> Options:
+        variables = facts.variables
+        # Only bounded neurons and a bounded output bear a high rate.
+        is_bounded = given.get("NeuronType", "sigmoid") == "sigmoid" and not facts.is_regression
         shape = {"layers": Range(1, 2), "neurons": Range(max(4, variables // 3), max(30, 2 * variables), log=True)}
         return ({} if "HiddenLayers" in given else shape) | {
             "NCycles": Range(50, 500, log=True),
             # NeuronType stays at sigmoid: in TMVA, ReLU often diverges and tanh does not repeat.
-            "LearningRate": Range(0.01, 0.5, log=True) if sigmoid else Range(0.003, 0.05, log=True),
+            "LearningRate": Range(0.01, 0.5, log=True) if is_bounded else Range(0.003, 0.05, log=True),
         }
 
     def check(self, given: Options, variables: int) -> None:
@@ -97,3 +99,6 @@ class Network(Family):
 
     def scale(self, choices: Choices) -> str:
         return "probability"
+
+    def has_softmax(self, choices: Choices) -> bool:
+        return True

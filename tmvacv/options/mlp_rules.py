@@ -33,6 +33,11 @@ def stops_early(o: Choices | Mapping[str, Any]) -> bool:
     return bool(o["ConvergenceTests"] >= 0 and o["ConvergenceImprove"] >= 0)
 
 
+def _is_merged(o: Choices) -> bool:
+    """Whether the average is one wide network."""
+    return o.facts.is_regression or o.facts.has_several_classes
+
+
 def _samples(o: Choices) -> bool:
     return bool(o["Sampling"] < 1 and o["SamplingEpoch"] > 0 and (o["SamplingTraining"] or o["SamplingTesting"]))
 
@@ -59,6 +64,7 @@ RULES: list[Rule] = [
     Idle("ResetStep Tau UseRegulator UpdateLimit", _WITH_METHOD, lambda o: o["TrainingMethod"] == "BP"),
     Idle("UpdateLimit", "without UseRegulator", lambda o: not o["UseRegulator"]),
     Idle("BatchSize", "without BPMode=batch", lambda o: o["BPMode"] != "batch"),
+    Idle("EstimatorType", "in {facts.task.name}, where the task decides the loss", _is_merged, as_if="MSE"),
     Idle("EstimatorType", "in classification, where TMVA always trains with the cross entropy", as_if="CE"),
     Idle("EpochMonitoring", "on the score, and its plots are not kept"),
     Idle("CalculateErrors", "on the score"),
@@ -82,6 +88,11 @@ RULES: list[Rule] = [
     Fault(
         "Tau", "must be above 1, or the line search fails", lambda o: o["TrainingMethod"] == "BFGS" and o["Tau"] <= 1
     ),
+    Fault(
+        "NeuronInputType",
+        "in {facts.task.name} only networks with sum can be averaged in one file",
+        lambda o: _is_merged(o) and o["NeuronInputType"] != "sum",
+    ),
     Fault("ResetStep", "0 crashes BFGS", lambda o: o["TrainingMethod"] == "BFGS" and o["ResetStep"] == 0),
     Fault("Sampling", "{Sampling} of the events is less than one, and TMVA crashes", _samples_nothing),
     Caveat(
@@ -95,6 +106,11 @@ RULES: list[Rule] = [
     Caveat(
         "a fifth of the training events is set aside for SamplingImportance or ConvergenceTests, and gains nothing",
         lambda o: _sets_events_aside(o) and not stops_early(o) and not o.facts.fast,
+    ),
+    Caveat(
+        "TMVA's BFGS fits several classes without the softmax, so its outputs are far from probabilities; "
+        "use TrainingMethod=BP, or engine: fast",
+        lambda o: o.facts.has_several_classes and not o.facts.fast and o["TrainingMethod"] == "BFGS",
     ),
     Caveat(
         "with NeuronInputType={NeuronInputType} the score cannot fall below 0.5, and the training often fails",

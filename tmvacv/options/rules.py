@@ -7,6 +7,9 @@ from typing import Any
 
 from tmvacv.options.ranges import Tunable, landmarks, middle
 from tmvacv.support import values
+from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.task import Task
 
 Pick = Callable[[str, Tunable], Any]
 Condition = Callable[["Choices"], Any]
@@ -67,6 +70,15 @@ class Facts:
     negative_weights: bool
     fast: bool
     score: str | None
+    task: Task
+
+    @property
+    def is_regression(self) -> bool:
+        return isinstance(self.task, Regression)
+
+    @property
+    def has_several_classes(self) -> bool:
+        return isinstance(self.task, SeveralClasses)
 
     @property
     def events(self) -> int:

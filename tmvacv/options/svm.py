@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from tmvacv.errors import InputError
 from tmvacv.options.family import Family, Options
 from tmvacv.options.ranges import Choice, Range
-from tmvacv.options.rules import Caveat, Choices, Condition, Fault, Idle, Rule
+from tmvacv.options.rules import Caveat, Choices, Condition, Facts, Fault, Idle, Rule
 from tmvacv.options.types import COMMON, TEXT, Option, number, whole, word
 from tmvacv.support import values
 
@@ -105,9 +105,9 @@ class SupportVectors(Family):
         if policy == "keep":
             raise InputError('negative weights wreck an SVM; choose "ignore" or "absolute"', "negative_weights")
 
-    def ranges(self, given: Options, variables: int) -> Options:
+    def ranges(self, given: Options, facts: Facts) -> Options:
         # Squared distances between normalised events grow with the number of variables.
-        gamma = Range(float(f"{0.3 / variables:.2g}"), float(f"{60 / variables:.2g}"), log=True)
+        gamma = Range(float(f"{0.3 / facts.variables:.2g}"), float(f"{60 / facts.variables:.2g}"), log=True)
         return {
             "KernelList": "RBF,Polynomial",
             "C": Range(0.1, 100, log=True),

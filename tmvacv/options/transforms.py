@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from tmvacv.errors import InputError, suggest
 from tmvacv.support import values
-from tmvacv.tasks.two_classes import TWO_CLASSES
+from tmvacv.tasks.task import Task
+from tmvacv.tasks.two_classes import TWO_CLASSES, TwoClasses
 
 ALL_CLASSES = "AllClasses"
 REFERENCES = (*TWO_CLASSES.tmva_classes, ALL_CLASSES)  # as a weight file orders them
@@ -28,7 +29,7 @@ class Step:
         return self.letter + ("" if self.reference == ALL_CLASSES else f"_{self.reference}") + selection
 
 
-def parse_steps(chain: str, variables: list[str]) -> tuple[Step, ...]:
+def parse_steps(chain: str, variables: list[str], task: Task = TWO_CLASSES) -> tuple[Step, ...]:
     if chain.lower() == "none":
         return ()
     steps = []
@@ -38,6 +39,8 @@ def parse_steps(chain: str, variables: list[str]) -> tuple[Step, ...]:
             raise InputError(f'cannot read "{item}"; write steps such as N, D_Signal or G(pt,eta), with commas between')
         letter = _LETTERS[values.one_of(parts[1], _LETTERS)]
         reference = values.one_of(parts[2] or parts[4] or ALL_CLASSES, (ALL_CLASSES, *TWO_CLASSES.tmva_classes))
+        if reference != ALL_CLASSES and not isinstance(task, TwoClasses):
+            raise InputError(f'in {task.name} a step is fitted to all events; remove "_{reference}"')
         if letter != "I":
             steps.append(Step(letter, reference, _columns(parts[3] or "_V_", variables)))
     return tuple(steps)

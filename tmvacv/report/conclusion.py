@@ -5,6 +5,9 @@ import json
 from tmvacv.run.result import Result
 from tmvacv.stats.formats import pvalue_statement, with_error
 from tmvacv.stats.metrics.registry import metric_title
+from tmvacv.stats.overtraining import gap_of
+from tmvacv.stats.scales import SOFTMAX
+from tmvacv.tasks.regression import Regression
 
 _UNSEEN = "only for an analysis that uses no training event again"
 
@@ -23,11 +26,12 @@ def _which(result: Result) -> str:
     comparison, name = result.summary["comparison"], result.ranking[0]
     method = result[name].summary
     members = len(method["member_weights"])
-    text = f"Use {name}: " + (
-        f"{members} {method['type']} classifiers, routed or averaged."
-        if members > 1
-        else f"one {method['type']} classifier."
-    )
+    kind = f"{method['type']} {'regression' if isinstance(result.task, Regression) else 'classifier'}"
+    text = f"Use {name}: " + (f"{members} {kind}s, routed or averaged." if members > 1 else f"one {kind}.")
+    if "class_models" in method:
+        text += " Each class is learnt against the rest."
+    elif method["score"] == SOFTMAX.name and members > 1:
+        text += " The average is their mean before the softmax."
     pairs = [pair for pair in comparison["pairs"] if pair["better"] == name]
     if not pairs:
         return text
@@ -68,9 +72,12 @@ def _overtrained(result: Result) -> str:
     test = result[result.ranking[0]].overtraining
     if test["overtrained"] is None:
         return f"Not tested. The test compared {test['compared']}."
+    tested = "all outputs and classes" if result.task.outputs else "both classes"
+    metric, gap = gap_of(test)
     evidence = (
-        f"{pvalue_statement(test)} for the KS and AD tests of both classes together, "
-        f"and the AUC on training events differs by {with_error(test['auc_gap'], '+')}."
+        f"{pvalue_statement(test)} for the KS and AD tests of "
+        f"{'the residuals' if isinstance(result.task, Regression) else tested} together, "
+        f"and the {metric.title} on training events differs by {with_error(gap, '+')}."
     )
     if not test["overtrained"]:
         return f"The tests do not find it so: {evidence}"
@@ -83,6 +90,8 @@ def _overtrained(result: Result) -> str:
 def _which_file(result: Result) -> str:
     paths = result[result.ranking[0]].summary["models"]
     rule = "Samples that you compare must get the same model."
+    if "class_models" in result[result.ranking[0]].summary:
+        rule += " A stock Reader takes the files beside it that end in _CLASS.weights.xml, one for each class."
     if "routed" not in paths:
         return (
             f"{paths['average']}, for events that it did not train on. {rule} To use the training events again, "
@@ -97,10 +106,11 @@ def _which_file(result: Result) -> str:
 
 def snippets(result: Result, method: str) -> dict[str, str]:
     """Code by its language, to run from the run directory. It applies the routed model where a Reader can route."""
-    paths, study = result[method].summary["models"], result.summary["study"]
+    paths, study, outputs = result[method].summary["models"], result.summary["study"], result.task.outputs
     shell = [f"tmvacv apply . data.root --method {method} -o data_scores.root"]
     if "routed" in paths:
-        shell.append(f"# The branch {method} has the routed score, and {method}_average the average.")
+        each = "_CLASS" if outputs else ""
+        shell.append(f"# The branch {method}{each} has the routed score, and {method}_average{each} the average.")
     # A JSON string is also a C++ and a Python one.
     variables = [json.dumps(text, ensure_ascii=False) for text in result.summary["events"]["variables"]]
     path = json.dumps(paths["average"])
@@ -136,8 +146,14 @@ def snippets(result: Result, method: str) -> dict[str, str]:
         notes = [f"For each event, fill x and set fold to {fold}.", f"Fold -1 gives the average, {_UNSEEN}."]
     else:
         notes = [f"For each event, fill x. This model is {_UNSEEN}."]
+    kind, variable, call = "double", "score", f'EvaluateMVA("{method}")'
+    if outputs:
+        kind, variable, call = "std::vector<float>", "scores", f'EvaluateMulticlass("{method}")'
+        notes.append(f"The scores are the probabilities of {', '.join(outputs)}.")
+    elif isinstance(result.task, Regression):
+        kind, variable, call = "float", "prediction", f'EvaluateRegression("{method}")[0]'
     cpp += [f'reader.BookMVA("{method}", {path});', "", *(f"// {note}" for note in notes)]
-    cpp.append(f'double score = reader.EvaluateMVA("{method}");')
+    cpp.append(f"{kind} {variable} = reader.{call};")
     python += [f'reader.BookMVA("{method}", {path})', "", *(f"# {note}" for note in notes)]
-    python.append(f'score = reader.EvaluateMVA("{method}")')
+    python.append(f"{variable} = list(reader.{call})" if outputs else f"{variable} = reader.{call}")
     return {"Friend tree": "\n".join(shell), "C++": "\n".join(cpp), "PyROOT": "\n".join(python)}

@@ -19,6 +19,7 @@ from tmvacv.report.style import SIZE, house_style
 from tmvacv.support.files import write
 
 COLUMNS, _PANELS = 4, 16
+LEGEND_COLUMNS = 7  # above a grid
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,10 @@ def grid_size(panels: int) -> tuple[float, float]:
 
 
 def add_legend(figure: Figure, like: Axes) -> None:
-    figure.legend(*like.get_legend_handles_labels(), loc="outside upper left", ncols=5, columnspacing=0.6)
+    handles, labels = like.get_legend_handles_labels()
+    if len(handles) > 1:
+        columns = LEGEND_COLUMNS if figure.get_figwidth() > SIZE[0] else 5
+        figure.legend(handles, labels, loc="outside upper left", ncols=columns, columnspacing=0.6)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import uproot
 from uproot.writing import identify
 
 from tmvacv.support.values import Array
 
+BINS = 40  # as in TMVA's own files
 _BLOCK = 2**15  # values that fit the processor's cache
 
 
@@ -41,11 +43,37 @@ class Histogram:
         return cls(edges, sums[1:-1], squares[1:-1], np.r_[sums.sum(), squares.sum(), moments], len(values))
 
 
-def filled(title: str, histogram: Histogram) -> Any:
+def span(values: Array) -> tuple[float, float]:
+    low, high = float(values.min()), float(values.max())
+    return low, high + 1e-5 * ((high - low) or abs(low) or 1)  # the upper edge is not in the last bin
+
+
+def as_text(name: str) -> str:
+    """ROOT draws titles as LaTeX, in which an @ makes the next brace an ordinary one."""
+    return name.replace("{", "@{").replace("}", "@}")
+
+
+def filled(title: str, histogram: Histogram, kind: type = np.float64) -> Any:
     heights = np.maximum(histogram.sums, 0)  # TMVAGui's KS test draws toys from it, and fails on a negative bin
     axis = identify.to_TAxis("xaxis", title, len(heights), histogram.edges[0], histogram.edges[-1])
     squares = np.pad(histogram.squares, 1)
-    return identify.to_TH1x(None, title, np.pad(heights, 1), histogram.entries, *histogram.moments, squares, axis)
+    return identify.to_TH1x(
+        None, title, np.pad(heights, 1).astype(kind), histogram.entries, *histogram.moments, squares, axis
+    )
+
+
+def filled_plane(titles: tuple[str, str], x: Array, y: Array, weight: Array) -> Any:
+    """A TH2F. `titles` are those of its axes."""
+    ranges = span(x), span(y)
+    cells = (
+        np.pad(np.histogram2d(x.astype(np.float64), y, BINS, ranges, weights=weight)[0].T, 1).ravel().astype(np.float32)
+    )
+    axes = [identify.to_TAxis(f"{n}axis", t, BINS, *ends) for n, t, ends in zip("xy", titles, ranges, strict=True)]
+    return identify.to_TH2x(None, "", cells, len(x), *np.zeros(7), None, *axes)
+
+
+def graph(title: str, x: Array, y: Array) -> Any:
+    return uproot.as_TGraph({"x": x, "y": y}, title=title)
 
 
 def curve(title: str, heights: Array, low: float, high: float) -> Any:

@@ -44,7 +44,7 @@ def draw_all(result: Result, *, page: bool, log: Callable[[str, str], None]) -> 
 
 
 def _write_for_tmvagui(result: Result) -> None:
-    from tmvacv.report.tmvagui import write_tmvagui_file
+    from tmvacv.report.tmvagui.file import write_tmvagui_file
 
     write_tmvagui_file(result)
 

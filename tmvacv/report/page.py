@@ -1,22 +1,24 @@
 """report/index.html: the conclusion first, and then the evidence."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import jinja2
 import numpy as np
 import yaml
 
+from tmvacv.evaluation.diagnostics.classes import ByClass
+from tmvacv.evaluation.diagnostics.confusion import Confusion
 from tmvacv.evaluation.diagnostics.fold_scan import FoldScan
 from tmvacv.evaluation.diagnostics.importance import Importance
 from tmvacv.evaluation.diagnostics.learning_curve import LearningCurve
 from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
 from tmvacv.evaluation.diagnostics.spectators import Spectators
+from tmvacv.events.task_keys import samples_by_place
 from tmvacv.report.conclusion import conclusion, snippets
 from tmvacv.report.gallery import Gallery, Picture, TolerantGallery
 from tmvacv.report.input_pages import InputPages
-from tmvacv.report.plots import inputs, overtraining, power, search
+from tmvacv.report.method_plots import MethodPlots
+from tmvacv.report.plots import inputs, power
 from tmvacv.report.style import SIZE
 from tmvacv.run import overview, tables
 from tmvacv.run.result import Result
@@ -25,9 +27,10 @@ from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.stats.uncertainty import value_record
 from tmvacv.support.files import write
 from tmvacv.support.printing import Block, Table, as_html
+from tmvacv.tasks.two_classes import TwoClasses
 
 # The tables of all other diagnostics stand in the comparison.
-_SHOWN_ELSEWHERE = (FoldScan, LearningCurve, Importance, Spectators)
+_SHOWN_ELSEWHERE = (ByClass, Confusion, FoldScan, LearningCurve, Importance, Spectators)
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ def write_page(result: Result) -> list[str]:
     sections = {"Comparison" if len(result) > 1 else "Figures": _comparison(result, gallery)}
     sections |= {f"Method {name}": _method(result, name, gallery) for name in result.ranking}
     sections["Events"] = _events(result, gallery)
-    samples = [sample for name in result.task.classes for sample in summary["study"]["events"][name]]
+    samples = [sample for listed in samples_by_place(summary["study"]["events"]).values() for sample in listed]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("tmvacv.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
     )
@@ -79,81 +82,38 @@ def _comparison(result: Result, gallery: Gallery) -> Section:
                 power.comparison,
                 result,
                 size=tall,
-            ),
-            gallery.plot(
-                "roc", "One curve for each method; below, its difference from the best.", power.roc_of_methods, result
-            ),
+            )
         ]
+    if len(result) > 1 and isinstance(result.task, TwoClasses):
+        caption = "One curve for each method; below, its difference from the best."
+        pictures.append(gallery.plot("roc", caption, power.roc_of_methods, result))
     blocks: list[Block] = [*tables.power(summary), tables.differences(summary, every_pair=len(result) < 6)]
-    blocks += [tables.overtraining(summary), tables.costs(summary)]
+    blocks += [tables.of_diagnostic(summary, ByClass, full=False), tables.overtraining(summary), tables.costs(summary)]
     blocks += [tables.of_diagnostic(summary, kind) for kind in DIAGNOSTICS if kind not in _SHOWN_ELSEWHERE]
     blocks += [tables.averaging(summary), tables.criteria(summary)]
+    reference = metric_title(result.task.reference_metric)
     text = (
-        "Errors are standard errors. A member is the classifier of one fold, and the average is the mean of the "
+        "Errors are standard errors. A member is the model of one fold, and the average is the mean of the "
         "members' scores. Methods are ranked on validation events and compared in pairs on the same events, so what "
         "two methods share cancels in the error of their difference. KS and AD are the Kolmogorov-Smirnov and "
-        "Anderson-Darling tests; the AUC gap is the AUC on training events minus that on unseen ones."
+        f"Anderson-Darling tests; the {reference} gap is the {reference} on training events minus that on unseen ones."
     )
+    if result.task.outputs:
+        text += " The AUC is the mean over each class against the rest."
+        text += " A Grad BDT or an MLP is averaged before the softmax."
     return Section(text, blocks, pictures)
 
 
 def _method(result: Result, name: str, gallery: Gallery) -> Section:
-    method, stored = result[name].summary, result.stored
-
-    def plot(kind: str, caption: str, draw: Callable[..., Any], *arguments: Any) -> Picture:
-        stored.release_if_large()
-        return gallery.plot(f"{name}-{kind}", caption, draw, result, name, *arguments)
-
-    pictures = [plot("roc", "The ROC curves of all trainings.", power.roc)]
-    role = stored.role_for_average(name)
-    if len(stored.part(name, role).seen_and_unseen(stored.test)[1]):
-        caption = (
-            "Lines with bands are training events and points are unseen ones; a triangle is a ratio above the axis. "
-            "The tests are unbinned and weighted."
-        )
-        if role != "average":
-            caption += " This is one member; the verdict in the table combines all of them."
-        pictures.append(plot("overtraining", caption, overtraining.overtraining))
-    caption = (
-        "The best cut is chosen on validation events, and keeps enough background events to be measured. "
-        "Each of those events is scored by a model that did not train on it"
-    )
-    caption += ", and the test events by the average." if len(stored.test) else "."
-    if power.cut_metric(result).family == "ams":
-        caption += " AMS is the approximate median significance."
-    pictures.append(plot("cuts", caption, power.cuts))
-    if len(stored.inputs) == 2:
-        pictures.append(plot("surface", "The decision surface; the line is the boundary.", inputs.surface))
-    if Importance.record_in(method):
-        caption = "Measured on each fold's validation events. Correlated inputs stand in for one another."
-        pictures.append(plot("importance", caption, inputs.importance))
-    for index, spectator in enumerate(Spectators.record_in(method) or ()):
-        caption = "If the shapes differ, a cut on the score sculpts the background. ρ is the linear correlation."
-        pictures.append(plot(f"spectator_{index}", caption, inputs.spectator, spectator))
-    if LearningCurve.record_in(method):
-        caption = "If the validation curve is still moving at the right, more events would help."
-        pictures.append(plot("learning_curve", caption, search.learning_curve))
-    if FoldScan.record_in(method):
-        caption = (
-            "Fewer folds leave fewer events to train on. The smallest k at which that costs "
-            "less than half an error is recommended, or else the largest."
-        )
-        pictures.append(plot("fold_scan", caption, search.fold_scan))
-    if method["search"]:
-        caption = "Each trial is one set of options, measured on the validation events."
-        if any(trial["pruned"] for trial in method["search"]["trials"]):
-            caption += " A pruned one was given up after its first folds, and its figure is foretold from those."
-        pictures.append(plot("history", caption, search.history))
-        caption = "The trials' validation figure against each tuned option."
-        if len(method["search"]["ranges"]) > 1:
-            caption += " The other options vary from trial to trial."
-        pictures += gallery.grids(
-            f"{name}-search", caption, search.parameter, result, name, items=list(method["search"]["ranges"])
-        )
-    folded: dict[str, Block] = {
-        "Every metric": tables.every_metric(name, method),
-        "Yields after the best cut": _after_cut(result, name),
-    }
+    method = result[name].summary
+    folded: dict[str, Block] = {"Every metric": tables.every_metric(name, method)}
+    if isinstance(result.task, TwoClasses):
+        folded["Yields after the best cut"] = _after_cut(result, name)
+    if areas := ByClass.record_in(method):
+        folded["AUC of every pair of classes"] = ByClass.table({name: areas}, "auc", full=True)
+    if matrices := Confusion.record_in(method):
+        folded["Confusion matrix"] = Confusion.table({name: matrices}, "auc", full=True)
+    pictures = MethodPlots(result, name, gallery).all()
     return Section(f"{method['type']}, with these options:", [tables.parameters(name, method)], pictures, folded)
 
 

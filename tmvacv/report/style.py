@@ -2,7 +2,8 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar, cast
 
@@ -11,8 +12,11 @@ import matplotlib.style
 import mplhep
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.legend import Legend
 
+from tmvacv.errors import InputError, suggest
 from tmvacv.report.histograms import Histogram
+from tmvacv.run.result import Result
 from tmvacv.support.values import Array
 from tmvacv.tasks.task import Task
 
@@ -44,6 +48,7 @@ _OURS = {
     **{f"{axis}tick.minor.size": 2.5 for axis in "xy"},
 }
 
+Item = TypeVar("Item")
 Plot = TypeVar("Plot", bound=Callable[..., Axes])
 
 
@@ -81,7 +86,25 @@ def literal(text: str, most: int = 40) -> str:
 
 def coloured_classes(task: Task) -> list[tuple[str, int, str]]:
     """Each class's name, label and colour."""
-    return [(name, label, colour) for (name, label), colour in zip(task.classes.items(), PALETTE, strict=False)]
+    return [(name, label, colour) for (name, label), colour in zip(task.classes.items(), itertools.cycle(PALETTE))]
+
+
+def require_task(result: Result, kind: type[Task]) -> None:
+    if not isinstance(result.task, kind):
+        raise InputError(f"this plot is for {kind.name}, and not for {result.task.name}")
+
+
+def named(items: Mapping[str, Item], name: str, what: str) -> Item:
+    if name not in items:
+        raise InputError(f'there is no {what} "{name}"; {suggest(name, items)}')
+    return items[name]
+
+
+def class_legend(ax: Axes, classes: int) -> Legend:
+    """At the top, with room made for it."""
+    columns = min(classes, 4)
+    headroom(ax, 0.03 + 0.07 * -(-classes // columns))
+    return ax.legend(loc="upper center", ncols=columns, columnspacing=0.8, handlelength=1.6, handletextpad=0.4)
 
 
 def line_style(index: int) -> dict[str, Any]:

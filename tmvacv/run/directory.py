@@ -23,12 +23,12 @@ from tmvacv.run.study_changes import (
     has_moved,
     is_same_model,
 )
-from tmvacv.run.summary import MethodSummary, Summary, read_summary, summary_text, task_of
+from tmvacv.run.summary import MethodSummary, Summary, model_paths, read_summary, summary_text, task_of
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.files import PARTIAL, plain, replacing, write, write_root
 from tmvacv.version import __version__
 
-_MODEL = re.compile(r"(average|best|routed|refit|fold\d+)\.(weights|tmvacv)\.xml")
+_MODEL = re.compile(r"(average|best|routed|refit|fold\d+)(_\w+)?\.(weights|tmvacv)\.xml")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _OVERWRITE = "--overwrite (overwrite=True) replaces them, and reuses the fits that still apply"
 
@@ -160,7 +160,7 @@ class RunDirectory:
     @functools.cached_property
     def needs_no_fits(self) -> bool:
         """Whether it holds this study's whole results from another version. New fits could not replace those."""
-        models = (path for method in self.stored_methods.values() for path in method["models"].values())
+        models = (path for method in self.stored_methods.values() for path in model_paths(method))
         return self._is_from_another_version and all(layout.is_readable(self.path / name) for name in [SCORES, *models])
 
     def keep(self, differences: list[str]) -> Summary:
@@ -247,7 +247,7 @@ class RunDirectory:
             path
             for name, method in summary["methods"].items()
             if name in before and _trials(before[name]) == _trials(method)
-            for path in method["models"].values()
+            for path in model_paths(method)
         ]
         self._refuse_changes([], self._altered({path: files[path] for path in settled}))
 

@@ -36,6 +36,8 @@ def identity_of(study: dict[str, Any], events: Events) -> Identity:
     columns |= {"the weights": events.weight, "the entry numbers": events.entry}
     if events.event_id is not None:
         columns["the event ids"] = events.event_id
+    if events.target is not None:
+        columns["the target"] = events.target
     samples = []
     for index, sample in enumerate(events.yields):
         rows = np.flatnonzero(events.sample == index)

@@ -39,9 +39,13 @@ def read_json(path: Path, required: Sequence[str]) -> Any:
         raise DamagedFile.at(path, error) from None
     if version != FORMAT:
         raise InputError(f'"{path}" has format {version}, and this tmvacv reads format {FORMAT}; update tmvacv')
+    require(path, content, required)
+    return content
+
+
+def require(path: Path, content: Any, required: Sequence[str]) -> None:
     if lacking := [key for key in required if not _has(content, key.split("."))]:
         raise DamagedFile.at(path, f"it lacks {lacking[0]}")
-    return content
 
 
 def _has(content: Any, keys: list[str]) -> bool:

@@ -13,7 +13,8 @@ _MODELS = {
 
 def headline(outline: Outline) -> str:
     classes, split = class_shares(outline), outline["study"]["split"]
-    counts = " and ".join(f"{shares['count']:,} {name}" for name, shares in classes.items())
+    *others, last = (f"{shares['count']:,} {name}" for name, shares in classes.items())
+    counts = f"{', '.join(others)} and {last}" if others else last
     reserved = sum(shares["test"]["count"] for shares in classes.values())
     shape = {
         "KFold": "{k} folds dealt {repeats} times" if split.get("repeats", 1) > 1 else "{k} folds",
@@ -22,7 +23,8 @@ def headline(outline: Outline) -> str:
         "Bootstrap": "{replicas} bootstrap replicas",
     }[split["type"]].format(**split)
     test = f"{reserved:,} test events" if reserved else "no test set"
-    return f"{counts} events, {len(outline['events']['variables'])} variables; {shape}, {test}"
+    target = f", target {text}" if (text := outline["study"]["events"].get("target")) else ""
+    return f"{counts} events, {len(outline['events']['variables'])} variables{target}; {shape}, {test}"
 
 
 def yields(outline: Outline) -> Table:

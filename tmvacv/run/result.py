@@ -11,6 +11,7 @@ from tmvacv.run import tables
 from tmvacv.run.layout import STUDY, SUMMARY
 from tmvacv.run.scores import StoredScores
 from tmvacv.run.summary import MethodSummary, Summary, read_summary
+from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.printing import Block, as_html, as_text
 from tmvacv.support.values import Array
 
@@ -37,12 +38,15 @@ class MethodResult:
     def model(self, name: str) -> Model:
         """Returns one of the method's models.
 
-        name: "average", "best", "routed", "refit", or "fold0", "fold1", ...
+        name: "average", "best", "routed", "refit", or "fold0", "fold1", ... If each class is learnt against the
+            rest, "average_CLASS" and the like are the models of one class.
 
         >>> cv.Result.load("run")["bdt"].model("fold2")
         <Model BDT::bdt, 2 variables>
         """
-        paths = self.summary["models"]
+        paths = dict(self.summary["models"])
+        for label, of_class in self.summary.get("class_models", {}).items():
+            paths |= {f"{role}_{label}": path for role, path in of_class.items()}
         if name not in paths:
             raise InputError(f'this study gave {self.name} no "{name}" model; it has {", ".join(paths)}')
         return Model.load(self._directory / paths[name])
@@ -73,8 +77,8 @@ class MethodResult:
         return [self.model(role) for role in self.summary["models"] if role.startswith("fold")] or [self.average]
 
     def __repr__(self) -> str:
-        auc = self.validation["auc"]
-        return f"<{self.name}: {self.summary['type']}, validation AUC {tables.starred(auc)}>"
+        metric, value = next(iter(self.validation.items()))  # the task's reference metric
+        return f"<{self.name}: {self.summary['type']}, validation {metric_title(metric)} {tables.starred(value)}>"
 
 
 class Result(Mapping[str, MethodResult]):

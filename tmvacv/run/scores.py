@@ -1,7 +1,7 @@
 """scores.root: the trees that a study writes, and the scores that are read back from them."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from tmvacv.splits.folds import Folds, Part
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored, independent_units
 from tmvacv.support.values import Array
+from tmvacv.tasks.regression import Regression
 from tmvacv.training.members import Trained
 
 _BLOCK = 4096  # events whose inputs fit the processor's cache
@@ -37,7 +38,8 @@ def score_trees(events: Events, folds: Folds, methods: Mapping[str, Trained]) ->
         "event_id": np.full(len(events), -1, np.int64) if events.event_id is None else events.event_id,
         "fold": folds.fold,
         "is_test": folds.is_test,
-    } | {internal_name(name): column for name, column in events.spectators.items()}
+    } | ({} if events.target is None else {"target": events.target})
+    scores |= {internal_name(name): column for name, column in events.spectators.items()}
     members: dict[str, Array] = {}
     # Each event's fold in the later repeats of a k-fold; −1 for test events.
     for index, part in enumerate(folds.members[folds.k :], folds.k):
@@ -45,7 +47,7 @@ def score_trees(events: Events, folds: Folds, methods: Mapping[str, Trained]) ->
         members.setdefault(f"_fold_{repeat}", np.full(len(events), -1, np.int32))[part.validation] = fold
     for name, trained in methods.items():
         scores |= events.task.columns(name, trained.routed)
-        scores |= events.task.columns(average_branch(name), np.where(folds.is_test, trained.average, np.nan))
+        scores |= events.task.columns(average_branch(name), np.where(folds.is_test, trained.average.T, np.nan).T)
         for index, member_scores in enumerate(trained.member_scores):
             members |= events.task.columns(f"{name}_{index}", member_scores)
     return {"scores": scores, "members": members, "inputs": {f"v{j}": column for j, column in enumerate(events.x.T)}}
@@ -78,6 +80,14 @@ class StoredScores:
             self._columns[name] = self._scores[name]
         return self._columns[name]
 
+    def scores(self, model: str) -> Array:
+        """The routed scores of a method, or those of its `average_branch`."""
+        return self._outputs(self.column, model)
+
+    def _outputs(self, branch: Callable[[str], Array], model: str) -> Array:
+        columns = [branch(name) for name in self.task.branches(model)]
+        return np.column_stack(columns) if self.task.outputs else columns[0]
+
     def release_if_large(self) -> None:
         """Give up what has been read, if that is much. It is read again where it is needed."""
         if sum(column.nbytes for column in self._columns.values()) > HELD_BYTES:
@@ -107,7 +117,7 @@ class StoredScores:
 
     def validated(self, method: str) -> Array:
         """The non-test rows that have an out-of-fold score."""
-        return np.flatnonzero(np.isfinite(self.column(method)) & ~self.column("is_test"))
+        return np.flatnonzero(np.isfinite(self.column(self.task.branches(method)[0])) & ~self.column("is_test"))
 
     def roles(self, method: str) -> list[str]:
         """The distinct models of a method."""
@@ -119,11 +129,16 @@ class StoredScores:
         return "fold0" if not len(self.test) and len(self.roles(method)) > 1 else "average"
 
     def of_model(self, method: str, role: str) -> ModelScores:
+        def member(index: int) -> Array:
+            return self._outputs(self._members.__getitem__, f"{method}_{index}")
+
         if (index := self._member(method, role)) is None:
-            weights = self._summary["methods"][method]["member_weights"]
-            scores = np.asarray(sum(weight * self._members[f"{method}_{i}"] for i, weight in enumerate(weights)))
+            summary = self._summary["methods"][method]
+            scale, weights = SCALES[summary["score"]], summary["member_weights"]
+            # One member at a time, to save memory.
+            scores = scale.from_sum(sum(weight * scale.summand(member(i)) for i, weight in enumerate(weights)))
         else:
-            scores = self._members[f"{method}_{index}"]
+            scores = member(index)
         return ModelScores(scores, *self.part(method, role).seen_and_unseen(self.test))
 
     def part(self, method: str, role: str) -> Part:
@@ -151,6 +166,8 @@ class StoredScores:
             SCALES[self._summary["methods"][method]["score"]],
             self._summary["study"]["events"]["balance"],
             yields=tuple(shares["sum_of_weights"] for shares in class_shares(self._summary).values()),
+            classes=self.task.outputs,
+            target=self.column("target")[rows] if isinstance(self.task, Regression) else None,
         )
 
     def scored_with_units(self, method: str, scores: Array, rows: Array) -> Scored:

@@ -11,8 +11,9 @@ from tmvacv.run.identity import Identity, SampleIdentity
 
 # Switching one of these on only adds to the results.
 _EXTRAS = ("refit", "importance", "fold_scan", "learning_curve", "metrics", "search.nested")
-_SAMPLES = ("events.signal", "events.background")  # which may move, as long as they give the same events
-_PATHS = re.compile(r"events\.(signal|background)\[\d+\]\.(files|friends)")
+# They may move, as long as they give the same events.
+_SAMPLES = re.compile(r"events\.(signal|background|samples|classes\.\w+)")
+_PATHS = re.compile(rf"{_SAMPLES.pattern}\[\d+\]\.(files|friends)")
 # Times, and words that depend on how the same study was written.
 _NO_RESULT = re.compile(r"timing|versions|warnings|events\.samples\[\d+\]\.dropped|.*\.seconds$")
 _ROOT_STAMP = re.compile(rb'<Info name="ROOT Release" [^>]*>')
@@ -34,15 +35,20 @@ def differences(old: Identity, new: Identity) -> list[str]:
     changes = [
         (key, before, after)
         for key, before, after in _changes(old["study"], new["study"], "")
-        if not _extends(key, before, after) and not (same_events and key.startswith(_SAMPLES))
+        if not _extends(key, before, after) and not (same_events and _is_within_samples(key, before, after))
     ]
     found = [_in_words(*change) for change in changes]
-    if any(key.startswith("events.") and not key.startswith(_SAMPLES) for key, _, _ in changes):
+    if any(key.startswith("events.") and not _is_within_samples(key, *values) for key, *values in changes):
         return found  # which explains any change in the events
     changed = list(_changed_samples(old.get("samples", []), new["samples"]))
     if changed:
         return [f"the events differ: {text}" for text in changed] + found
     return found if same_events else ["the events differ, so an input has changed", *found]
+
+
+def _is_within_samples(key: str, before: Any, after: Any) -> bool:
+    """A class that comes or goes is more than that."""
+    return bool(_SAMPLES.match(key)) and not (_SAMPLES.fullmatch(key) and None in (before, after))
 
 
 def has_moved(old: Identity, new: Identity) -> bool:

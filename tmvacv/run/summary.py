@@ -11,11 +11,11 @@ from typing import Any, NotRequired, TypedDict
 from tmvacv.evaluation.comparison import Comparison
 from tmvacv.evaluation.criteria import Criteria
 from tmvacv.evaluation.cross_validation import ValidationValue
+from tmvacv.events.task_keys import task_from
 from tmvacv.run import layout
 from tmvacv.stats.overtraining import Overtraining
 from tmvacv.stats.uncertainty import ComparedValue, Value
 from tmvacv.tasks.task import Task
-from tmvacv.tasks.two_classes import TWO_CLASSES
 from tmvacv.training.search import SearchRecord
 
 
@@ -38,7 +38,7 @@ class SampleRecord(Shares):
 
 
 class EventsRecord(TypedDict):
-    """It also has the Shares of each class, under its name. spectators: the branch of each in scores.root."""
+    """It also has the Shares of each class, for `class_shares`. spectators: each one's branch in scores.root."""
 
     samples: list[SampleRecord]
     variables: list[str]
@@ -63,6 +63,7 @@ class MethodSummary(TypedDict):
     criteria: Criteria
     overtraining: Overtraining
     models: dict[str, str]
+    class_models: NotRequired[dict[str, dict[str, str]]]
     nested: NotRequired[dict[str, ValidationValue]]
 
 
@@ -91,7 +92,7 @@ class Summary(Outline):
 
 
 # What a run needs to compare itself with a stored one. A * stands for every key.
-_METHOD_KEYS = ("parameters", "validation.auc.folds", "test", "overtraining", "models", "search")
+_METHOD_KEYS = ("parameters", "validation", "test", "overtraining", "models", "search")
 _KEYS = (
     *layout.STUDY_KEYS,
     *("events.fingerprint", "comparison.ranking", "versions.tmvacv", "warnings"),
@@ -100,7 +101,11 @@ _KEYS = (
 
 
 def read_summary(directory: Path) -> Summary:
-    return layout.read_json(directory / layout.SUMMARY, _KEYS)
+    summary: Summary = layout.read_json(directory / layout.SUMMARY, _KEYS)
+    layout.require(
+        directory / layout.SUMMARY, summary, [f"methods.*.validation.{task_of(summary).reference_metric}.folds"]
+    )
+    return summary
 
 
 def summary_text(summary: Summary) -> bytes:
@@ -108,8 +113,12 @@ def summary_text(summary: Summary) -> bytes:
 
 
 def task_of(outline: Outline) -> Task:
-    """Format 1 knows one task."""
-    return TWO_CLASSES
+    return task_from(outline["study"]["events"])
+
+
+def model_paths(method: MethodSummary) -> list[str]:
+    """All of its files, those for each class against the rest too."""
+    return [path for paths in (method["models"], *method.get("class_models", {}).values()) for path in paths.values()]
 
 
 def class_shares(outline: Outline) -> dict[str, Shares]:

@@ -11,10 +11,11 @@ from tmvacv.run.overview import headline
 from tmvacv.run.summary import MethodSummary, Summary, ranked_methods, task_of
 from tmvacv.stats.formats import plain_number, pvalue, with_error
 from tmvacv.stats.metrics.registry import metric_title
-from tmvacv.stats.overtraining import TESTS, Overtraining
+from tmvacv.stats.overtraining import TESTS, Overtraining, gap_of, tested_groups
+from tmvacv.stats.scales import SOFTMAX
 from tmvacv.stats.uncertainty import Value
 from tmvacv.support.printing import Block, Table
-from tmvacv.tasks.task import Task
+from tmvacv.tasks.regression import Regression
 
 _ADVISED = ("routed", "average")
 _STAR = "* optimistic: the options or the cut were chosen on these events"
@@ -64,14 +65,16 @@ def _columns(method: MethodSummary) -> dict[str, Mapping[str, Value]]:
 
 
 def power(summary: Summary) -> list[Table]:
-    """For the metric that was optimised, and for the task's reference metric."""
+    """For the metric that was optimised, and for those that a task is judged by."""
+    task = task_of(summary)
+    judged_by = task.main_metrics if isinstance(task, Regression) else [task.reference_metric]
     methods = {name: _columns(method) for name, method in ranked_methods(summary).items()}
     return [
         _value_table(
             [metric_title(metric), *next(iter(methods.values()))],
             ((name, [values.get(metric) for values in columns.values()]) for name, columns in methods.items()),
         )
-        for metric in dict.fromkeys([summary["comparison"]["metric"], task_of(summary).reference_metric])
+        for metric in dict.fromkeys([summary["comparison"]["metric"], *judged_by])
     ]
 
 
@@ -113,16 +116,35 @@ def costs(summary: Summary) -> Table:
 
 def overtraining(summary: Summary) -> Table:
     tests = {name: method["overtraining"] for name, method in ranked_methods(summary).items()}
-    return overtraining_table(task_of(summary), tests)
+    return overtraining_table(tests)
 
 
-def overtraining_table(task: Task, tests: Mapping[str, Overtraining]) -> Table:
+def overtraining_table(tests: Mapping[str, Overtraining]) -> Table:
+    """For tests of one task."""
+    first = next(iter(tests.values()))
+    short = {"signal": "sig", "background": "bkg"}
+    head, notes = [f"{short.get(name, name)} {kind.upper()} p" for name in tested_groups(first) for kind in TESTS], []
+    if "classes" in first:
+        head = ["p of all tests", "least alike"]
+        notes = ["KS and AD for every output in every class; p is the smallest times the number of tests"]
     rows = []
     for name, test in tests.items():
-        pvalues = [pvalue(of_class[kind]) for of_class in task.records_by_class(test).values() for kind in TESTS]
+        cells = [pvalue(group[kind]) for group in tested_groups(test).values() for kind in TESTS]
+        if "classes" in test:
+            cells = [pvalue(test), _least_alike(test)]
         verdict = {True: "yes", False: "no", None: "not tested"}[test["overtrained"]]
-        rows.append([name, verdict, *pvalues, with_error(test["auc_gap"], "+")])
-    return Table(["overtrained", "", "sig KS p", "sig AD p", "bkg KS p", "bkg AD p", "AUC gap"], rows, left=2)
+        rows.append([name, verdict, *cells, with_error(gap_of(test)[1], "+")])
+    return Table(["overtrained", "", *head, f"{gap_of(first)[0].title} gap"], rows, notes=notes, left=2)
+
+
+def _least_alike(test: Overtraining) -> str:
+    found = [
+        (min(tests[kind]["pvalue"] for kind in TESTS), -tests["ad"]["statistic"], f"output {output} in {name}")
+        for name, group in tested_groups(test).items()
+        for output, tests in group["outputs"].items()
+        if tests["ad"]["pvalue"] is not None
+    ]
+    return min(found)[2] if found else "-"
 
 
 def of_diagnostic(summary: Summary, kind: type[Diagnostic[Any]], *, full: bool = True) -> Block:
@@ -143,8 +165,20 @@ def averaging(summary: Summary) -> Block:
         if (ways := method.get("averaging"))
     ]
     head = [f"test {metric_title(metric)}", used] + [f"{way} − {used}" for way in others]
-    note = "ways to combine the members' scores: weighted by validation AUC; margin is the mean of their log odds"
-    return Table(head, rows, notes=[note]) if rows else []
+    reference = metric_title(task_of(summary).reference_metric)
+    note = (
+        f"ways to combine the members' scores: weighted by validation {reference}; margin is the mean of their log odds"
+    )
+    return Table(head, rows, notes=[note, *_softmax_note(summary)]) if rows else []
+
+
+def _softmax_note(summary: Summary) -> list[str]:
+    names = [
+        name
+        for name, method in summary["methods"].items()
+        if method["score"] == SOFTMAX.name and len(method["member_weights"]) > 1
+    ]
+    return [f"the average of {', '.join(names)} is the members' mean before the softmax"] if names else []
 
 
 def criteria(summary: Summary) -> Block:
@@ -168,6 +202,12 @@ def _model_files(summary: Summary, place: Path) -> list[str]:
     lines = [
         f"{name} {role}: {place / paths[name][role]}" for name in paths for role in _ADVISED if role in paths[name]
     ]
+    lines += [
+        f"{name} learns each class against the rest; a Reader takes {place / 'models' / name}/*_CLASS.weights.xml"
+        for name, method in ranked_methods(summary).items()
+        if "class_models" in method
+    ]
+    lines += _softmax_note(summary)
     if any("routed" in models for models in paths.values()):
         lines.append("if any training event is used again, use the routed model for all samples, data included")
     return lines

@@ -43,7 +43,7 @@ class Tree:
         self, title: str, opener: Callable[[], Any], quick: Callable[[], Any] = lambda: None, header: int = 0
     ) -> None:
         self.title, self._tree = title, functools.cache(opener)
-        self._plain = PlainBranches(self._tree, quick, header)
+        self._quick, self._plain = quick, PlainBranches(self._tree, quick, header)
         self.tree: str | None = None
         self.notes: list[str] = []
 
@@ -53,6 +53,10 @@ class Tree:
 
     def offers(self) -> list[Offer]:
         return list(leaves.offers(self._tree()))
+
+    def texts(self, branch: str) -> set[str]:
+        """The different values of a branch of text; none if only ROOT can read it."""
+        return _quietly(lambda: set(self._quick()[branch].array(library="np"))) or set()
 
     def read(
         self,

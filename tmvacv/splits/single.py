@@ -109,15 +109,16 @@ class Bootstrap(Split):
         pool = np.flatnonzero(~is_test).astype(np.int32)
         if self.replicas * len(pool) > _MOST_DRAWN:
             raise InputError(f"replicas × events is limited to {_MOST_DRAWN:,}; use fewer, or KFold", "replicas")
-        # Whole events are drawn, uniformly within each class; one with rows in both counts as signal.
+        # Whole events are drawn, uniformly within each class; one with rows in several has the highest label.
         _, owner = np.unique(pool if events.event_id is None else events.event_id[pool], return_inverse=True)
-        is_signal = np.bincount(owner, events.label[pool]) > 0
-        classes = [np.flatnonzero(is_signal == label) for label in events.task.classes.values()]
+        highest = np.zeros(owner.max() + 1, events.label.dtype)
+        np.maximum.at(highest, owner, events.label[pool])
+        classes = [np.flatnonzero(highest == label) for label in events.task.classes.values()]
         parts = []
         for index in range(self.replicas):
             random = np.random.default_rng(derived_seed(seed, "bootstrap", index))
             drawn = np.concatenate([random.choice(owners, len(owners)) for owners in classes])
-            counts = np.bincount(drawn, minlength=len(is_signal))[owner]
+            counts = np.bincount(drawn, minlength=len(highest))[owner]
             parts.append(Part(f"replica {index}", np.repeat(pool, counts), pool[counts == 0]))
             check_rows(events, parts[-1].validation, f"the validation set of replica {index}", "use more events")
         return _around_one_model("Bootstrap", events, is_test, parts)

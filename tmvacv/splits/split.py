@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tmvacv.events.checks import check_inputs_vary
+from tmvacv.events.checks import check_inputs_vary, check_target_varies
 from tmvacv.events.table import Events
 from tmvacv.splits import assignment
 from tmvacv.splits.folds import Folds, check_rows
@@ -25,6 +25,7 @@ class Split:
             check_rows(events, np.flatnonzero(is_test), "the test set", "raise test, or set it to 0")
         check_rows(events, np.flatnonzero(~is_test), "the non-test set", "lower test", training=True)
         check_inputs_vary(events.x, np.flatnonzero(~is_test), events.variables, "every event outside the test set")
+        check_target_varies(events.target, np.flatnonzero(~is_test), "every event outside the test set")
         return self.divide(events, is_test, seed)
 
     def _reserve(self, events: Events, seed: int) -> Array:

@@ -12,10 +12,10 @@ from tmvacv.support.values import Array
 
 def bootstrap_estimates(whole: Scored, replicas: Iterable[tuple[Array, Array]], loss: Loss) -> dict[str, Estimate]:
     """`whole` has the scores of the model on all events. A replica gives its scores, and marks the events it lacked."""
-    y = 2 * whole.label - 1
-    count, total, total_out, times_out = 0, np.zeros(len(y)), np.zeros(len(y)), np.zeros(len(y))
+    label = whole.label
+    count, total, total_out, times_out = 0, np.zeros(len(label)), np.zeros(len(label)), np.zeros(len(label))
     for scores, lacked in replicas:
-        losses = loss.per_event(y, scores, whole.scale)
+        losses = loss.per_event(label, scores, whole.scale)
         count, total, total_out, times_out = count + 1, total + losses, total_out + losses * lacked, times_out + lacked
 
     def mean(losses: Array, counted: Array | float = 1) -> Estimate:
@@ -23,13 +23,13 @@ def bootstrap_estimates(whole: Scored, replicas: Iterable[tuple[Array, Array]], 
         value, influence = mean_loss(events, losses)
         return Estimate(value, events.per_unit(influence))
 
-    training = mean(loss.per_event(y, whole.score, whole.scale))
+    training = mean(loss.per_event(label, whole.score, whole.scale))
     left_out = mean(total_out / np.maximum(times_out, 1), times_out > 0)
     # The loss with labels and scores paired at random.
     gamma = sum(
-        whole.loss_weight[y == sign].sum()
-        * (whole.loss_weight * loss.per_event(np.full(len(y), sign), whole.score, whole.scale)).sum()
-        for sign in (1, -1)
+        whole.loss_weight[label == other].sum()
+        * (whole.loss_weight * loss.per_event(np.full(len(label), other), whole.score, whole.scale)).sum()
+        for other in np.unique(label)
     )
 
     def blend(share: float) -> Estimate:

@@ -27,6 +27,10 @@ class Curve:
     def _running(self, ordered: Array) -> Array:
         return np.append(0.0, self._ranking.running(ordered))
 
+    def background_at(self, signal: Array) -> Array:
+        """The background's efficiency at these of the signal."""
+        return np.interp(signal, np.maximum.accumulate(self.signal), self.background)
+
     @functools.cached_property
     def squares(self) -> Array:
         """The background's Σw² / (Σw)²."""
@@ -42,9 +46,12 @@ class Curve:
 class Scored:
     """Events with their scores and physical weights.
 
-    yields: the expected signal and background that these events stand for; their own sums by default.
+    yields: what these events stand for in each class; their own sums by default.
     unit: equal for rows that are not independent, such as the candidates of one event. units: their number.
     sample: the index of each event's sample in the study.
+    classes: their names, if the score has a column for each. target: in a regression, what the score predicts.
+
+    `is_signal` and `curve` are for two classes. `against` gives two of several.
     """
 
     score: Array
@@ -56,14 +63,38 @@ class Scored:
     unit: Array | None = None
     units: int = 0
     sample: Array | None = None
+    classes: tuple[str, ...] = ()
+    target: Array | None = None
+
+    @property
+    def has_two_classes(self) -> bool:
+        """Whether they are signal and background, with one score."""
+        return not self.classes and self.target is None
 
     @functools.cached_property
     def is_signal(self) -> Array:
         return self.label == 1
 
     @functools.cached_property
-    def sums(self) -> tuple[float, float]:
-        return float(self.weight[self.is_signal].sum()), float(self.weight[~self.is_signal].sum())
+    def in_class(self) -> list[Array]:
+        """Marks the events of each class."""
+        if self.has_two_classes:
+            return [self.is_signal, ~self.is_signal]
+        return [self.label == label for label in range(len(self.classes) or 1)]
+
+    @functools.cached_property
+    def sums(self) -> tuple[float, ...]:
+        return tuple(float(self.weight[in_class].sum()) for in_class in self.in_class)
+
+    @property
+    def truth(self) -> Array:
+        return self.label if self.target is None else self.target
+
+    @functools.cached_property
+    def residual(self) -> Array:
+        """The prediction less the target."""
+        assert self.target is not None
+        return self.score - self.target
 
     @functools.cached_property
     def share(self) -> Array:
@@ -72,8 +103,8 @@ class Scored:
 
     @functools.cached_property
     def loss_weight(self) -> Array:
-        """Weights that sum to 1: half for each class, or in the physical proportion."""
-        return self.share / 2 if self.balance else self.weight / sum(self.sums)
+        """Weights that sum to 1: the same for each class, or in the physical proportion."""
+        return self.share / len(self.sums) if self.balance else self.weight / sum(self.sums)
 
     @functools.cached_property
     def curve(self) -> Curve:
@@ -96,7 +127,7 @@ class Scored:
         return None if is_present.sum() == len(self.unit) else (np.cumsum(is_present) - 1)[self.unit]
 
     def freedom(self, among: Array | None = None) -> float:
-        """The degrees of freedom of an error: the effective events of the smaller class, less one."""
+        """The degrees of freedom of an error: the effective events of the smallest class, less one."""
         return self._freedom_of_all if among is None else self._freedom(self.weight * among)
 
     @functools.cached_property
@@ -105,7 +136,7 @@ class Scored:
 
     def _freedom(self, counted: Array) -> float:
         sizes = []
-        for in_class in (self.is_signal, ~self.is_signal):
+        for in_class in self.in_class:
             weight = counted * in_class
             if self._repeated_unit is not None:
                 weight = np.bincount(self._repeated_unit, weight)
@@ -115,18 +146,30 @@ class Scored:
     def expecting(self, yields: tuple[float, ...]) -> "Scored":
         """The same events with other yields. It shares their curve."""
         other = replace(self, yields=yields)
-        vars(other)["curve"] = self.curve
+        if self.has_two_classes:
+            vars(other)["curve"] = self.curve
         return other
 
     def reweighted(self, weight: Array) -> "Scored":
         return replace(self, weight=weight)
 
-    def by_class(self, signal: Array | float, background: Array | float) -> Array:
-        return np.where(self.is_signal, signal, background)
+    def against(self, signal: int, background: int | None = None) -> tuple["Scored", Array | slice]:
+        """One class as the signal, with its output as the score, and these events' rows.
 
-    def class_means(self, quantity: Array) -> tuple[float, float]:
+        The background is another class, or by default all the rest.
+        """
+        rows = slice(None) if background is None else np.flatnonzero(self.in_class[signal] | self.in_class[background])
+        unit = None if self.unit is None else self.unit[rows]
+        label = self.in_class[signal][rows].astype(np.int8)
+        return Scored(self.score[rows, signal], label, self.weight[rows], unit=unit, units=self.units), rows
+
+    def by_class(self, *values: Array | float) -> Array:
+        """For each event, the value for its class; the signal's comes first."""
+        return np.where(self.is_signal, *values) if self.has_two_classes else np.array(values)[self.label]
+
+    def class_means(self, quantity: Array) -> tuple[float, ...]:
         terms = self.share * quantity
-        return float(terms[self.is_signal].sum()), float(terms[~self.is_signal].sum())
+        return tuple(float(terms[in_class].sum()) for in_class in self.in_class)
 
     def influence(self, quantity: Array) -> Array:
         """How much each event moves its class's weighted mean of `quantity`."""
@@ -134,6 +177,11 @@ class Scored:
 
     def per_unit(self, influence: Array) -> Array:
         return influence if self.unit is None else np.bincount(self.unit, influence, self.units)
+
+
+def has_score(scores: Array) -> Array:
+    """An event has all of its outputs, or none."""
+    return np.isfinite(scores if scores.ndim == 1 else scores[:, 0])
 
 
 def independent_units(sample: Array, event_id: Array | None) -> Array:

@@ -1,12 +1,13 @@
 """What a study refuses before anything trains."""
 
+import itertools
 import re
 from collections.abc import Mapping
 
 import numpy as np
 
 from tmvacv.errors import InputError, inside
-from tmvacv.events.checks import COLUMNS
+from tmvacv.events.checks import fixed_columns
 from tmvacv.methods.method import Method
 from tmvacv.methods.space import Space
 from tmvacv.models.tmva_xml.weight_file import internal_name
@@ -14,6 +15,8 @@ from tmvacv.run.scores import average_branch
 from tmvacv.splits.folds import Folds
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import AnyMetric
+from tmvacv.stats.metrics.registry import METRICS
+from tmvacv.stats.scales import SOFTMAX, TARGET
 from tmvacv.support import values
 from tmvacv.tasks.task import Task
 from tmvacv.training.pruning import allows_pruning
@@ -21,13 +24,14 @@ from tmvacv.training.samplers import count_trials
 from tmvacv.training.search import Search
 
 MOST_FITS = 1_000_000
+_MOST_NETWORK_WEIGHTS = 20_000_000
 
 
 def method_spaces(methods: Mapping[str, Method], view: View, search: Search) -> dict[str, Space]:
     events, folds = view.events, view.folds
     if not isinstance(methods, Mapping) or not methods:
         raise InputError(f"expected names with a method each, got {values.shown(methods)}", "methods")
-    taken = dict.fromkeys([*COLUMNS, "classID", "className"], "a column of its own")
+    taken = dict.fromkeys([*fixed_columns(events.task), "classID", "className"], "a column of its own")
     for spectator in events.spectators:
         if (column := internal_name(spectator)) in taken:
             raise InputError(f'"{spectator}" would be the second "{column}" in scores.root; rename it', "spectators")
@@ -50,15 +54,27 @@ def method_spaces(methods: Mapping[str, Method], view: View, search: Search) -> 
             if not isinstance(method, Method):
                 raise InputError(f"expected a method such as BDT(), got {values.shown(method)}")
             spaces[name] = Space(method, events, largest_training)
-            _check_task(events.task, spaces[name].engine.tasks, f"the {method.engine} engine's {method.type}")
             count_trials(spaces[name], search)  # refuses a grid that is too large
             _check_scales(spaces[name], search)
+            if spaces[name].scales & {SOFTMAX, TARGET}:
+                _check_merging(spaces[name], search, len(folds.members))
     return spaces
 
 
-def _check_task(task: Task, served: tuple[type[Task], ...], what: str, place: str = "") -> None:
-    if not isinstance(task, served):
-        raise InputError(f"{what} is not for {task.name}; choose another", place)
+def _check_merging(space: Space, search: Search, members: int) -> None:
+    """The average must be one forest or network."""
+    shapes = space.network_shapes()
+    if search.select == "per_fold" and len({(neuron, len(layers)) for neuron, layers in shapes}) > 1:
+        raise InputError(
+            "the members become one network, so they must share their NeuronType and their number of layers; "
+            "with select: per_fold, give one value for each"
+        )
+    for _, layers in shapes:
+        if (weights := members**2 * sum(a * b for a, b in itertools.pairwise(layers))) > _MOST_NETWORK_WEIGHTS:
+            raise InputError(
+                f"the average of {members} such networks is one with {weights:,} weights, and the limit is "
+                f"{_MOST_NETWORK_WEIGHTS:,}; use fewer folds, repeats or neurons"
+            )
 
 
 def _check_scales(space: Space, search: Search) -> None:
@@ -98,9 +114,13 @@ def check_memory(spaces: Mapping[str, Space], view: View, refit: bool, limit: in
             space.engine.check_memory(int(count), limit)
 
 
-def check_metrics(metrics: list[AnyMetric], task: Task) -> None:
+def check_metrics(metrics: list[AnyMetric], task: Task, place: str) -> None:
     by_name: dict[str, AnyMetric] = {}
     for metric in metrics:
-        _check_task(task, metric.tasks, metric.name, "metrics")
+        if not isinstance(task, metric.tasks):
+            fitting = ", ".join(kind.family for kind in METRICS if isinstance(task, kind.tasks))
+            raise InputError(f"{metric.name} is not for {task.name}; choose from {fitting}", place)
+        with inside(place):
+            metric.check(task)
         if by_name.setdefault(metric.name, metric) != metric:
-            raise InputError(f'two different metrics are called "{metric.name}"; rename one', "metrics")
+            raise InputError(f'two different metrics are called "{metric.name}"; rename one', place)

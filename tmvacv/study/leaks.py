@@ -1,5 +1,6 @@
 """Looks for what makes the results wrong: copies in other folds or in the other class, and a label among the inputs."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -29,7 +30,8 @@ def leak_warnings(events: Events, folds: Folds) -> Iterator[str]:
         side = folds.fold
     side = np.where(folds.is_test, -2, side)
     if copies := _Copies.of(events.x):
-        yield from _in_both_classes(events, copies)
+        for labels in itertools.combinations(events.task.classes.values(), 2):
+            yield from _in_both_classes(events, copies, *labels)
     if copies and (count := _separated_copies(copies, side)):
         yield (
             f"{count:,} rows have an exact duplicate in another fold or in the test set, {_EFFECT}; "
@@ -43,11 +45,11 @@ def leak_warnings(events: Events, folds: Folds) -> Iterator[str]:
         )
     if copies and (count := _shared_between_samples(events)):
         yield f"{count:,} events are in two samples of one class, with the same id and inputs, and so count twice"
-    yield from _telltale_inputs(events, folds.pool)
+    yield from (_telltale_inputs if events.target is None else _copies_of_the_target)(events, folds.pool)
 
 
 def _shared_between_samples(events: Events) -> int:
-    if events.event_id is None or len(events.yields) < 3:
+    if events.event_id is None or len(events.yields) <= len(events.task.classes):
         return 0
     order = np.lexsort((events.sample, events.x[:, -1], events.x[:, 0], events.event_id, events.label))
     same = (np.diff(events.event_id[order]) == 0) & (np.diff(events.label[order]) == 0)
@@ -100,12 +102,14 @@ def _separated_copies(copies: _Copies, side: Array) -> int:
     return int(copies.size[copies.beyond_chance(separated)].sum())
 
 
-def _in_both_classes(events: Events, copies: _Copies) -> Iterator[str]:
+def _in_both_classes(events: Events, copies: _Copies, first: int, second: int) -> Iterator[str]:
     """With sWeights that is intended: one sample is both classes, under different weights."""
-    partners = np.full((2, len(copies.size)), -1)
-    partners[events.label, copies.group] = np.arange(len(events))
+    partners, sizes = np.full((2, len(copies.size)), -1), np.zeros((2, len(copies.size)))
+    for partner, size, label in zip(partners, sizes, (second, first), strict=True):
+        rows = np.flatnonzero(events.label == label)
+        partner[copies.group[rows]], size[:] = rows, np.bincount(copies.group[rows], minlength=len(size))
     in_both = (partners >= 0).all(axis=0)
-    shared = in_both if _agree_across_classes(events, copies) else copies.beyond_chance(in_both)
+    shared = in_both if _agree_across_classes(*sizes) else copies.beyond_chance(in_both)
     if events.event_id is not None:
         same_id = in_both & (events.event_id[partners[0]] == events.event_id[partners[1]])
         shared |= same_id & (same_id.sum() > max(in_both.sum() / 2, 50))
@@ -117,15 +121,16 @@ def _in_both_classes(events: Events, copies: _Copies) -> Iterator[str]:
         is_one_sample = all(2 * rows.sum() > sample.count for sample in samples)
         if not (is_one_sample and _are_sweights(events.weight[signal[rows]], events.weight[background[rows]])):
             yield (
-                f'{rows.sum():,} events are in both classes, in the samples "{samples[0].name}" and '
-                f'"{samples[1].name}"; check the files, the wildcards and the cuts'
+                f"{rows.sum():,} events are in {'two' if events.task.outputs else 'both'} classes, in the samples "
+                f'"{samples[0].name}" and "{samples[1].name}"; check the files, the wildcards and the cuts'
             )
 
 
-def _agree_across_classes(events: Events, copies: _Copies) -> bool:
-    """By chance, no more pairs of rows agree across the classes than within them (the Cauchy–Schwarz inequality)."""
-    signal = np.bincount(copies.group, events.label)
-    background = copies.size - signal
+def _agree_across_classes(background: Array, signal: Array) -> bool:
+    """By chance, no more pairs of rows agree across the classes than within them (the Cauchy–Schwarz inequality).
+
+    Each array has the rows of that class in each group.
+    """
     return bool(signal @ background > 3 * np.sqrt((signal @ (signal - 1) + 20) * (background @ (background - 1) + 20)))
 
 
@@ -174,22 +179,38 @@ def _telltale_inputs(events: Events, rows: Array) -> Iterator[str]:
     classes = events.rows_by_class(rows).values()
     if min(map(len, classes)) < 30:
         return
-    rows = np.concatenate([chosen[:: 1 + len(chosen) // 10_000] for chosen in classes])
+    rows = np.concatenate([chosen[:: 1 + len(chosen) * len(classes) // 20_000] for chosen in classes])
+    signals = {f"{name} from the rest": label for label, name in enumerate(events.task.outputs)} or {"the classes": 1}
+    label, weight = events.label[rows], np.abs(events.weight[rows])
     for variable, column in zip(events.variables, events.x[rows].T, strict=True):
-        scored = Scored(column, events.label[rows], np.abs(events.weight[rows]))
-        auc, separation = AUC.value(scored), Separation().value(scored)
-        if max(auc, 1 - auc) > NEARLY_PERFECT:
-            evidence = f"AUC {max(auc, 1 - auc):.3f}, separation {separation:.2f}"
-        elif (power := max(separation, _power_of_windows(scored))) > 0.9:
-            evidence = f"from both sides, with a separation of {power:.2f}"
-        elif (share := _signal_in_a_gap(column, events.label[rows])) > 0.5:
-            evidence = f"{share:.0%} of the signal lies in a range with no background"
-        else:
-            continue
-        yield (
-            f'the variable "{variable.name}" separates the classes almost perfectly by itself ({evidence}); '
-            "remove it if it is a label, a weight or truth, or if the background is taken from its sidebands"
-        )
+        for separated, signal in signals.items():
+            if evidence := _evidence(Scored(column, (label == signal).astype(np.int8), weight)):
+                yield (
+                    f'the variable "{variable.name}" separates {separated} almost perfectly by itself ({evidence}); '
+                    "remove it if it is a label, a weight or truth, or if the background is taken from its sidebands"
+                )
+                break
+
+
+def _evidence(scored: Scored) -> str | None:
+    auc, separation = AUC.value(scored), Separation().value(scored)
+    if max(auc, 1 - auc) > NEARLY_PERFECT:
+        return f"AUC {max(auc, 1 - auc):.3f}, separation {separation:.2f}"
+    if (power := max(separation, _power_of_windows(scored))) > 0.9:
+        return f"from both sides, with a separation of {power:.2f}"
+    if (share := _signal_in_a_gap(scored.score, scored.label)) > 0.5:
+        return f"{share:.0%} of the signal lies in a range with no background"
+    return None
+
+
+def _copies_of_the_target(events: Events, rows: Array) -> Iterator[str]:
+    """A measured value may follow its true one closely. Only the target itself has the same order."""
+    assert events.target is not None
+    rows = rows[:: 1 + len(rows) // 10_000]
+    target = Ranking(events.target[rows]).ranks()
+    for variable, column in zip(events.variables, events.x[rows].T, strict=True):
+        if len(rows) >= 30 and np.ptp(column) and abs(np.corrcoef(Ranking(column).ranks(), target)[0, 1]) > 1 - 1e-6:
+            yield f'the variable "{variable.name}" gives the target by itself; remove it if it is truth'
 
 
 def _signal_in_a_gap(column: Array, label: Array) -> float:

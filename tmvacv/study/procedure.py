@@ -76,7 +76,7 @@ class Procedure:
         found = subject.warnings
         found += warnings.about_training(self.space, tuning, trained)
         found += warnings.about_power(self.space, trained, summary["validation"][task.reference_metric])
-        found += warnings.about_overtraining(task, summary["overtraining"])
+        found += warnings.about_overtraining(summary["overtraining"])
 
         nested = await self._nested.train(trainer, trained) if self._nested else None
         if nested:
@@ -97,7 +97,7 @@ class Procedure:
         trained = subject.trained
         overtraining = await overtraining_of(subject.trainer, trained)  # first, while little else is in memory
         validation = CrossValidation(trained)
-        return MethodSummary(
+        summary = MethodSummary(
             type=trained.setting.kind,
             engine=trained.setting.engine,
             parameters=trained.setting.parameters,
@@ -113,6 +113,7 @@ class Procedure:
             overtraining=overtraining,
             models=files.paths,
         )
+        return {**summary, "class_models": files.class_paths} if files.class_paths else summary
 
 
 async def _record_of(diagnostic: Diagnostic[Any], subject: Subject, failures: dict[str, str]) -> Any:

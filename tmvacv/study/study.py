@@ -28,6 +28,7 @@ from tmvacv.splits.kfold import KFold
 from tmvacv.splits.split import Split
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import Metric, parse_metric
+from tmvacv.stats.scales import SOFTMAX
 from tmvacv.study import checks
 from tmvacv.study.input_warnings import input_warnings
 from tmvacv.study.leaks import leak_warnings
@@ -43,13 +44,13 @@ from tmvacv.training.search import Search
 class Study:
     """What to train, and how to measure it. All is checked here, before any training.
 
-    events: the signal and background events.
+    events: they also say what is learnt: two classes, several, or a target.
     methods: a method for each name; a name has letters, digits and _.
     split: how the events are divided; by default five folds and a fifth for the test.
     search: how options that are given as ranges or choices get their values.
     seed: decides the split, the search and the networks' starting weights.
     metrics: more metrics to report, by name or as a Metric.
-    average: "mean", or "weighted" by the log odds of the members' validation AUC.
+    average: "mean", or "weighted" by the log odds of the members' validation AUC, or by their 1/RMS².
     refit: also train one model on all non-test events.
     importance: measure each variable's importance, by permutation.
     fold_scan: numbers of folds to compare, or True for 2, 3, 5 and 10.
@@ -82,7 +83,7 @@ class Study:
         self.search = values.instance(Search() if search is None else search, Search, "search")
         self.seed = values.whole(seed, "seed", at_least=0)
         extra = [parse_metric(metric, f"metrics[{i}]") for i, metric in enumerate(values.listed(metrics))]
-        checks.check_metrics([self.search.target, *extra], events.task)
+        checks.check_metrics([self.search.target, *extra], events.task, "metrics")
         self._settings = settings = StudySettings(
             split=self.split,
             search=self.search,
@@ -109,6 +110,15 @@ class Study:
         self.warnings = [*events.notes, *self.folds.warnings, *input_warnings(view, self._spaces)]
         self.warnings += leak_warnings(events, self.folds)
         self.warnings += [warning for diagnostic in self._diagnostics for warning in diagnostic.warnings] + unresolved
+
+    @property
+    def search(self) -> Search:
+        return self._search
+
+    @search.setter
+    def search(self, given: Search) -> None:
+        self._search = given.for_task(self.events.task)
+        checks.check_metrics([self._search.target], self.events.task, "search.metric")
 
     def _procedures(self) -> list[Procedure]:
         settings = replace(self._settings, search=self.search, seed=self.seed)  # a script may have changed these
@@ -156,6 +166,13 @@ class Study:
         ['bdt: engine: fast takes these options, and trains many times as fast; its scores need their own cuts']
         """
         hints = [f"{name}: {hint}" for name, space in self._spaces.items() if (hint := space.engine_hint())]
+        if classes := len(self.events.task.outputs):
+            hints += [
+                f"{name}: learns each class against the rest, so a fit is {classes} trainings, and a Reader needs a "
+                "file for each class. A Grad BDT or an MLP learns them together"
+                for name, space in self._spaces.items()
+                if space.scales != {SOFTMAX}
+            ]
         try:
             checks.check_memory(self._spaces, self._view, self._settings.refit, free_bytes())
         except InputError as refusal:

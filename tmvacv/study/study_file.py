@@ -9,6 +9,7 @@ from typing import Any
 from tmvacv.errors import InputError, inside, suggest
 from tmvacv.events.sample import Sample
 from tmvacv.events.table import Events
+from tmvacv.events.task_keys import samples_by_place
 from tmvacv.methods.method import Method
 from tmvacv.options.ranges import Choice, Range
 from tmvacv.run.layout import IDENTITY, STUDY
@@ -19,7 +20,6 @@ from tmvacv.stats.metrics.registry import is_built_in
 from tmvacv.study.plain_yaml import as_mapping, read_yaml
 from tmvacv.study.study import Study
 from tmvacv.support import values
-from tmvacv.tasks.two_classes import TWO_CLASSES
 from tmvacv.training.search import Search
 
 _SPLITS = {kind.__name__: kind for kind in (KFold, HoldOut, LeaveOneOut, Bootstrap)}
@@ -55,7 +55,7 @@ def _refuse_what_needs_the_script(given: dict[str, Any]) -> None:
     """A run's study file has only the name of what was a Python object."""
     search, events = (as_mapping(given.get(key, {})) for key in ("search", "events"))
     metrics = [*values.listed(search.get("metric")), *values.listed(given.get("metrics"))]
-    samples = [sample for name in TWO_CLASSES.classes for sample in values.listed(events.get(name))]
+    samples = [sample for listed in samples_by_place(events).values() for sample in values.listed(listed)]
     objects = [f'the metric "{name}"' for name in metrics if not is_built_in(str(name))]
     objects += [f'the events of "{s.get("name")}"' for s in samples if isinstance(s, dict) and s.get("files") == []]
     if objects:
@@ -67,14 +67,19 @@ def _refuse_what_needs_the_script(given: dict[str, Any]) -> None:
 def _events(given: Any, folder: Path) -> Events:
     keys = as_mapping(given)
     _check_keys(keys, Events.read)
-    for key in filter(keys.__contains__, (*TWO_CLASSES.classes, "samples")):
-        samples = values.listed(keys[key])
-        for index, sample in enumerate(samples):
-            with inside(f"{key}[{index}]" if len(samples) > 1 else key):
-                samples[index] = _sample(sample)
-        keys[key] = samples
+    keys |= {key: _samples(keys[key], key) for key in ("signal", "background", "samples") if key in keys}
+    if isinstance(classes := keys.get("classes"), dict):
+        keys["classes"] = {name: _samples(samples, f"classes.{name}") for name, samples in classes.items()}
     keys["folder"] = folder / values.text(keys.get("folder", "."), "folder")
     return Events.read(**keys)
+
+
+def _samples(given: Any, place: str) -> list[Sample]:
+    samples = values.listed(given)
+    for index, sample in enumerate(samples):
+        with inside(f"{place}[{index}]" if len(samples) > 1 else place):
+            samples[index] = _sample(sample)
+    return samples
 
 
 def _sample(given: Any) -> Sample:

@@ -48,7 +48,7 @@ def events_record(events: Events, folds: Folds) -> EventsRecord:
         fingerprint=events.fingerprint,
     )
     by_class = {name: shares(events.label == label) for name, label in events.task.classes.items()}
-    return cast(EventsRecord, {**by_class, **record})
+    return cast(EventsRecord, {**events.task.class_entries(by_class), **record})
 
 
 def summarise(

@@ -9,8 +9,8 @@ class TwoClasses(Task):
     """One score, which is higher for signal."""
 
     name = "two classes"
+    analysis_type = "Classification"
     classes = MappingProxyType({"signal": 1, "background": 0})
-    tmva_classes = MappingProxyType({name.capitalize(): label for name, label in classes.items()})
     reference_metric = "auc"
     main_metrics = ("auc", "error_rate")
 

@@ -81,7 +81,7 @@ class Trained:
 
     @property
     def scores(self) -> Array:
-        """The same as members × events. It is a copy, and too large to keep."""
+        """The same as one array, with the members along its first axis. It is a copy, and too large to keep."""
         return np.array(self.member_scores)
 
     @functools.cached_property
@@ -93,11 +93,12 @@ class Trained:
 
     @functools.cached_property
     def merits(self) -> Array:
-        """The members' shares in a weighted mean: the log odds of their validation AUC."""
+        """The members' shares in a weighted mean, from their validation values."""
         if len(self.members) == 1:
             return np.ones(1)
-        auc = np.clip([self.view.reference_metric.value(scored) for scored in self.validation_sets()], 0.501, 0.999)
-        return np.log(auc / (1 - auc)) / np.log(auc / (1 - auc)).sum()
+        values = np.array([self.view.reference_metric.value(scored) for scored in self.validation_sets()])
+        merits = self.view.events.task.merits(values)
+        return merits / merits.sum()
 
     @property
     def member_weights(self) -> Array:
@@ -105,20 +106,20 @@ class Trained:
 
     @functools.cached_property
     def average(self) -> Array:
-        return np.average(self.scores, axis=0, weights=self.merits if self.is_weighted else None)
+        return self.scale.mean(self.scores, self.merits if self.is_weighted else None)
 
     @functools.cached_property
     def routed(self) -> Array:
         """Each event's score by the fit that it is a validation event of; NaN if there is none."""
         folds = self.folds
-        scores = np.full(len(folds.fold), np.nan)
+        scores = np.full_like(self.member_scores[0], np.nan)
         for fold, own in enumerate(self.member_scores):
-            np.copyto(scores, own, where=folds.fold == fold)
+            np.copyto(scores.T, own.T, where=folds.fold == fold)
         if not folds.keeps_parts:
             rows = np.concatenate([part.validation for part in folds.parts])
-            total = np.bincount(rows, np.concatenate([fit.values for fit in self.fits]), len(scores))
-            count = np.bincount(rows, minlength=len(scores))
-            np.divide(total, count, out=scores, where=count > 0)
+            total, count = np.zeros_like(scores), np.bincount(rows, minlength=len(scores))
+            np.add.at(total, rows, np.concatenate([fit.values for fit in self.fits]))
+            np.divide(total.T, count, out=scores.T, where=count > 0)
         return scores
 
 

@@ -14,6 +14,14 @@ from tmvacv.methods.space import Point, Space
 from tmvacv.options.ranges import Choice, Tunable, middle
 from tmvacv.stats.metrics.custom import AnyMetric, Metric, parse_metric
 from tmvacv.support import values
+from tmvacv.tasks.task import Task
+
+
+class _DefaultMetric(str):
+    """Tells the default from an "auc" that the user has asked for, which a regression must refuse."""
+
+
+_DEFAULT_METRIC = _DefaultMetric("auc")
 
 
 @dataclass(frozen=True)
@@ -21,7 +29,8 @@ class Search:
     """How options that are given as ranges or choices get their values.
 
     trials: the most sets of values to validate, for each method.
-    metric: what to optimise, by name or as a Metric. It also picks the best member.
+    metric: what to optimise, by name or as a Metric. It also picks the best member. In a regression the
+        default is "rms".
     select: "mean" takes the trial that is best on the mean over folds, "per_fold" lets each fold keep
         its own best trial, and "averaged" trains the members with the average of those.
     sampler: "tpe" (Optuna's Bayesian search), "grid" or "random".
@@ -37,7 +46,7 @@ class Search:
 
     trials: int = 40
     _: KW_ONLY
-    metric: str | Metric = "auc"
+    metric: str | Metric = _DEFAULT_METRIC
     select: str = "mean"
     sampler: str = "tpe"
     batch: int | None = None
@@ -49,7 +58,7 @@ class Search:
         values.set_fields(
             self,
             trials=values.whole(self.trials, "trials", at_least=1, at_most=100_000),
-            metric=metric if isinstance(metric, Metric) else metric.name,
+            metric=self.metric if isinstance(self.metric, Metric | _DefaultMetric) else metric.name,
             select=values.one_of(self.select, ("mean", "per_fold", "averaged"), "select"),
             sampler=values.one_of(self.sampler, ("tpe", "grid", "random"), "sampler"),
             batch=None if self.batch is None else values.whole(self.batch, "batch", at_least=1),
@@ -58,6 +67,14 @@ class Search:
         )
         if self.prune and self.select != "mean":
             raise InputError(f"select: {self.select} needs every trial on every fold", "prune")
+        if not metric.has_a_best_end:
+            raise InputError(
+                f"the {metric.name} is best at 0, and says nothing about the spread; tune on rms", "metric"
+            )
+
+    def for_task(self, task: Task) -> "Search":
+        is_default = isinstance(self.metric, _DefaultMetric) and self.metric != task.reference_metric
+        return dataclasses.replace(self, metric=task.reference_metric) if is_default else self
 
     @property
     def sign(self) -> int:

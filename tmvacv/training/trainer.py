@@ -1,5 +1,7 @@
 """Turns one method's settings into jobs, and asks the runner for them."""
 
+from dataclasses import replace
+
 from tmvacv.engines.magnitudes import columns_to_rescale
 from tmvacv.errors import InputError, MethodError
 from tmvacv.execution.runner import Runner
@@ -58,7 +60,11 @@ class Trainer:
         return Fit(setting, await self.transformation(setting), part.train, part.validation, seed)
 
     async def fit(self, setting: Setting, part: Part, *, planned: bool) -> Outcome:
-        return await self.require(await self.fit_job(setting, part), f"the training for {part.name}", planned=planned)
+        job = await self.fit_job(setting, part)
+        return self._shaped(await self.require(job, f"the training for {part.name}", planned=planned))
 
     async def score(self, setting: Setting, fitted: Outcome) -> Outcome:
-        return await self.require(Score(fitted.xml, await self.transformation(setting)), "scoring")
+        return self._shaped(await self.require(Score(fitted.xml, await self.transformation(setting)), "scoring"))
+
+    def _shaped(self, outcome: Outcome) -> Outcome:
+        return replace(outcome, values=self.events.task.shaped(outcome.values))

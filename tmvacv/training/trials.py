@@ -121,4 +121,5 @@ class _Validator:
         if self._metric_for_workers:
             return values
         view, metric = self.trainer.view, self.plan.search.target
+        values = [view.events.task.shaped(flat) for flat in values]
         return [np.array([metric.value(one)]) for one in view.validation_sets(parts, values, setting.scale, blind=True)]

@@ -48,7 +48,7 @@ def define_score(
     first, or name one in `columns`: RDataFrame reads such expressions differently from TMVA.
 
     frame: the RDataFrame.
-    name: of the new column.
+    name: of the new column. With several classes it is an RVec, and each class also gets the column NAME_CLASS.
     model: the Model.
     columns: the frame's column for a variable, by the variable's name.
     event_id: the column with the event id, which a routed model needs.
@@ -81,4 +81,5 @@ def define_score(
     if event_id is not None and event_id not in known:
         raise InputError(f'there is no column "{event_id}"; {suggest(event_id, known)}', "event_id")
     namespace = "tmvacv_" + hashlib.sha256(model.xml).hexdigest()[:16]
-    return dataframe.define(frame, name, _header(model, namespace), namespace, inputs, event_id)
+    outputs = model.branches(name) if model.file.outputs else []
+    return dataframe.define(frame, name, _header(model, namespace), namespace, inputs, event_id, outputs)

@@ -9,7 +9,7 @@ import numpy as np
 from tmvacv.deploy.cpp.namespaces import check_namespace
 from tmvacv.errors import InputError
 from tmvacv.models.model import Model
-from tmvacv.models.scorers.compiling import Mean, ThroughReader
+from tmvacv.models.scorers.compiling import Columns, Mean, Rescaled, Softmax, ThroughReader
 from tmvacv.models.scorers.forest import Forest
 from tmvacv.models.scorers.network import Network
 from tmvacv.models.scorers.support_vectors import Gaussian, Machine
@@ -22,20 +22,22 @@ _TYPES = {"float32": "float", "float64": "double", "int32": "int"}
 def cpp_header(model: Model, namespace: str = "model") -> str:
     """The source of `namespace::score(x)`, or `namespace::score(x, event_id)` for a routed model."""
     check_namespace(namespace)
-    source = _Source()
+    source, classes = _Source(), model.classes
     calls = {fold: source.score(function) for fold, function in model.functions.items()}
+    result = {"type": "Scores", "nan": "detail::no_scores()"} if classes else {"type": "double", "nan": "NAN"}
     if model.folds is None:
-        entry = _PLAIN.format(call=calls[-1])
+        entry = _PLAIN.format(call=calls[-1], **result)
     else:
         cases = "".join(f"   case {fold}: return detail::{call}(x);\n" for fold, call in calls.items())
-        entry = _ROUTED.format(k=model.folds, cases=cases)
+        entry = _ROUTED.format(k=model.folds, cases=cases, **result)
         if model.routes_by_id:
-            entry += _BY_ID
+            entry += _BY_ID.format(**result)
     return _HEADER.format(
         namespace=namespace,
         count=len(model.variables),
-        variables="".join(f"   {_string(text)},\n" for text in model.variables),
-        runtime=Path(__file__).with_name("runtime.h").read_text(encoding="utf-8"),
+        variables=_strings(model.variables),
+        classes=_CLASSES.format(count=len(classes), names=_strings(classes)) if classes else "",
+        runtime=Path(__file__).with_name("runtime.h").read_text(encoding="utf-8") + (_FOR_CLASSES if classes else ""),
         functions="".join(f"inline {kind} {name}{text}\n" for (kind, text), name in source.functions.items()),
         entry=entry,
     )
@@ -64,14 +66,18 @@ class _Source:
 
     def score(self, function: Function) -> str:
         """The name of a C++ function of the inputs."""
-        return self._define("double", "part", "const float *x", self._body(function))
+        kind = "Scores" if _gives_classes(function) else "double"
+        return self._define(kind, "part", "const float *x", self._body(function))
 
     def _body(self, function: Function) -> list[str]:
         if isinstance(function, Mean):
-            terms = " + ".join(f"{weight!r} * {self.score(member)}(t)" for weight, member in function.members)
-            norm = sum(weight for weight, _ in function.members)
-            copy = ["float t[n_variables];", "std::copy(x, x + n_variables, t);"]
-            return [*copy, *self._transform(function.transform), f"return ({terms}) / {norm!r};"]
+            return self._mean(function)
+        if isinstance(function, Columns):
+            return ["return {{", *(f"   {self.score(column)}(x)," for column in function.functions), "}};"]
+        if isinstance(function, Softmax):
+            return [f"return softmax({self.score(function.sums)}(x));"]
+        if isinstance(function, Rescaled):
+            return [f"return {self.score(function.function)}(x) * {function.scale!r} + {function.shift!r};"]
         if isinstance(function, Forest):
             return self._forest(function)
         if isinstance(function, Network):
@@ -79,6 +85,14 @@ class _Source:
         if isinstance(function, Machine):
             return self._machine(function)
         raise _refusal(function)
+
+    def _mean(self, mean: Mean) -> list[str]:
+        calls = [(weight, f"{self.score(member)}(t)") for weight, member in mean.members]
+        result = f"({' + '.join(f'{weight!r} * {call}' for weight, call in calls)}) / {sum(w for w, _ in calls)!r}"
+        if _gives_classes(mean):
+            ((_, result),) = calls  # several classes are averaged within one forest or network
+        copy = ["float t[n_variables];", "std::copy(x, x + n_variables, t);"]
+        return [*copy, *self._transform(mean.transform), f"return {result};"]
 
     def _transform(self, chain: Function) -> list[str]:
         if not isinstance(chain, Chain):
@@ -103,6 +117,8 @@ class _Source:
     def _forest(self, forest: Forest) -> list[str]:
         arrays = forest.roots, forest.boost, forest.variable, forest.cut, forest.children, forest.leaves, forest.linear
         total = f"forest(x, {len(forest.roots)}, {', '.join(map(self._table, arrays))})"
+        if forest.offset is not None:
+            return [f"return {total} + {forest.offset!r};"]
         if forest.gradient:
             return [f"return std::tanh({total});"]
         return [f"return {total} / {_number(np.float64(forest.norm))};"]
@@ -116,7 +132,8 @@ class _Source:
                 f"layer({previous}, {len(weights) - 1}, {self._table(weights)}, {activation}, h{index}, {size});"
             )
             previous = f"h{index}"
-        return [*lines, f"return {previous}[0];"]
+        outputs = ", ".join(f"{previous}[{index}]" for index in range(size))
+        return [*lines, f"return {{{{{outputs}}}}};" if size > 1 else f"return {outputs};"]
 
     def _machine(self, machine: Machine) -> list[str]:
         kernel = (" * " if machine.product else " + ").join(
@@ -132,6 +149,14 @@ class _Source:
             f"   sum += coefficients[i] * ({kernel});",
             f"return sigmoid({_number(machine.offset)} - sum);",
         ]
+
+
+def _gives_classes(function: Function) -> bool:
+    if isinstance(function, Mean):
+        return _gives_classes(function.members[0][1])
+    return isinstance(function, Columns | Softmax) or (
+        isinstance(function, Network) and function.layers[-1].shape[1] > 1
+    )
 
 
 def _refusal(function: Function) -> InputError:
@@ -153,13 +178,18 @@ def _string(text: str) -> str:
     return f'"{"".join(safe)}"'
 
 
+def _strings(texts: list[str]) -> str:
+    return "".join(f"   {_string(text)},\n" for text in texts)
+
+
 _HEADER = """\
-// A TMVA classifier, written by tmvacv. It needs C++11 and nothing else, and is safe to call from
+// A TMVA model, written by tmvacv. It needs C++11 and nothing else, and is safe to call from
 // any number of threads. The functions to call are at the end. Do not compile it with -ffast-math.
 #ifndef TMVACV_MODEL_{namespace}
 #define TMVACV_MODEL_{namespace}
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -169,7 +199,7 @@ namespace {namespace} {{
 constexpr int n_variables = {count};
 constexpr const char *variables[n_variables] = {{
 {variables}}};
-
+{classes}
 namespace detail {{
 
 {runtime}
@@ -180,11 +210,39 @@ namespace detail {{
 #endif
 """
 
+_CLASSES = """
+// The outputs, in the order that Scores has them.
+constexpr int n_classes = {count};
+constexpr const char *classes[n_classes] = {{
+{names}}};
+using Scores = std::array<double, n_classes>;
+"""
+
+_FOR_CLASSES = """
+inline Scores softmax(Scores sums)
+{
+   const double highest = *std::max_element(sums.begin(), sums.end());
+   double norm = 0;
+   for (double &value : sums)
+      norm += value = std::exp(value - highest);
+   for (double &value : sums)
+      value /= norm;
+   return sums;
+}
+
+inline Scores no_scores()
+{
+   Scores scores;
+   scores.fill(NAN);
+   return scores;
+}
+"""
+
 _PLAIN = """
 // NaN if an input is NaN.
-inline double score(const float *x)
+inline {type} score(const float *x)
 {{
-   return detail::has_nan(x) ? NAN : detail::{call}(x);
+   return detail::has_nan(x) ? {nan} : detail::{call}(x);
 }}
 """
 
@@ -192,20 +250,20 @@ _ROUTED = """
 constexpr int n_folds = {k};
 
 // The score by the member of a fold, or the average for fold -1. NaN for any other, or if an input is NaN.
-inline double score_in_fold(const float *x, int fold)
+inline {type} score_in_fold(const float *x, int fold)
 {{
    if (detail::has_nan(x))
-      return NAN;
+      return {nan};
    switch (fold) {{
-{cases}   default: return NAN;
+{cases}   default: return {nan};
    }}
 }}
 """
 
 _BY_ID = """
 // The score by the member that did not train on this event.
-inline double score(const float *x, std::uint64_t event_id)
-{
+inline {type} score(const float *x, std::uint64_t event_id)
+{{
    return score_in_fold(x, static_cast<int>(event_id % n_folds));
-}
+}}
 """

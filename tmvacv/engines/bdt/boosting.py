@@ -8,16 +8,17 @@ import numpy as np
 
 from tmvacv.engines.bdt.binning import Binned, bin_count, bin_events, bins_of
 from tmvacv.engines.bdt.grower import CELL, DEPTH, Grower, Grown, Shape, find_leaves
-from tmvacv.engines.bdt.losses import Step, loss_for
+from tmvacv.engines.bdt.losses import Step, add_responses, classification_loss
+from tmvacv.engines.bdt.regression import regression_loss
 from tmvacv.engines.engine import Training
 from tmvacv.models.tmva_xml.classifiers import Tree, write_forest
 from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.options.family import Options
 from tmvacv.options.setting import Setting
-from tmvacv.support import jit
 from tmvacv.support.values import Array
-from tmvacv.tasks.two_classes import TWO_CLASSES
+from tmvacv.tasks.two_classes import TwoClasses
 
+_REGRESSION_BINS = 256  # a prediction cannot be finer than its inputs' bins
 # The trials of a search train on the same folds, so their bins are kept, up to these limits.
 _KEPT_VALUES = 100_000_000
 _KEPT_SETS = 60
@@ -29,40 +30,45 @@ def fit(setting: Setting, training: Training) -> WeightFile:
     variable, cut = np.append(boosting.cuts.variable, -1), np.append(boosting.cuts.value, np.float32(0))  # cell −1
     trees = [
         Tree(grown.nodes[:, DEPTH], variable[grown.nodes[:, CELL]], cut[grown.nodes[:, CELL]], *step)
-        for grown, step in itertools.islice(boosting.trees(), setting.options.get("NTrees", 800))
+        for grown, step in itertools.islice(
+            boosting.trees(), setting.options.get("NTrees", 800) * boosting.loss.outputs
+        )
     ]
+    if boosting.loss.offset is not None:
+        trees[0] = trees[0]._replace(boost=boosting.loss.offset)  # where TMVA keeps it
     return write_forest(trees, setting.options, training.table.shape[1])
 
 
 def stages(setting: Setting, training: Training, values: Sequence[int], x: Array) -> Iterator[Array]:
     boosting = _Boosting(setting.options, training)
     columns, leaves = bins_of(boosting.cuts, x, np.arange(len(x))), np.empty(len(x), np.uint32)
-    total, boosts = np.zeros(len(x)), 0.0
-    for count, (grown, step) in enumerate(itertools.islice(boosting.trees(), values[-1]), 1):
-        boost = float(np.float32(step.boost))  # as a Reader has it
-        find_leaves(grown.nodes, boosting.cuts, columns, leaves)
-        _add(boost, step.outputs, leaves, total)
-        boosts += boost
+    trees, total, boosts = boosting.trees(), np.zeros((boosting.loss.outputs, len(x))), 0.0
+    for count in range(1, values[-1] + 1):
+        for sums in total:
+            grown, step = next(trees)
+            boost = float(np.float32(step.boost))  # as a Reader has it
+            find_leaves(grown.nodes, boosting.cuts, columns, leaves)
+            add_responses(boost, step.outputs, leaves, sums)
+            boosts += boost
         if count in values:
             yield boosting.loss.score(total, boosts)
 
 
-@jit.njit(nogil=True)
-def _add(boost: float, outputs: Array, leaves: Array, total: Array) -> None:
-    for i in range(len(total)):
-        total[i] += boost * outputs[leaves[i]]
-
-
 class _Boosting:
     def __init__(self, options: Options, training: Training) -> None:
-        counted = training.weight != 0
-        label, weight, width = training.label[counted], training.weight[counted], training.table.shape[1]
-        if not options.get("SkipNormalization"):
-            weight = TWO_CLASSES.training_weights(weight, label, negative="keep", balance=True)
-        self._binned = _binned(training, training.rows[counted], bin_count(options.get("nCuts", 20), width))
-        self._bag, self._random = _bag_share(options, len(label)), np.random.default_rng(training.seed)
-        self.cuts, self.loss = self._binned.cuts, loss_for(options, label, weight, drawn=self._bag or 1.0)
-        shape = _shape(options, len(label), width)
+        counted, task = training.weight != 0, training.task
+        truth, weight, width = training.truth[counted], training.weight[counted], training.table.shape[1]
+        if isinstance(task, TwoClasses) and not options.get("SkipNormalization"):
+            weight = task.training_weights(weight, truth, negative="keep", balance=True)
+        self._bag, self._random = _bag_share(options, len(truth)), np.random.default_rng(training.seed)
+        bins = bin_count(options.get("nCuts", 20), width)
+        if training.target is None:
+            self.loss = classification_loss(options, truth, weight, len(task.outputs), drawn=self._bag or 1.0)
+        else:
+            self.loss = regression_loss(options, truth, weight, training.target_scale)
+            bins = max(bins, _REGRESSION_BINS)
+        self._binned = _binned(training, training.rows[counted], bins)
+        self.cuts, shape = self._binned.cuts, _shape(options, len(truth), width)
         self._grower = Grower(self._binned, shape, self.loss.criterion, self.loss.penalty, training.threads)
 
     def trees(self) -> Iterator[tuple[Grown, Step]]:

@@ -9,6 +9,9 @@ from tmvacv.engines.fast import COMMON, FastEngine, Solver
 from tmvacv.errors import InputError
 from tmvacv.events.table import Events
 from tmvacv.options.family import Options
+from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.two_classes import TwoClasses
 
 _OPTIONS: Honoured = {
     **COMMON,
@@ -17,6 +20,7 @@ _OPTIONS: Honoured = {
     **dict.fromkeys(["UseBaggedBoost", "BaggedSampleFraction", "UseBaggedGrad", "GradBaggingFraction"]),
     **dict.fromkeys(["UseNTrainEvents", "UseRandomisedTrees", "UseNvars", "UsePoissonNvars"]),
     **dict.fromkeys(["UseFisherCuts", "DoPreselection"], (False,)),
+    **dict.fromkeys(["RegressionLossFunctionBDTG", "HuberQuantile"]),
     "BoostType": ("Grad", "AdaBoost", "RealAdaBoost", "Bagging"),
     "NegWeightTreatment": ("InverseBoostNegWeights", "Pray", "IgnoreNegWeightsInTraining", "NoNegWeightsInTraining"),
     "PruneMethod": ("NoPruning",),
@@ -28,6 +32,7 @@ _NEAR_ZERO = 1e-30
 
 class FastBDT(FastEngine):
     kind = "BDT"
+    tasks = (TwoClasses, SeveralClasses, Regression)
     options = _OPTIONS
     untunable = ("nCuts",)  # wide ranges of it give the same bins
     staged = Staged("NTrees", default=800, reach=1.5, points=30)

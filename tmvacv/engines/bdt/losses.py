@@ -9,6 +9,7 @@ from tmvacv.engines.bdt.grower import CELL, Grown
 from tmvacv.engines.bdt.splitting import NEWTON, SEPARATIONS
 from tmvacv.options.bdt_leaves import Leaves, leaves_for
 from tmvacv.options.family import Options
+from tmvacv.stats.scales import softmax
 from tmvacv.support import jit
 from tmvacv.support.arithmetic import FAST, decay
 from tmvacv.support.values import Array
@@ -26,10 +27,15 @@ class Step(NamedTuple):
 
 
 class Loss:
-    """criterion, penalty: how the grower rates a cut. weight: the events' weights for the next tree."""
+    """criterion, penalty: how the grower rates a cut. weight: the events' weights for the next tree.
+
+    outputs: each round grows a tree for each, in turn. offset: in a regression, what the trees are added to.
+    """
 
     criterion: int
     penalty = 0.0
+    outputs = 1
+    offset: float | None = None
     weight: Array
 
     def terms(self) -> tuple[Array, Array]:
@@ -41,12 +47,14 @@ class Loss:
         raise NotImplementedError
 
     def score(self, total: Array, boosts: float) -> Array:
-        """From the sums over the trees of boost × output, and of the boosts."""
+        """From the sums over the trees of boost × output, as outputs × events, and from the sum of the boosts."""
         raise NotImplementedError
 
 
-def loss_for(options: Options, label: Array, weight: Array, drawn: float) -> Loss:
-    """drawn: the mean number of times that an event is drawn for a tree."""
+def classification_loss(options: Options, label: Array, weight: Array, classes: int, drawn: float) -> Loss:
+    """classes: their number, or 0 for a signal and a background. drawn: how often an event is in a tree's bag."""
+    if classes:
+        return Multinomial(label, weight, classes, options.get("Shrinkage", 1.0), penalty=drawn)
     if options.get("BoostType") == "Grad":
         return Binomial(label, weight, options.get("Shrinkage", 1.0), penalty=drawn)
     return (Bagging if options.get("BoostType") == "Bagging" else AdaBoost)(label, weight, options)
@@ -61,26 +69,31 @@ class Binomial(Loss):
         self.weight, self.penalty, self._shrinkage = weight.astype(np.float32), penalty, float(shrinkage)
         self._sign = (2 * label - 1).astype(np.int8)
         self._odds, self._gradient, self._curvature = np.zeros((3, len(label)), np.float32)
-        self._floor = np.float32(min(-weight[weight < 0].sum() / np.abs(weight).sum(), 0.25))
+        self._floor = _curvature_floor(weight)
 
     def terms(self) -> tuple[Array, Array]:
         _binomial(self._odds, self._sign, self.weight, self._floor, self._gradient, self._curvature)
         return self._gradient, self._curvature
 
     def step(self, tree: Grown, leaves: Array, counts: Array) -> Step:
-        responses = _newton_step(tree.first, tree.second, self.penalty, self._shrinkage, leaves, self._odds)
+        responses = newton_steps(tree.first, tree.second, self.penalty, self._shrinkage / 2, _LONGEST_STEP)
+        add_responses(np.float32(2), responses, leaves, self._odds)  # a file has half of the log odds
         return Step(responses, responses)
 
     def score(self, total: Array, boosts: float) -> Array:
-        return np.tanh(total)
+        return np.tanh(total[0])
+
+
+def _curvature_floor(weight: Array) -> np.float32:
+    """The loss has no minimum where negative weights prevail, and cuts would seek out where signed curvatures cancel.
+
+    So those count by size, and have a floor that rises with the negative share of the weight.
+    """
+    return np.float32(min(-weight[weight < 0].sum() / np.abs(weight).sum(), 0.25))
 
 
 @jit.njit(nogil=True, fastmath=FAST, error_model="numpy")
 def _binomial(odds: Array, sign: Array, weight: Array, floor: np.float32, gradient: Array, curvature: Array) -> None:
-    """The loss has no minimum where negative weights prevail, and cuts would seek out where signed curvatures cancel.
-
-    So those count by size, and have a `floor` that rises with the negative share of the weight.
-    """
     for i in range(len(odds)):
         margin = np.float32(sign[i]) * odds[i]
         small = decay(abs(margin))
@@ -90,16 +103,72 @@ def _binomial(odds: Array, sign: Array, weight: Array, floor: np.float32, gradie
 
 
 @jit.njit(nogil=True)
-def _newton_step(gradient: Array, curvature: Array, penalty: float, rate: float, leaves: Array, odds: Array) -> Array:
-    """Returns the nodes' responses, which are half of their steps."""
+def newton_steps(gradient: Array, curvature: Array, penalty: float, rate: float, longest: float) -> Array:
     responses = np.empty(len(gradient), np.float32)
     for node in range(len(responses)):
-        responses[node] = (
-            rate / 2 * min(max(-gradient[node] / (curvature[node] + penalty), -_LONGEST_STEP), _LONGEST_STEP)
-        )
-    for i in range(len(odds)):
-        odds[i] += np.float32(2) * responses[leaves[i]]
+        responses[node] = rate * min(max(-gradient[node] / (curvature[node] + penalty), -longest), longest)
     return responses
+
+
+@jit.njit(nogil=True)
+def add_responses(factor: float, responses: Array, leaves: Array, sums: Array) -> None:
+    for i in range(len(sums)):
+        sums[i] += factor * responses[leaves[i]]
+
+
+class Multinomial(Loss):
+    """BoostType=Grad for several classes, with Friedman's step. All trees of a round start from the same softmax."""
+
+    criterion = NEWTON
+
+    def __init__(self, label: Array, weight: Array, classes: int, shrinkage: float, penalty: float) -> None:
+        self.weight, self.penalty, self.outputs = weight.astype(np.float32), penalty, classes
+        self._label, self._rate, self._turn = label.astype(np.int32), shrinkage * (classes - 1) / classes, 0
+        self._sums, self._probabilities = np.zeros((2, classes, len(label)), np.float32)
+        self._gradient, self._curvature = np.zeros((2, len(label)), np.float32)
+        self._floor = _curvature_floor(weight)
+
+    def terms(self) -> tuple[Array, Array]:
+        terms = self._gradient, self._curvature
+        if not self._turn:
+            _softmax(self._sums, self._probabilities, *terms)
+        _multinomial(self._probabilities[self._turn], self._turn, self._label, self.weight, self._floor, *terms)
+        return terms
+
+    def step(self, tree: Grown, leaves: Array, counts: Array) -> Step:
+        responses = newton_steps(tree.first, tree.second, self.penalty, self._rate, _LONGEST_STEP)
+        add_responses(np.float32(1), responses, leaves, self._sums[self._turn])
+        self._turn = (self._turn + 1) % self.outputs
+        return Step(responses, responses)
+
+    def score(self, total: Array, boosts: float) -> Array:
+        return softmax(total.T)
+
+
+@jit.njit(nogil=True, fastmath=FAST, error_model="numpy")
+def _softmax(sums: Array, probabilities: Array, highest: Array, norm: Array) -> None:
+    """Of classes × events. The last two arrays are room to work in."""
+    for i in range(len(norm)):
+        highest[i], norm[i] = sums[0, i], 0
+    for k in range(1, len(sums)):
+        for i in range(len(norm)):
+            highest[i] = max(highest[i], sums[k, i])
+    for k in range(len(sums)):
+        for i in range(len(norm)):
+            probabilities[k, i] = decay(highest[i] - sums[k, i])
+            norm[i] += probabilities[k, i]
+    for k in range(len(sums)):
+        for i in range(len(norm)):
+            probabilities[k, i] /= norm[i]
+
+
+@jit.njit(nogil=True, fastmath=FAST)
+def _multinomial(
+    probability: Array, own: int, label: Array, weight: Array, floor: np.float32, gradient: Array, curvature: Array
+) -> None:
+    for i in range(len(label)):
+        gradient[i] = weight[i] * (probability[i] - np.float32(label[i] == own))
+        curvature[i] = abs(weight[i]) * max(probability[i] * (np.float32(1) - probability[i]), floor)
 
 
 class Bagging(Loss):
@@ -120,7 +189,7 @@ class Bagging(Loss):
         return Step(purities, votes if self._votes else purities)
 
     def score(self, total: Array, boosts: float) -> Array:
-        return total / (boosts or 1)
+        return total[0] / (boosts or 1)
 
 
 @jit.njit()

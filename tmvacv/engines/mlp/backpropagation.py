@@ -23,12 +23,12 @@ _AVERAGED_SHARE = 0.05  # of the steps so far
 
 
 def cycles(
-    start: list[Array], options: Options, training: Training, random: np.random.Generator
+    start: list[Array], options: Options, training: Training, rows: Array, random: np.random.Generator
 ) -> Iterator[list[Array]]:
-    """The layers after each cycle, without end."""
-    rows, neuron = np.flatnonzero(training.weight), _NEURONS.index(options.get("NeuronType", "sigmoid"))
-    sizes = np.array([*(len(layer) - 1 for layer in start), 1])
-    # Layer × from × to, padded with zeros. The last layer, with its one output, lies in a row.
+    """The layers after each cycle on these rows, without end."""
+    neuron, is_regression = _NEURONS.index(options.get("NeuronType", "sigmoid")), training.target is not None
+    sizes = np.array([*(len(layer) - 1 for layer in start), start[-1].shape[1]])
+    # Layer × from × to, padded with zeros. In the last layer each output has a row.
     weights = np.zeros((len(start), _padded(sizes.max() + 1), _padded(sizes[1:].max() + 1)), np.float32)
 
     def layers(of: Array) -> list[Array]:
@@ -38,12 +38,12 @@ def cycles(
     for layer, first in zip(layers(weights), start, strict=True):
         layer[:] = first
     mean, steps = weights.copy(), 0
-    x, label, weight = (
-        np.ascontiguousarray(array, np.float32) for array in (training.x, training.label, training.weight)
-    )
+    x, truth, weight = (np.ascontiguousarray(a, np.float32) for a in (training.x, training.truth, training.weight))
     for cycle in itertools.count():
         rate = np.float32(options.get("LearningRate", 0.02) * (1 - options.get("DecayRate", 0.01)) ** cycle)
-        steps = _cycle(x, label, weight, random.permutation(rows), sizes, neuron, rate, weights, mean, steps)
+        steps = _cycle(
+            x, truth, weight, random.permutation(rows), sizes, neuron, is_regression, rate, weights, mean, steps
+        )
         yield [layer.astype(np.float64) for layer in layers(mean)]
 
 
@@ -55,11 +55,12 @@ def _padded(count: int) -> int:
 @jit.njit(nogil=True, fastmath=FAST, error_model="numpy")
 def _cycle(
     x: Array,
-    label: Array,
+    truth: Array,
     weight: Array,
     order: Array,
     sizes: Array,
     neuron: int,
+    is_regression: bool,
     rate: np.float32,
     weights: Array,
     mean: Array,
@@ -69,6 +70,7 @@ def _cycle(
     last, one = len(weights) - 1, np.float32(1)
     # For each layer and event: the activations, the bias among them; their slopes; the steps of their inputs.
     active, slope, step = np.zeros((3, last + 1, _BATCH, weights.shape[1]), np.float32)
+    pushes = np.empty(sizes[-1], np.float32)
     for start in range(0, len(order), _BATCH):
         for b in range(_BATCH):
             row = order[min(start + b, len(order) - 1)]
@@ -84,11 +86,23 @@ def _cycle(
         for b in range(_BATCH):
             row, total = order[min(start + b, len(order) - 1)], np.float32(0)
             hidden, hidden_slope, hidden_step = active[last, b], slope[last, b], step[last, b]
+            own_rate = rate * weight[row] if start + b < len(order) else np.float32(0)
+            if len(pushes) > 1:
+                _softmax_step(
+                    hidden, hidden_slope, width, int(truth[row]), own_rate, weights[last], pushes, hidden_step
+                )
+                continue
             for j in range(width):
                 total += hidden[j] * outgoing[j]
-            small = decay(abs(total))
-            score = (one if total >= 0 else small) / (one + small)
-            push = rate * weight[row] * (label[row] - score) if start + b < len(order) else np.float32(0)
+            if is_regression:
+                # An implicit step, which cannot overshoot the target however large the rate or the weight.
+                length = np.float32(0)
+                for j in range(width):
+                    length += hidden[j] * hidden[j]
+                push = own_rate * (truth[row] - total) / (one + abs(own_rate) * length)
+            else:
+                small = decay(abs(total))
+                push = own_rate * (truth[row] - (one if total >= 0 else small) / (one + small))
             for j in range(width):
                 hidden_step[j] = push * outgoing[j] * hidden_slope[j]
                 outgoing[j] += push * hidden[j]
@@ -101,6 +115,29 @@ def _cycle(
             steps += 1
             _approach(mean.ravel(), weights.ravel(), np.float32(1 / (1 + _AVERAGED_SHARE * steps)))
     return steps
+
+
+@jit.njit(fastmath=FAST, error_model="numpy", forceinline=True)
+def _softmax_step(
+    hidden: Array, slopes: Array, width: int, label: int, rate: np.float32, weights: Array, pushes: Array, steps: Array
+) -> None:
+    """For one event: moves the weights of the outputs, and gives the `steps` of the last hidden layer."""
+    highest, norm = np.float32(-np.inf), np.float32(0)
+    for k in range(len(pushes)):
+        total = np.float32(0)
+        for j in range(width):
+            total += hidden[j] * weights[k, j]
+        pushes[k], highest = total, max(highest, total)
+    for k in range(len(pushes)):
+        pushes[k] = decay(highest - pushes[k])
+        norm += pushes[k]
+    for j in range(width):
+        steps[j] = 0
+    for k in range(len(pushes)):
+        push = rate * (np.float32(k == label) - pushes[k] / norm)
+        for j in range(width):
+            steps[j] += push * weights[k, j] * slopes[j]
+            weights[k, j] += push * hidden[j]
 
 
 @jit.njit(fastmath=FAST, inline="always")

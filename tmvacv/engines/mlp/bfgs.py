@@ -13,7 +13,7 @@ import numpy as np
 
 from tmvacv.engines.engine import Training
 from tmvacv.engines.mlp import regulator
-from tmvacv.engines.mlp.cross_entropy import CrossEntropy
+from tmvacv.engines.mlp.network_loss import NetworkLoss
 from tmvacv.options.family import Options
 from tmvacv.support.values import Array
 
@@ -28,10 +28,11 @@ _RESOLUTION = 1e-8  # of the loss, relative to its value
 _SETTLING_CYCLES, _SETTLED_SHARE = 5, 0.1
 
 
-def cycles(start: list[Array], options: Options, training: Training, _: np.random.Generator) -> Iterator[list[Array]]:
-    """The layers after each cycle, without end."""
-    rows = np.flatnonzero(training.weight)
-    loss = CrossEntropy(training.x[rows], training.label[rows], training.weight[rows], options["NeuronType"])
+def cycles(
+    start: list[Array], options: Options, training: Training, rows: Array, _: np.random.Generator
+) -> Iterator[list[Array]]:
+    """The layers after each cycle on these rows, without end."""
+    loss = NetworkLoss(training, rows, options["NeuronType"])
     descent = _Descent(loss, start, max(options["Tau"], _LEAST_TAU))
     mean, reset = descent.weights, 0
     updates_left = options["UpdateLimit"] if options["UseRegulator"] else 0
@@ -51,7 +52,7 @@ def cycles(start: list[Array], options: Options, training: Training, _: np.rando
 class _Descent:
     """Minimises (loss + ½ Σ decay × weight²) / events."""
 
-    def __init__(self, loss: CrossEntropy, start: list[Array], tau: float) -> None:
+    def __init__(self, loss: NetworkLoss, start: list[Array], tau: float) -> None:
         self._loss, self._tau, self._shapes = loss, tau, [layer.shape for layer in start]
         self._ends = np.cumsum([layer.size for layer in start])[:-1]
         self._history: deque[tuple[Array, Array, float]] = deque(maxlen=_MEMORY)

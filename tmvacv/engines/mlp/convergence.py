@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tmvacv.engines.engine import Training
-from tmvacv.engines.mlp.cross_entropy import CrossEntropy
+from tmvacv.engines.mlp.network_loss import NetworkLoss
 from tmvacv.engines.set_aside import set_aside
 from tmvacv.options.family import Options
 from tmvacv.support.values import Array
@@ -16,10 +16,10 @@ def tested_events(options: Options, training: Training) -> Array:
     """Which events are tested on. ConvergenceTests=0 stops whatever the loss is, and needs none."""
     if not options["ConvergenceTests"]:
         return np.zeros(len(training.label), bool)
-    return set_aside(training.label, training.weight, training.seed)
+    return set_aside(training)
 
 
-def until_converged(cycles: Iterator[list[Array]], options: Options, test: CrossEntropy) -> Iterator[list[Array]]:
+def until_converged(cycles: Iterator[list[Array]], options: Options, test: NetworkLoss) -> Iterator[list[Array]]:
     """The layers after each cycle. As in TMVA the last ones stay, and not the best."""
     best, failures = np.inf, 0
     for count, layers in enumerate(cycles, 1):

@@ -2,6 +2,9 @@
 
 from tmvacv.engines.engine import Honoured, Staged
 from tmvacv.engines.fast import COMMON, FastEngine, Solver
+from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.two_classes import TwoClasses
 
 _OPTIONS: Honoured = {
     **COMMON,
@@ -19,6 +22,7 @@ _OPTIONS: Honoured = {
 
 class FastMLP(FastEngine):
     kind = "MLP"
+    tasks = (TwoClasses, SeveralClasses, Regression)
     options = _OPTIONS
     staged = Staged("NCycles", default=500, reach=3, points=20)
 

@@ -10,21 +10,20 @@ events count as their effective number.
 import numpy as np
 from scipy.linalg import lapack
 
-from tmvacv.engines.mlp.cross_entropy import CrossEntropy
+from tmvacv.engines.mlp.network_loss import NetworkLoss
 from tmvacv.errors import RunError
 from tmvacv.support.values import Array
 
 _LEAST_CURVATURE = 0.01  # without any decay yet, some weights have no finite uncertainty
 
 
-def strengths(loss: CrossEntropy, layers: list[Array], decay: Array) -> Array:
+def strengths(loss: NetworkLoss, layers: list[Array], decay: Array) -> Array:
     """Each weight's next strength, from the present ones in `decay`. The penalty is ½ Σ strength × weight²."""
     sizes = [*map(len, layers[0]), *(layer.size for layer in layers[1:])]
     group = np.repeat(np.arange(len(sizes)), sizes)
-    dispersion = np.square(loss.weight).sum() / abs(loss.weight.sum())  # 1 for weights of 1
     squares = np.square(np.concatenate([layer.ravel() for layer in layers]))
     variances = _inverse_diagonal(loss.curvature(layers), np.maximum(decay, _LEAST_CURVATURE))
-    return (sizes / np.bincount(group, squares / dispersion + variances))[group]
+    return (sizes / np.bincount(group, squares / loss.dispersion(layers) + variances))[group]
 
 
 def _inverse_diagonal(curvature: Array, decay: Array) -> Array:

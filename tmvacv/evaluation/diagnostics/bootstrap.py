@@ -14,6 +14,8 @@ from tmvacv.stats.metrics.losses import ErrorRate, Loss
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.stats.uncertainty import Value, value_record
 from tmvacv.support.printing import Table
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.two_classes import TwoClasses
 
 _TITLES = {
     "training": "training",
@@ -27,6 +29,7 @@ Losses = dict[str, dict[str, Any]]  # for each loss: a value for each of _TITLES
 
 class BootstrapLosses(Diagnostic[Losses]):
     key = "bootstrap"
+    tasks = (TwoClasses, SeveralClasses)
 
     @property
     def is_wanted(self) -> bool:

@@ -9,7 +9,6 @@ from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import AnyMetric
 from tmvacv.support.printing import Table
 from tmvacv.tasks.task import Task
-from tmvacv.tasks.two_classes import TwoClasses
 from tmvacv.training.members import Trained
 from tmvacv.training.trainer import Trainer
 
@@ -38,7 +37,7 @@ class Diagnostic(Generic[Record]):
     """
 
     key: ClassVar[str]  # of its record in a method's summary
-    tasks: ClassVar[tuple[type[Task], ...]] = (TwoClasses,)
+    tasks: ClassVar[tuple[type[Task], ...]] = (Task,)
     is_detail: ClassVar[bool] = False  # whether only the full printout has its table
 
     def __init__(self, view: View, settings: StudySettings) -> None:

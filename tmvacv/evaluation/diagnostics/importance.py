@@ -1,7 +1,7 @@
-"""The importance of each input: the AUC that each fit loses on its validation events when that input is shuffled."""
+"""The importance of each input: how much worse each fit gets on its validation events when that input is shuffled."""
 
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -18,16 +18,17 @@ from tmvacv.support.printing import Table
 from tmvacv.support.values import Array
 from tmvacv.training.trainer import Trainer
 
-_PERMUTED_PER_CLASS = 1500
+_PERMUTED = 3000  # events in a regression; a class gives half as many
 _REPLICAS_USED = 10
 
 
 class InputImportance(TypedDict):
-    """The mean over the folds, and their standard deviation."""
+    """The mean over the folds, and their standard deviation. classes: the same for each of several classes."""
 
     value: float | None
     spread: float | None
     folds: list[float]
+    classes: NotRequired[dict[str, "InputImportance"]]
 
 
 Importances = dict[str, InputImportance]  # by variable
@@ -50,33 +51,44 @@ class Importance(Diagnostic[Importances]):
             settings = [member.setting for member in trained.members[: folds.k]]
         fits = zip(settings, trained.fits, folds.parts, strict=False)
         table = np.array(await together(self._losses(subject.trainer, *fit) for fit in fits))
-        return {
-            variable.name: InputImportance(
-                value=losses.mean(), spread=losses.std(ddof=1) if len(losses) > 1 else None, folds=losses.tolist()
-            )
-            for variable, losses in zip(self.events.variables, table.T, strict=True)
-        }
+        importances, classes = {}, self.events.task.outputs
+        by_variable = table.reshape(len(table), len(self.events.variables), -1).transpose(1, 2, 0)
+        for variable, by_output in zip(self.events.variables, by_variable, strict=True):
+            importances[variable.name] = _over_folds(by_output.mean(axis=0))
+            if classes:
+                importances[variable.name]["classes"] = dict(zip(classes, map(_over_folds, by_output), strict=True))
+        return importances
 
     async def _losses(self, trainer: Trainer, setting: Setting, fit: Outcome, part: Part) -> Array:
         seed = derived_seed(trainer.seed, "importance", part.name)
         shuffled = np.random.default_rng(seed).permutation(part.validation[self.events.weight[part.validation] != 0])
         by_class = self.events.rows_by_class(shuffled).values()
-        rows = np.concatenate([in_class[:_PERMUTED_PER_CLASS] for in_class in by_class])
+        rows = np.concatenate([in_class[: _PERMUTED // min(2, len(by_class))] for in_class in by_class])
         job = Permute(fit.xml, await trainer.transformation(setting), rows, seed)
         return (await trainer.require(job, f"the importance in {part.name}")).values
 
     @classmethod
     def table(cls, records: Mapping[str, Importances], metric: str, full: bool) -> Table:
-        rows = [
-            [name]
-            + [
-                with_error(Value(value=losses[name]["value"], error=losses[name]["spread"]))
-                for losses in records.values()
-            ]
-            for name in by_importance(next(iter(records.values())))
-        ]
-        note = "AUC lost when the variable is shuffled ± its spread over folds"
+        def cell(record: InputImportance) -> str:
+            return with_error(Value(value=record["value"], error=record["spread"]))
+
+        first = next(iter(records.values()))
+        rows = []
+        for name in by_importance(first):
+            rows.append([name, *(cell(losses[name]) for losses in records.values())])
+            for label in first[name].get("classes", ()):
+                rows.append(
+                    [f"{name}, for {label}", *(cell(losses[name]["classes"][label]) for losses in records.values())]
+                )
+        note = (
+            "how much worse the AUC, or a regression's RMS, gets when the variable is shuffled ± its spread over folds"
+        )
         return Table(["importance", *records], rows, notes=[note])
+
+
+def _over_folds(losses: Array) -> InputImportance:
+    spread = losses.std(ddof=1) if len(losses) > 1 else None
+    return InputImportance(value=losses.mean(), spread=spread, folds=losses.tolist())
 
 
 def by_importance(losses: Importances) -> list[str]:

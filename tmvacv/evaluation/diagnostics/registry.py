@@ -7,6 +7,8 @@ from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic
 
 # As file:class, in the order in which a method gets them and their tables are printed.
 _REGISTERED = [
+    "classes:ByClass",
+    "confusion:Confusion",
     "swap:SwapCheck",
     "bootstrap:BootstrapLosses",
     "fold_scan:FoldScan",

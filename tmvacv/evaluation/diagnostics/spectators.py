@@ -18,6 +18,7 @@ from tmvacv.stats.uncertainty import Estimate, Value
 from tmvacv.support.hashing import derived_seed
 from tmvacv.support.printing import Table
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TwoClasses
 
 
 class Tie(TypedDict):
@@ -30,6 +31,7 @@ Ties = dict[str, dict[str, Tie]]  # by spectator, and then by class
 
 class Spectators(Diagnostic[Ties]):
     key = "spectators"
+    tasks = (TwoClasses,)
 
     async def measure(self, subject: Subject) -> Ties:
         trained, pool = subject.trained, self.folds.pool

@@ -1,16 +1,23 @@
 """Turns a weight file into a function: our own code where it is exact, and else the stock Reader."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tmvacv._root.reader import Reader
 from tmvacv.errors import InputError
+from tmvacv.models.against_rest import files_by_class
 from tmvacv.models.average import members_of
-from tmvacv.models.scorers.network import read_discriminant, read_network
-from tmvacv.models.scorers.transformations import Function, NotImplementedHere, read_chain
+from tmvacv.models.scorers.network import Network, read_discriminant, read_network
+from tmvacv.models.scorers.transformations import Function, NotImplementedHere, read_chain, read_target_scale
+from tmvacv.models.tmva_xml.classifiers import discriminant_weights
 from tmvacv.models.tmva_xml.weight_file import WeightFile, element
+from tmvacv.stats.scales import softmax
 from tmvacv.support.values import Array
+from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.two_classes import TWO_CLASSES
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,33 +45,93 @@ class ThroughReader:
         return self.function(np.pad(x, ((0, 0), (0, self.spectators))))  # they must be declared, but do not matter
 
 
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """Gives events × outputs, from a function for each."""
+
+    functions: Sequence[Function]
+
+    def __call__(self, x: Array) -> Array:
+        return np.column_stack([function(x) for function in self.functions])
+
+
+@dataclass(frozen=True, eq=False)
+class Softmax:
+    sums: Columns | Network
+
+    def __call__(self, x: Array) -> Array:
+        return softmax(self.sums(x))
+
+
+@dataclass(frozen=True, eq=False)
+class Rescaled:
+    function: Function
+    scale: float
+    shift: float
+
+    def __call__(self, x: Array) -> Array:
+        return self.function(x) * self.scale + self.shift
+
+
 def stock_reader(file: WeightFile, xml: bytes | None = None) -> Reader:
     variables, spectators = ([str(v) for v in listed] for listed in (file.declared_inputs, file.spectator_list))
-    return Reader(xml or file.unbarred().to_bytes(), variables, spectators, ensemble=file.kind in ("Boost", "Category"))
+    return Reader(
+        xml or file.unbarred().to_bytes(),
+        variables,
+        spectators,
+        ensemble=file.kind in ("Boost", "Category"),
+        analysis_type=file.analysis_type,
+        outputs=len(file.outputs),
+    )
 
 
-def compile_file(file: WeightFile) -> Mean | ThroughReader:
+def compile_file(file: WeightFile) -> Mean | Columns | ThroughReader:
     """A function from float32 inputs without NaN to scores."""
-    if file.info.get("AnalysisType", "Classification") != "Classification" or file.kind == "Cuts":
-        what = "Cuts" if file.kind == "Cuts" else file.info["AnalysisType"]
-        raise InputError(f"a {what} model gives no signal score; tmvacv applies two-class classifiers")
+    if file.kind == "Cuts":
+        raise InputError("a Cuts model gives no signal score, only a decision for each efficiency; use a Reader")
     if file.kind in ("CrossValidation", "PDEFoam"):
         raise InputError(f"a {file.kind} file needs other files beside it; use a Reader, or average its folds' files")
+    if file.analysis_type == Regression.analysis_type and not len(file.targets):
+        raise InputError("not a complete TMVA weight file: it is a Regression, and has no <Targets>")
+    if by_class := files_by_class(file):
+        return Columns([compile_file(part) for part in by_class.values()])
     if (members := members_of(file)) is not None:
         return Mean(compile_transformations(file), [(weight, compile_file(member)) for weight, member in members])
     try:
-        return Mean(compile_transformations(file), [(1.0, _read_classifier(file))])
+        function = _read_method(file)
     except NotImplementedHere as what:
         if file.kind == "Category" and file.spectator_list:
             raise InputError(
                 "this Category model chooses by spectators, which predict does not take; use a Reader"
             ) from None
         return ThroughReader(stock_reader(file).score, len(file.spectator_list), str(what))
+    return Mean(compile_transformations(file), [(1.0, function)])
 
 
-def _read_classifier(file: WeightFile) -> Function:
+def _read_method(file: WeightFile) -> Function:
+    """A function of the transformed inputs."""
     if file.flag("Normalise"):
         raise InputError("the option Normalise of early TMVA versions is not supported; train the model again")
+    if file.analysis_type == SeveralClasses.analysis_type:
+        return _read_classes(file)
+    if file.analysis_type != Regression.analysis_type:
+        return _read_one_output(file)
+    if file.outputs or file.kind not in ("BDT", "MLP", "LD"):
+        raise NotImplementedHere(f"a regression by TMVA's {file.kind}{' with several targets' if file.outputs else ''}")
+    return Rescaled(_read_one_output(file), *read_target_scale(file.transformations))
+
+
+def _read_classes(file: WeightFile) -> Softmax:
+    if file.kind == "BDT":
+        from tmvacv.models.scorers.forest import read_class_forests
+
+        return Softmax(Columns(read_class_forests(file)))
+    if file.kind == "MLP":
+        return Softmax(read_network(file))
+    raise NotImplementedHere(f"TMVA's {file.kind}")
+
+
+def _read_one_output(file: WeightFile) -> Function:
     # Imported here because numba takes half a second to load.
     if file.kind == "BDT":
         from tmvacv.models.scorers.forest import read_forest
@@ -84,7 +151,7 @@ def compile_transformations(file: WeightFile) -> Function:
         return read_chain(file.transformations, file.declared_inputs)
     except NotImplementedHere as what:
         # The cheapest method that can carry the transformation into a Reader.
-        zeros = [element("Coefficient", IndexOut=0, IndexCoeff=i, Value=0) for i in range(len(file.inputs) + 1)]
-        weights = element("Weights", zeros, NOut=1, NCoeff=len(zeros))
+        weights = discriminant_weights(np.zeros((len(file.inputs) + 1, 1)))
         carrier = replace(file, kind="LD", options={"V": "False"}, weights=weights, pdfs=element("MVAPdfs"))
+        carrier = carrier.for_task(TWO_CLASSES) if file.outputs else carrier
         return ThroughReader(stock_reader(carrier).transform, len(file.spectator_list), str(what))

@@ -2,7 +2,7 @@
 
 import functools
 import xml.etree.ElementTree as ET
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.options.bdt_leaves import Leaves
 from tmvacv.support import jit
 from tmvacv.support.values import Array
+from tmvacv.tasks.regression import Regression
 
 _BLOCK = 192  # events at a time: 30 inputs and the stack then fit in the first cache
 # Testing every node on a whole block with vector instructions beats walking only small trees.
@@ -23,6 +24,9 @@ class Forest:
 
     A root or child of zero or more is a node, and else leaf number ~child. Events below a node's cut
     go to its first child. A `variable` below zero stands for the Fisher cut `linear[~variable]`.
+
+    gradient: whether the trees are summed, and not averaged. offset: is added to that sum; without one, the score is
+    the sum's tanh.
     """
 
     firsts: Array
@@ -34,6 +38,7 @@ class Forest:
     leaves: Array
     linear: Array
     gradient: bool
+    offset: float | None = None
 
     @property
     def norm(self) -> float:
@@ -51,10 +56,27 @@ class Forest:
         total = _sum_trees(
             np.ascontiguousarray(x), *trees, self.variable, self.cut, self.children, self.leaves, self.linear
         )
-        return np.tanh(total) if self.gradient else total / self.norm
+        if not self.gradient:
+            return total / self.norm
+        return np.tanh(total) if self.offset is None else total + self.offset
+
+
+def read_class_forests(file: WeightFile) -> list[Forest]:
+    """Of several classes: the trees of each, which give its sum before the softmax."""
+    count = len(file.classes)
+    return [replace(_read_trees(file, file.weights[label::count]), offset=0.0) for label in range(count)]
 
 
 def read_forest(file: WeightFile) -> Forest:
+    if file.analysis_type != Regression.analysis_type:
+        return _read_trees(file, list(file.weights))
+    if file.leaves is not Leaves.RESPONSES:
+        raise NotImplementedHere(f"a regression with BoostType={file.option('BoostType', 'AdaBoostR2')}")
+    offset = float(np.float32(file.weights[0].attrib["boostWeight"]))
+    return replace(_read_trees(file, list(file.weights)), offset=offset)
+
+
+def _read_trees(file: WeightFile, trees: list[ET.Element]) -> Forest:
     if file.flag("DoPreselection") or not file.flag("UseWeightedTrees", True):
         raise NotImplementedHere("a BDT with DoPreselection or without UseWeightedTrees")
     gradient, width = file.leaves is Leaves.RESPONSES, len(file.inputs)
@@ -81,12 +103,12 @@ def read_forest(file: WeightFile) -> Forest:
         nodes.append((variable, float(fields["Cut"]), sides[below], sides[above]))
         return len(nodes) - 1
 
-    firsts, roots = np.array([(len(nodes), add(tree[0])) for tree in file.weights], np.int32).T.copy()
+    firsts, roots = np.array([(len(nodes), add(tree[0])) for tree in trees], np.int32).T.copy()
     table = np.array(nodes).reshape(-1, 4)
     return Forest(
         firsts=firsts,
         roots=roots,
-        boost=np.array([1.0 if gradient else float(np.float32(tree.attrib["boostWeight"])) for tree in file.weights]),
+        boost=np.array([1.0 if gradient else float(np.float32(tree.attrib["boostWeight"])) for tree in trees]),
         variable=table[:, 0].astype(np.int32),
         cut=table[:, 1].astype(np.float32),
         children=table[:, 2:].astype(np.int32, order="C"),

@@ -34,25 +34,31 @@ class Network:
     last: str
 
     def __call__(self, x: Array) -> Array:
-        result = np.empty(len(x))
+        result = np.empty((len(x), self.layers[-1].shape[1]))
         for start in range(0, len(x), _BLOCK):
             signal = x[start : start + _BLOCK].astype(np.float64)
             for layer in self.layers:
                 signal = _ACTIVATIONS[self.last if layer is self.layers[-1] else self.hidden](
                     signal @ layer[:-1] + layer[-1]
                 )
-            result[start : start + _BLOCK] = signal[:, 0]
-        return result
+            result[start : start + _BLOCK] = signal
+        return result if result.shape[1] > 1 else result[:, 0]
 
 
 def read_network(file: WeightFile) -> Network:
     hidden, combined = file.option("NeuronType", "sigmoid").lower(), file.option("NeuronInputType", "sum")
     if combined.lower() != "sum" or hidden not in _ACTIVATIONS:
         raise NotImplementedHere(f"an MLP with NeuronType={hidden} and NeuronInputType={combined}")
+    last = "sigmoid" if file.option("EstimatorType", "MSE").upper() == "CE" else "linear"
+    return Network(read_layers(file), hidden, last)
+
+
+def read_layers(file: WeightFile) -> list[Array]:
     layers = [np.array([numbers(neuron) for neuron in layer]) for layer in list(file.weights.iter("Layer"))[:-1]]
-    if [len(layer) - 1 for layer in layers] + [1] != [len(file.inputs)] + [layer.shape[1] for layer in layers]:
+    sizes = [*(len(layer) - 1 for layer in layers), len(file.outputs) or 1]
+    if sizes != [len(file.inputs), *(layer.shape[1] for layer in layers)]:
         raise ValueError("the layers do not fit together")
-    return Network(layers, hidden, "sigmoid" if file.option("EstimatorType", "MSE").upper() == "CE" else "linear")
+    return layers
 
 
 def read_discriminant(file: WeightFile) -> Network:

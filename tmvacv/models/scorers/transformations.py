@@ -99,14 +99,34 @@ def read_chain(block: ET.Element, variables: Sequence[Variable]) -> Chain:
         read = _READERS.get(node.attrib["Name"])
         if read is None:
             raise NotImplementedHere(f"the transformation {node.attrib['Name']}")
-        steps.append((_columns(node, "Input", variables), _columns(node, "Output", variables), read(node)))
+        if source := _columns(node, "Input", variables):  # else it is for the target alone
+            steps.append((source, _columns(node, "Output", variables), read(node)))
     return Chain(steps)
+
+
+def read_target_scale(block: ET.Element) -> tuple[float, float]:
+    """What takes a regression's output back to the target's unit: a factor, and then a shift."""
+    scale, shift = 1.0, 0.0
+    for node in block:
+        if "Target" in (kinds := _kinds(node)):
+            if node.attrib["Name"] != "Normalize":
+                raise NotImplementedHere(f"the transformation {node.attrib['Name']} of a target")
+            low, high = (float(ends[kinds.index("Target")]) for ends in _ranges(node))
+            scale, shift = scale * (high - low) / 2, shift + scale * (high + low) / 2
+    return scale, shift
+
+
+def _kinds(node: ET.Element) -> list[str]:
+    """Of each column that a step takes: Variable, Target or Spectator."""
+    return [entry.attrib["Type"] for entry in node.findall("Selection/Input/Input")]
 
 
 def _columns(node: ET.Element, side: str, variables: Sequence[Variable]) -> list[int]:
     if node.find("Selection") is None:
         return list(range(len(variables)))
     entries = node.findall(f"Selection/{side}/{side}")
+    if node.attrib["Name"] == "Normalize":  # it takes each column by itself
+        entries = [entry for entry in entries if entry.attrib["Type"] != "Target"]
     if any(entry.attrib["Type"] != "Variable" for entry in entries):
         raise NotImplementedHere("a transformation of spectators or targets")
     columns: list[int] = []
@@ -120,9 +140,14 @@ def _columns(node: ET.Element, side: str, variables: Sequence[Variable]) -> list
 # Each transformation lists its parameters by class. A Reader takes the last, for all classes.
 
 
-def _normalise(node: ET.Element) -> Normalise:
+def _ranges(node: ET.Element) -> Array:
+    """Two rows: the low and the high end for each column."""
     ranges = [entry for entry in node.findall("Class")[-1].iter() if "Min" in entry.attrib]
-    low, high = (np.array([float(entry.attrib[end]) for entry in ranges], np.float32) for end in ("Min", "Max"))
+    return np.array([[float(entry.attrib[end]) for entry in ranges] for end in ("Min", "Max")], np.float32)
+
+
+def _normalise(node: ET.Element) -> Normalise:
+    low, high = np.delete(_ranges(node), [j for j, kind in enumerate(_kinds(node)) if kind == "Target"], axis=1)
     with np.errstate(divide="ignore"):
         return Normalise(low, (1 / (high - low).astype(np.float64)).astype(np.float32))
 

@@ -79,7 +79,7 @@ def _sealed(lines: Sequence[str]) -> Sealed:
     return Sealed("\n".join([*lines, "</Weights>"]).encode())
 
 
-def write_network(layers: Sequence[Array], options: Mapping[str, Any]) -> WeightFile:
+def network_weights(layers: Sequence[Array]) -> ET.Element:
     """Each layer has a row for each neuron's outgoing weights, the bias last."""
     nodes = [
         element(
@@ -88,17 +88,28 @@ def write_network(layers: Sequence[Array], options: Mapping[str, Any]) -> Weight
             Index=index,
             NNeurons=len(layer),
         )
-        for index, layer in enumerate([*layers, np.empty((1, 0))])
+        for index, layer in enumerate([*layers, np.empty((layers[-1].shape[1], 0))])
     ]
+    return element("Weights", [element("Layout", nodes, NLayers=len(nodes))])
+
+
+def discriminant_weights(layer: Array) -> ET.Element:
+    """Of an LD, from the one layer of a network."""
+    values = np.roll(layer[:, 0], 1)
+    nodes = [element("Coefficient", IndexOut=0, IndexCoeff=i, Value=f"{value:.16e}") for i, value in enumerate(values)]
+    return element("Weights", nodes, NOut=1, NCoeff=len(nodes))
+
+
+def write_network(layers: Sequence[Array], options: Mapping[str, Any], *, sigmoid: bool = True) -> WeightFile:
+    """`sigmoid`: whether the last sums go through one."""
     scoring = {
         "HiddenLayers": [layer.shape[1] for layer in layers[:-1]],
         "NeuronType": options.get("NeuronType", "sigmoid"),
-        "EstimatorType": "CE",
+        "EstimatorType": "CE" if sigmoid else "MSE",
     }
     if "CalculateErrors" in options:
         scoring["CalculateErrors"] = False  # a Reader would look for the inverse Hessian
-    weights = element("Weights", [element("Layout", nodes, NLayers=len(nodes))])
-    return plain_file("MLP", {**options, **scoring}, len(layers[0]) - 1, weights)
+    return plain_file("MLP", {**options, **scoring}, len(layers[0]) - 1, network_weights(layers))
 
 
 def write_machine(vectors: Array, coefficients: Array, offset: float, options: Mapping[str, Any]) -> WeightFile:

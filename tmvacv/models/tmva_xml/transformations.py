@@ -19,7 +19,7 @@ def pin_reference_classes(xml: bytes, steps: Sequence[Step]) -> bytes:
     """
     block = parse_xml(xml)[0]
     for node, step in zip(block, steps, strict=True):
-        chosen = REFERENCES.index(step.reference)
+        chosen = -1 if step.reference == ALL_CLASSES else REFERENCES.index(step.reference)
         groups = [node.findall(tag) for tag in ("Class", "Matrix", "Statistics", "Eigenvectors")]
         for slots in filter(None, groups + [list(variable) for variable in node.iterfind("Variable")]):
             for slot in slots:

@@ -13,9 +13,11 @@ from xml.parsers import expat
 import numpy as np
 
 from tmvacv.errors import InputError
-from tmvacv.events.variable import Variable, outside_quotes
+from tmvacv.events.variable import Variable, outside_quotes, parse_variables
 from tmvacv.options.bdt_leaves import Leaves, leaves_for
 from tmvacv.support.values import Array
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.task import Task
 from tmvacv.tasks.two_classes import TWO_CLASSES
 
 # A value that this option does not allow makes a stock Reader stop, and print it. An unknown
@@ -25,6 +27,7 @@ _BAR = ("VerbosityLevel", "ApplyWithTmvacv_AStockReaderWouldMisreadThisFile")
 _KEPT_INFO = ("TMVA Release", "ROOT Release", "Training events", "AnalysisType")
 # TMVA's interfaces to Python and R.
 _KEPT_ELSEWHERE = ("PyKeras", "PyTorch", "PyRandomForest", "PyAdaBoost", "PyGTB", "RXGB", "RSVM", "RSNNS", "C50")
+_INDEX = {"Variable": "VarIndex", "Spectator": "SpecIndex", "Target": "TargetIndex"}
 _DEEPEST = 300  # a decision tree takes a level for each of its own
 _LONGEST_PROLOG = 1_000_000
 
@@ -104,6 +107,7 @@ class WeightFile:
     weights: ET.Element
     spectators: ET.Element = field(default_factory=lambda: element("Spectators", NSpec=0))
     classes: tuple[str, ...] = tuple(TWO_CLASSES.tmva_classes)
+    targets: ET.Element = field(default_factory=lambda: element("Targets", NTrgt=0))
     transformations: ET.Element = field(default_factory=lambda: element("Transformations", NTransformations=0))
     pdfs: ET.Element = field(default_factory=lambda: element("MVAPdfs"))
 
@@ -111,7 +115,7 @@ class WeightFile:
     def parse(cls, xml: bytes) -> Self:
         try:
             file = cls.from_element(parse_xml(xml))
-            for node in [*_declared_nodes(file.variables), *_declared_nodes(file.spectators)]:
+            for node in [*_declared_nodes(file.variables), *_declared_nodes(file.spectators), *file.targets]:
                 _declared(node)
         except KeyError as error:
             raise InputError(f"not a complete TMVA weight file: an element lacks the attribute {error}") from None
@@ -140,7 +144,12 @@ class WeightFile:
             listed = {f"{key}[{i}]": v for i, v in enumerate(text.split())} if "size" in node.attrib else {key: text}
             options |= listed
             modified |= set(listed if node.get("modified") == "Yes" else ())
-        optional = {"spectators": "Spectators", "transformations": "Transformations", "pdfs": "MVAPdfs"}
+        optional = {
+            "spectators": "Spectators",
+            "targets": "Targets",
+            "transformations": "Transformations",
+            "pdfs": "MVAPdfs",
+        }
         return cls(
             kind=kind,
             name=name,
@@ -166,6 +175,7 @@ class WeightFile:
             self.variables,
             self.spectators,
             element("Classes", classes, NClass=len(classes)),
+            *([self.targets] if len(self.targets) else []),
             self.transformations,
             self.pdfs,
             self.weights,
@@ -202,6 +212,22 @@ class WeightFile:
         return [_declared(node) for node in _declared_nodes(self.spectators)]
 
     @property
+    def target_list(self) -> list[Variable]:
+        return [_evaluated(node) for node in self.targets]
+
+    @property
+    def analysis_type(self) -> str:
+        """As a Task has it. A Reader does not mind the letter case."""
+        return self.info.get("AnalysisType", TWO_CLASSES.analysis_type).capitalize()
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of its outputs, if it has more than one."""
+        if self.analysis_type == SeveralClasses.analysis_type:
+            return self.classes
+        return tuple(target.name for target in self.target_list) if len(self.targets) > 1 else ()
+
+    @property
     def leaves(self) -> Leaves:
         """Of a BDT. In a file, UseYesNoLeaf holds the effect of every boost type but Grad."""
         boost_type = "Grad" if self.option("BoostType").lower() == "grad" else "AdaBoost"
@@ -218,9 +244,19 @@ class WeightFile:
         return self.with_options({_BAR[0]: "Default"}) if self.tmvacv_only else self
 
     def wrapper(self, kind: str, name: str, options: Mapping[str, str], weights: ET.Element) -> "WeightFile":
-        """A Boost or a Category with this file's variables and transformations."""
+        """A Boost or a Category with this file's variables, outputs and transformations."""
         bare = WeightFile(kind, name, self.info, options, frozenset(options), self.variables, weights)
+        if self.analysis_type != TWO_CLASSES.analysis_type:
+            bare = replace(bare, classes=self.classes, targets=self.targets)
         return replace(bare, transformations=self.transformations)
+
+    def for_task(self, task: Task, target: Array | None = None) -> Self:
+        """With the task's outputs, under the user's names. `target` has its values, for their range."""
+        file = replace(self, info={**self.info, "AnalysisType": task.analysis_type}, classes=tuple(task.tmva_classes))
+        if target is None:
+            return file
+        declared = declare("Target", parse_variables(task.names, "target"), target.min()[None], target.max()[None])
+        return replace(file, targets=element("Targets", declared, NTrgt=1))
 
     def for_raw_inputs(
         self, name: str, variables: Sequence[Variable], x: Array, steps: str, transformations: bytes
@@ -238,12 +274,12 @@ class WeightFile:
 
 
 def declare(tag: str, variables: Sequence[Variable], low: Array, high: Array) -> list[ET.Element]:
-    """<Variable> or <Spectator> elements. A Reader compares expressions with their spaces removed."""
+    """<Variable>, <Spectator> or <Target> elements. A Reader compares expressions with their spaces removed."""
     nodes = []
     for index, variable in enumerate(variables):
         node = element(
             tag,
-            **dict[str, Any]({"VarIndex" if tag == "Variable" else "SpecIndex": index}),
+            **dict[str, Any]({_INDEX[tag]: index}),
             Expression=variable.expression.replace(" ", ""),
             Label=variable.name.replace(" ", ""),
             Title=variable.name,

@@ -1,13 +1,12 @@
 """The events that went in, and what the classifiers make of them."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 
-from tmvacv.errors import InputError, suggest
+from tmvacv.errors import InputError
 from tmvacv.evaluation.diagnostics.importance import Importance, by_importance
 from tmvacv.evaluation.diagnostics.spectators import Spectators
 from tmvacv.report.style import (
@@ -19,6 +18,7 @@ from tmvacv.report.style import (
     ORANGE,
     VERMILION,
     bin_edges,
+    class_legend,
     coloured_classes,
     density,
     drawn,
@@ -26,21 +26,19 @@ from tmvacv.report.style import (
     line_style,
     literal,
     lower_panel,
+    named,
+    require_task,
 )
 from tmvacv.run.result import Result
 from tmvacv.stats.formats import with_error
+from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.scales import SCALES
 from tmvacv.support import values
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TwoClasses
 
 MOST_BARS = 25
 _DIVERGING = LinearSegmentedColormap.from_list("tmvacv", [VERMILION, "white", BLUE])
-
-
-def _named(columns: Mapping[str, Any], name: str, what: str) -> Any:
-    if name not in columns:
-        raise InputError(f'there is no {what} "{name}"; {suggest(name, columns)}')
-    return columns[name]
 
 
 @drawn
@@ -55,22 +53,24 @@ def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axe
     >>> ax = cv.plot.variable(cv.Result.load("run"), "x")
     """
     stored = result.stored
-    column = _named(stored.inputs, name, "variable")
+    column = named(stored.inputs, name, "variable")
     edges, outside = bin_edges(column[stored.pool]), []
-    for (class_name, value, colour), dash in zip(coloured_classes(result.task), ("-", "--"), strict=True):
+    for index, (class_name, value) in enumerate(result.task.classes.items()):
         rows, weight = stored.pool_by_class[value]
         heights, _ = density(column[rows], weight, edges)
-        ax.stairs(heights, edges, color=colour, linestyle=dash, linewidth=1.3, label=class_name)
+        ax.stairs(heights, edges, linewidth=1.3, label=literal(class_name, 16), **line_style(index))
         outside.append(1 - heights @ np.diff(edges))
     ax.set(xlim=(edges[0], edges[-1]), xlabel=literal(name, 30), ylabel="Density")
     ax.locator_params(nbins=4)
     if max(outside) > 0.02:
         headroom(ax, 0.17)
-        note = f"off the axis: {max(outside[0], 0):.0%} sig., {max(outside[1], 0):.0%} bkg."
-        ax.text(0.5, 0.77 if legend else 0.95, note, transform=ax.transAxes, ha="center", va="top", fontsize="x-small")
-    if legend:
-        headroom(ax, 0.2)
-        ax.legend(loc="upper right", ncols=2, columnspacing=0.8, handlelength=1.4, handletextpad=0.4)
+        note = f"off the axis: {'up to ' if result.task.outputs else ''}{max(outside):.0%}"
+        if isinstance(result.task, TwoClasses):
+            note = f"off the axis: {max(outside[0], 0):.0%} sig., {max(outside[1], 0):.0%} bkg."
+        height = 0.95 * ax.get_ylim()[1]  # below any legend
+        ax.text(0.5, height, note, transform=ax.get_yaxis_transform(), ha="center", va="top", fontsize="x-small")
+    if legend and len(outside) > 1:
+        class_legend(ax, len(outside))
     return ax
 
 
@@ -79,12 +79,13 @@ def correlations(result: Result, side: str = "signal", *, ax: Axes) -> Axes:
     """The inputs' weighted linear correlations in one class.
 
     result: a Result.
-    side: "signal" or "background".
+    side: "signal" or "background", or the name of one of several classes. A regression ignores it.
     ax: where to draw; by default a new figure. The Axes is returned.
 
     >>> ax = cv.plot.correlations(cv.Result.load("run"), "background")
     """
-    side = values.one_of(side, result.task.classes, "side")
+    classes = list(result.task.classes)
+    side = values.one_of(side, classes, "side") if len(classes) > 1 else classes[0]
     matrix = 100 * result.stored.correlations(result.task.classes[side])
     names = [literal(name, 26) for name in result.stored.inputs]
     image = ax.imshow(matrix, cmap=_DIVERGING.reversed(), vmin=-100, vmax=100, interpolation="nearest")
@@ -95,7 +96,7 @@ def correlations(result: Result, side: str = "signal", *, ax: Axes) -> Axes:
     ax.tick_params(length=0, bottom=False, top=False, left=False, right=False)
     for (row, column), value in np.ndenumerate(matrix) if len(names) <= 12 else ():
         ax.text(column, row, "–" if np.isnan(value) else f"{round(value)}", ha="center", va="center", fontsize=8)
-    ax.set_title(f"Correlations in {side}")
+    ax.set_title(f"Correlations in {literal(side)}" if len(classes) > 1 else "Correlations")
     ax.figure.colorbar(image, ax=ax, shrink=0.8).set_label("Linear correlation [%]", loc="center")
     return ax
 
@@ -139,7 +140,7 @@ def yields(result: Result, *, ax: Axes) -> Axes:
 
 @drawn
 def importance(result: Result, method: str, *, ax: Axes) -> Axes:
-    """The AUC that is lost when an input is shuffled: the mean, its spread, and each fold.
+    """How much worse the AUC or the RMS gets when an input is shuffled: the mean, its spread, and each fold.
 
     result, method: a Result, and the name of one of its methods.
     ax: where to draw; by default a new figure. The Axes is returned.
@@ -149,7 +150,7 @@ def importance(result: Result, method: str, *, ax: Axes) -> Axes:
     table = Importance.record_in(result[method].summary)
     if not table:
         raise InputError("this study did not measure the importance")
-    names = by_importance(table)[:MOST_BARS]
+    names, metric = by_importance(table)[:MOST_BARS], built_in(result.task.reference_metric)
     mean, spread = np.array([(table[name]["value"], table[name]["spread"]) for name in names], float).T
     ax.barh(
         range(len(names)), mean, xerr=np.nan_to_num(spread), color=BLUE, alpha=0.6, label="mean ± spread over folds"
@@ -168,7 +169,7 @@ def importance(result: Result, method: str, *, ax: Axes) -> Axes:
     ax.axvline(0, color=GREY, linewidth=0.8)
     some = f" (first {len(names)} of {len(table)})" if len(names) < len(table) else ""
     ax.set(
-        xlabel="AUC lost when shuffled",
+        xlabel=f"{metric.title} {'lost' if metric.maximize else 'added'} when shuffled",
         ylim=(len(names) - 0.5 + 0.16 * len(names), -0.7),
         title=f"{literal(method, 20)}: importance{some}",
     )
@@ -186,9 +187,10 @@ def spectator(result: Result, method: str, name: str, *, ax: Axes) -> Axes:
 
     >>> ax = cv.plot.spectator(cv.Result.load("run"), "bdt", "r")
     """
+    require_task(result, TwoClasses)
     stored = result.stored
-    column = stored.column(_named(result.summary["events"]["spectators"], name, "spectator"))
-    ties = _named(Spectators.record_in(result[method].summary) or {}, name, "spectator")
+    column = stored.column(named(result.summary["events"]["spectators"], name, "spectator"))
+    ties = named(Spectators.record_in(result[method].summary) or {}, name, "spectator")
     rows = stored.validated(method)
     rows = rows[np.isfinite(column[rows])]
     events, column = stored.scored(method, stored.column(method), rows), column[rows]
@@ -256,6 +258,7 @@ def surface(result: Result, method: str, model: str = "average", *, ax: Axes) ->
 
     >>> ax = cv.plot.surface(cv.Result.load("run"), "bdt", "fold0")
     """
+    require_task(result, TwoClasses)
     stored = result.stored
     if len(stored.inputs) != 2:
         raise InputError(f"a decision surface needs two variables, and this study has {len(stored.inputs)}")

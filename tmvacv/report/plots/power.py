@@ -18,6 +18,7 @@ from tmvacv.report.style import (
     line_style,
     literal,
     lower_panel,
+    require_task,
 )
 from tmvacv.run.result import Result
 from tmvacv.run.scores import average_branch
@@ -28,22 +29,22 @@ from tmvacv.stats.metrics.significance import ApproximateMedianSignificance, Sig
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.uncertainty import Value
 from tmvacv.support.values import Array
+from tmvacv.tasks.two_classes import TwoClasses
 
 EFFICIENCIES = np.linspace(0, 1, 401)
 
 
 def rejection(scored: Scored) -> Array:
     """Background rejection at each of EFFICIENCIES."""
-    curve = scored.curve
-    return 1 - np.interp(EFFICIENCIES, np.maximum.accumulate(curve.signal), curve.background)
+    return 1 - scored.curve.background_at(EFFICIENCIES)
 
 
 def headline_events(result: Result, method: str) -> tuple[Scored, str]:
     """The average on the test set or, without one, the out-of-fold scores; and which it is."""
     stored = result.stored
     if len(stored.test):
-        return stored.scored(method, stored.column(average_branch(method)), stored.test), "test set"
-    return stored.scored(method, stored.column(method), stored.validated(method)), "validation events"
+        return stored.scored(method, stored.scores(average_branch(method)), stored.test), "test set"
+    return stored.scored(method, stored.scores(method), stored.validated(method)), "validation events"
 
 
 def _roc_axes(ax: Axes, curves: list[tuple[str | None, Array, dict[str, Any]]], reference: str) -> Axes:
@@ -77,6 +78,7 @@ def roc(result: Result, method: str, hold_out: Result | None = None, *, ax: Axes
 
     >>> ax = cv.plot.roc(cv.Result.load("run"), "bdt")
     """
+    require_task(result, TwoClasses)
     stored, trained = result.stored, result[method]
     events, where = headline_events(result, method)
     roles = stored.roles(method)
@@ -117,6 +119,7 @@ def roc_of_methods(result: Result, *, ax: Axes) -> Axes:
 
     >>> ax = cv.plot.roc_of_methods(cv.Result.load("run"))
     """
+    require_task(result, TwoClasses)
     curves: list[Any] = []
     for index, method in enumerate(result.ranking):
         events, where = headline_events(result, method)
@@ -172,6 +175,7 @@ def cuts(result: Result, method: str, *, ax: Axes) -> Axes:
 
     >>> ax = cv.plot.cuts(cv.Result.load("run"), "bdt")
     """
+    require_task(result, TwoClasses)
     stored, metric = result.stored, cut_metric(result)
     samples = [(stored.scored(method, stored.column(method), stored.validated(method)), "validation", "-")]
     if len(stored.test):

@@ -163,14 +163,14 @@ def learning_curve(result: Result, method: str, metric: str | None = None, *, ax
     """Training and validation values against the number of training events.
 
     result, method: a Result, and the name of one of its methods.
-    metric: "auc", the metric of the search, or by default "error_rate".
+    metric: a main one such as "auc", or that of the search. By default "error_rate", if there is one.
     ax: where to draw; by default a new figure. The Axes is returned.
 
     >>> ax = cv.plot.learning_curve(cv.Result.load("run"), "bdt", "auc")
     """
     points = _required(LearningCurve.record_in(result[method].summary), method, LearningCurve.key)
     known = list(points[0]["training"])
-    metric = metric or ("error_rate" if "error_rate" in known else known[-1])
+    metric = metric or ("error_rate" if "error_rate" in known else result.summary["comparison"]["metric"])
     if metric not in known:
         raise InputError(f'the learning curve has no "{metric}"; {suggest(metric, known)}')
     sizes = [point["training_events"] for point in points]

@@ -14,6 +14,8 @@ from tmvacv.stats.scored import Scored
 from tmvacv.stats.uncertainty import Estimate
 from tmvacv.support import values
 from tmvacv.support.values import Array
+from tmvacv.tasks.task import Task
+from tmvacv.tasks.two_classes import TwoClasses
 
 _JACKKNIFE_GROUPS = 47
 
@@ -26,7 +28,8 @@ class Metric(BaseMetric):
 
     name: what tables and the summary call it.
     function: `function(label, score, weight)` returns a number. It gets the events that are measured, such as one
-        fold, with their physical weights.
+        fold, with their physical weights. With several classes `score` is events × classes, and in a regression
+        the target takes the place of `label`.
     maximize: whether a higher value is better.
 
     >>> def purity(label, score, weight):
@@ -34,20 +37,26 @@ class Metric(BaseMetric):
     >>> search = cv.Search(metric=cv.Metric("purity", purity, maximize=True))
     """
 
+    tasks = (Task,)
+
     name: str
     function: Callable[[Array, Array, Array], float]
     _: KW_ONLY
     maximize: bool
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"[A-Za-z_]\w*", values.text(self.name, "name")) or is_built_in(self.name):
+        if not re.fullmatch(r"[A-Za-z_]\w*", values.text(self.name, "name")) or is_built_in(self.name, TwoClasses):
             raise InputError(f'expected a plain name that no built-in metric has, got "{self.name}"', "name")
         if not callable(self.function):
             raise InputError(f"expected a function, got {values.shown(self.function)}", "function")
         values.set_fields(self, maximize=values.flag(self.maximize, "maximize"))
 
+    def check(self, task: Task) -> None:
+        if is_built_in(self.name, type(task)):
+            raise InputError(f'"{self.name}" is a built-in metric for {task.name}; rename your own')
+
     def value(self, events: Scored) -> float:
-        return float(self.function(events.label.copy(), events.score.copy(), events.weight.copy()))
+        return float(self.function(events.truth.copy(), events.score.copy(), events.weight.copy()))
 
     def estimate(self, events: Scored) -> Estimate:
         group = (np.arange(len(events.score)) if events.unit is None else events.unit) % _JACKKNIFE_GROUPS
@@ -57,7 +66,7 @@ class Metric(BaseMetric):
             keep = group != left_out
             # The rest stands in for all, so that a metric that grows with the yield is not biased.
             weight = events.weight[keep] * (len(used) / max(len(used) - 1, 1))
-            without[position] = self.function(events.label[keep], events.score[keep], weight)
+            without[position] = self.function(events.truth[keep], events.score[keep], weight)
         influence = np.zeros(_JACKKNIFE_GROUPS)
         influence[used] = (without.mean() - without) * np.sqrt((len(used) - 1) / len(used))
         return Estimate(self.value(events), influence, events.freedom())

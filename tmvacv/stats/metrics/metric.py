@@ -21,10 +21,15 @@ class BaseMetric:
     """The defaults suit a metric that needs only the order of the scores, and fits nothing.
 
     needs_fitting: whether it chooses something, such as a cut. Its validation value is then optimistic.
+    has_a_best_end: whether more of it, or less, is always better. If not, nothing can be tuned on it.
     """
 
     tasks: ClassVar[tuple[type[Task], ...]] = (TwoClasses,)
     needs_fitting: ClassVar[bool] = False
+    has_a_best_end: ClassVar[bool] = True
+
+    def check(self, task: Task) -> None:
+        """Refuse a task of one of its kinds, if it does not fit after all."""
 
     def applies_to(self, scale: Scale) -> bool:
         return True
@@ -55,7 +60,7 @@ class BuiltIn(BaseMetric):
     maximize: ClassVar[bool] = True
     reported: ClassVar[tuple[float | None, ...]] = ()
 
-    argument: float | None = None
+    argument: float | str | None = None
 
     def measure(self, events: Scored) -> Measured:
         raise NotImplementedError
@@ -68,13 +73,20 @@ class BuiltIn(BaseMetric):
         return cls()
 
     @classmethod
+    def stored(cls, argument: str | None) -> Self:
+        """From a name in a summary, which needs no check."""
+        return cls(argument and float(argument))
+
+    @classmethod
     def with_number(cls, argument: str, **bounds: float) -> Self:
         """It keeps the digits that the metric's name has, so that the name gives the same metric again."""
         return cls(float(f"{values.number(argument, '', **bounds):g}"))
 
     @property
     def name(self) -> str:
-        return self.family if self.argument is None else f"{self.family}@{self.argument:g}"
+        if self.argument is None:
+            return self.family
+        return f"{self.family}@{self.argument if isinstance(self.argument, str) else format(self.argument, 'g')}"
 
     @property
     def title(self) -> str:

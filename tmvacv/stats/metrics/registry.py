@@ -4,10 +4,13 @@ import pkgutil
 
 from tmvacv.stats.metrics.metric import BuiltIn
 from tmvacv.support import values
+from tmvacv.tasks.task import Task
 
 # As file:class, in the order in which a study reports them.
 _REGISTERED = [
     "auc:AreaUnderCurve",
+    "auc:PairAreaUnderCurve",
+    "losses:CrossEntropy",
     "losses:ErrorRate",
     "losses:QuadraticLoss",
     "losses:ExponentialLoss",
@@ -18,6 +21,10 @@ _REGISTERED = [
     "efficiency:BackgroundEfficiency",
     "significance:SignalOverRootBackground",
     "significance:ApproximateMedianSignificance",
+    "residuals:RootMeanSquare",
+    "residuals:MeanAbsoluteError",
+    "residuals:Bias",
+    "residuals:Resolution",
 ]
 
 METRICS: list[type[BuiltIn]] = [pkgutil.resolve_name(f"{__package__}.{name}") for name in _REGISTERED]
@@ -25,8 +32,10 @@ _FAMILIES = {metric.family: metric for metric in METRICS}
 REPORTED = [metric(argument) for metric in METRICS for argument in metric.reported]
 
 
-def is_built_in(name: str) -> bool:
-    return name.partition("@")[0].strip().lower() in _FAMILIES
+def is_built_in(name: str, task: type[Task] | None = None) -> bool:
+    """For this kind of task, or for any. A user's metric may have the name of one that is for other tasks."""
+    metric = _FAMILIES.get(name.partition("@")[0].strip().lower())
+    return metric is not None and (task is None or task in metric.tasks)
 
 
 def built_in(name: str) -> BuiltIn:
@@ -36,5 +45,5 @@ def built_in(name: str) -> BuiltIn:
 
 def metric_title(name: str) -> str:
     """For a name in a summary, that of a user's metric too."""
-    family, at, argument = name.partition("@")
-    return _FAMILIES[family](float(argument) if at else None).title if family in _FAMILIES else name.replace("_", " ")
+    family, _, argument = name.partition("@")
+    return _FAMILIES[family].stored(argument or None).title if family in _FAMILIES else name.replace("_", " ")

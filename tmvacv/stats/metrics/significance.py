@@ -22,6 +22,7 @@ class Significance(BuiltIn):
     needs_fitting = True
     reported = (None,)
 
+    argument: float | None = None
     cut: float | None = None
 
     def formula(self, s: Array, b: Array) -> Array:

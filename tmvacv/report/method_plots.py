@@ -1,0 +1,126 @@
+"""Which plots the page has of one method, and their captions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from tmvacv.evaluation.diagnostics.classes import ByClass
+from tmvacv.evaluation.diagnostics.confusion import Confusion
+from tmvacv.evaluation.diagnostics.fold_scan import FoldScan
+from tmvacv.evaluation.diagnostics.importance import Importance
+from tmvacv.evaluation.diagnostics.learning_curve import LearningCurve
+from tmvacv.evaluation.diagnostics.spectators import Spectators
+from tmvacv.report.gallery import Gallery, Picture
+from tmvacv.report.plots import classes, inputs, overtraining, power, regression, search
+from tmvacv.run.result import Result
+from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.two_classes import TwoClasses
+
+
+@dataclass(frozen=True)
+class MethodPlots:
+    result: Result
+    name: str
+    gallery: Gallery
+
+    def all(self) -> list[Picture]:
+        of_task = {TwoClasses: self._two_classes, SeveralClasses: self._several_classes, Regression: self._regression}
+        return [*of_task[type(self.result.task)](), *self._scans(), *self._search()]
+
+    def _plot(self, kind: str, caption: str, draw: Callable[..., Any], *arguments: Any) -> Picture:
+        self.result.stored.release_if_large()
+        return self.gallery.plot(f"{self.name}-{kind}", caption, draw, self.result, self.name, *arguments)
+
+    def _two_classes(self) -> Iterator[Picture]:
+        stored = self.result.stored
+        yield self._plot("roc", "The ROC curves of all trainings.", power.roc)
+        yield from self._overtraining()
+        caption = (
+            "The best cut is chosen on validation events, and keeps enough background events to be measured. "
+            "Each of those events is scored by a model that did not train on it"
+        )
+        caption += ", and the test events by the average." if len(stored.test) else "."
+        if power.cut_metric(self.result).family == "ams":
+            caption += " AMS is the approximate median significance."
+        yield self._plot("cuts", caption, power.cuts)
+        if len(stored.inputs) == 2:
+            yield self._plot("surface", "The decision surface; the line is the boundary.", inputs.surface)
+        yield from self._importance()
+        for index, spectator in enumerate(Spectators.record_in(self.result[self.name].summary) or ()):
+            caption = "If the shapes differ, a cut on the score sculpts the background. ρ is the linear correlation."
+            yield self._plot(f"spectator_{index}", caption, inputs.spectator, spectator)
+
+    def _several_classes(self) -> Iterator[Picture]:
+        method, outputs = self.result[self.name].summary, self.result.task.outputs
+        if Confusion.record_in(method):
+            yield self._plot("confusion", "Each row is weighted, and adds up to 100%.", classes.confusion)
+        if ByClass.record_in(method):
+            caption = "A cut on the class's own output. The rest is all other classes, with their physical weights."
+            yield self._plot("roc", caption, classes.roc_of_classes)
+            for output in outputs:
+                caption = f"A cut on the output {output}, against each other class."
+                yield self._plot(f"roc_{output}", caption, classes.roc_of_classes, output)
+        for output in outputs:
+            yield from self._overtraining(output)
+        yield from self._importance()
+        if Importance.record_in(method):
+            yield self._plot("importance_by_class", "± is the spread over the folds.", classes.importance_by_class)
+
+    def _regression(self) -> Iterator[Picture]:
+        yield self._plot("prediction", "Far tails are off the axes.", regression.prediction)
+        yield from self._overtraining()
+        caption = (
+            "The bias is the mean of prediction − target, and the resolution is half of its central 68% interval. "
+            "Even the best prediction is too high at low targets and too low at high ones, as far as noise hides them."
+        )
+        yield self._plot("profile", caption, regression.profile)
+        for index, spectator in enumerate(self.result.summary["events"]["spectators"]):
+            caption = "The bias and the resolution, in bins with equal numbers of events."
+            yield self._plot(f"spectator_{index}", caption, regression.profile, spectator)
+        yield from self._importance()
+
+    def _overtraining(self, output: str | None = None) -> Iterator[Picture]:
+        stored = self.result.stored
+        role = stored.role_for_average(self.name)
+        draw = partial(overtraining.overtraining, output=output)
+        if len(stored.part(self.name, role).seen_and_unseen(stored.test)[1]):
+            caption = (
+                "Lines with bands are training events and points are unseen ones; a triangle is a ratio above the "
+                "axis. The tests are unbinned and weighted."
+            )
+            if role != "average":
+                caption += " This is one member; the verdict in the table combines all of them."
+            yield self._plot(f"overtraining_{output}" if output else "overtraining", caption, draw)
+
+    def _importance(self) -> Iterator[Picture]:
+        if Importance.record_in(self.result[self.name].summary):
+            caption = "Measured on each fold's validation events. Correlated inputs stand in for one another."
+            yield self._plot("importance", caption, inputs.importance)
+
+    def _scans(self) -> Iterator[Picture]:
+        method = self.result[self.name].summary
+        if LearningCurve.record_in(method):
+            caption = "If the validation curve is still moving at the right, more events would help."
+            yield self._plot("learning_curve", caption, search.learning_curve)
+        if FoldScan.record_in(method):
+            caption = (
+                "Fewer folds leave fewer events to train on. The smallest k at which that costs "
+                "less than half an error is recommended, or else the largest."
+            )
+            yield self._plot("fold_scan", caption, search.fold_scan)
+
+    def _search(self) -> Iterator[Picture]:
+        if not (record := self.result[self.name].summary["search"]):
+            return
+        caption = "Each trial is one set of options, measured on the validation events."
+        if any(trial["pruned"] for trial in record["trials"]):
+            caption += " A pruned one was given up after its first folds, and its figure is foretold from those."
+        yield self._plot("history", caption, search.history)
+        caption = "The trials' validation figure against each tuned option."
+        if len(record["ranges"]) > 1:
+            caption += " The other options vary from trial to trial."
+        yield from self.gallery.grids(
+            f"{self.name}-search", caption, search.parameter, self.result, self.name, items=list(record["ranges"])
+        )

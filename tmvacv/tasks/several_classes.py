@@ -1,0 +1,48 @@
+"""Several classes, with an output for each."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tmvacv.errors import InputError
+from tmvacv.support import values
+from tmvacv.tasks.task import Task
+
+MOST_CLASSES = 20
+
+
+class SeveralClasses(Task):
+    """A class's label is its place among the names."""
+
+    name = "several classes"
+    analysis_type = "Multiclass"
+    reference_metric = "auc"
+    main_metrics = ("auc", "cross_entropy", "error_rate")
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.outputs = tuple(names)
+        self.classes = {name: label for label, name in enumerate(self.outputs)}
+
+    @classmethod
+    def parse(cls, given: Any) -> "SeveralClasses":
+        """From a user's names."""
+        names = [str(name) for name in values.listed(given)]
+        if not 2 <= len(names) <= MOST_CLASSES:
+            raise InputError(f"expected 2 to {MOST_CLASSES} classes, got {len(names)}", "classes")
+        for index, name in enumerate(names):
+            if not re.fullmatch(r"\w{1,40}", name, re.ASCII):
+                problem = f"{values.shown(name)} becomes part of a branch's name; use up to 40 letters, digits and _"
+                raise InputError(problem, "classes")
+            if name.lower() in map(str.lower, names[:index]):  # some file systems ignore the case
+                raise InputError(f'has "{name}" twice; give each class its own name', "classes")
+        return cls(names)
+
+    @property
+    def tmva_classes(self) -> Mapping[str, int]:
+        return self.classes
+
+    def records_by_class(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(record["classes"])
+
+    def class_entries(self, by_class: Mapping[str, Any]) -> dict[str, Any]:
+        return {"classes": dict(by_class)}  # apart from the record's own keys, as the names are the user's
