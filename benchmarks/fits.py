@@ -1,6 +1,6 @@
 """Prints the tables of single fits in docs/speed.md: the fast engines beside their peers, on one core.
 
-Give "lightgbm", "speed" or "quality" for some of the tables only.
+Give "lightgbm", "speed", "quality" or "tasks" for some of the tables only.
 """
 
 import os
@@ -13,7 +13,7 @@ import time
 import numpy as np
 import peers
 import samples
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import mean_squared_error, roc_auc_score
 from sklearn.svm import SVC
 
 import tmvacv as cv
@@ -45,17 +45,50 @@ QUALITY = [
     ("SVM, RBF", "SVM", "Gamma=0.25"),
     ("MLP, N+5", "MLP", "NCycles=40:HiddenLayers=N+5"),
 ]
+# The title, the events, the rounds, our options and LightGBM's, and the numbers of training events.
+TASKS = [
+    (
+        "4 classes, AUC",
+        samples.generated_classes,
+        200,
+        "",
+        {"objective": "multiclass", "num_class": 4},
+        (16_000, 100_000),
+    ),
+    *(
+        (
+            f"{loss}, RMS",
+            samples.generated_target,
+            500,
+            f"RegressionLossFunctionBDTG={loss}",
+            theirs | {"max_bin": 255},
+            counts,
+        )
+        for loss, theirs, counts in (
+            ("Huber", {"objective": "huber", "alpha": 0.7}, (16_000, 100_000)),
+            ("LeastSquares", {"objective": "l2"}, (16_000, 100_000)),
+            ("AbsoluteDeviation", {"objective": "l1"}, (16_000,)),
+        )
+    ),
+]
 
 
 def fit(events, method, train, validation, weight=None):
-    """The CPU seconds of one training in a warm worker, and its validation AUC."""
+    """The CPU seconds of one training in a warm worker, and its validation value."""
     setting, slot = Space(method, events).setting({}), Slot(events, None)
     transformation = FitTransformation(setting.steps, train).run(events, 1).xml if setting.steps else b""
     slot.run(Fit(setting, transformation, train[:: len(train) // 300], validation[:9], 1), 1, 3600)  # loads the code
     outcome = slot.run(Fit(setting, transformation, train, validation, 1), 1, 3600).outcome
     slot.close()
-    weight = (events.weight if weight is None else weight)[validation]
-    return outcome.seconds, roc_auc_score(events.label[validation], outcome.values, sample_weight=weight)
+    return outcome.seconds, measured(events, validation, events.task.shaped(outcome.values), weight)
+
+
+def measured(events, rows, scores, weight=None):
+    """The AUC, its mean over several classes, or a regression's RMS."""
+    weight = (events.weight if weight is None else weight)[rows]
+    if events.target is not None:
+        return np.sqrt(mean_squared_error(events.target[rows], scores, sample_weight=weight))
+    return roc_auc_score(events.label[rows], scores, sample_weight=weight, multi_class="ovr")
 
 
 def libsvm_seconds(events, train):
@@ -80,12 +113,13 @@ def lightgbm():
         print(f"| {count:,} × {events.x.shape[1]} | {cells} |", flush=True)
 
 
-def lightgbm_fit(events, trees, train, validation):
-    training = events.x[train], events.label[train], peers.balanced(events.weight[train], events.label[train])
+def lightgbm_fit(events, trees, train, validation, **options):
+    truth = events.label if events.target is None else events.target
+    training = events.x[train], truth[train], peers.balanced(events.weight[train], events.label[train])
     start = time.process_time()
-    booster = peers.lightgbm_fit(*training, trees)
+    booster = peers.lightgbm_fit(*training, trees, **options)
     seconds, scores = time.process_time() - start, booster.predict(events.x[validation], num_threads=1)
-    return seconds, roc_auc_score(events.label[validation], scores, sample_weight=events.weight[validation])
+    return seconds, measured(events, validation, scores)
 
 
 def speed():
@@ -127,8 +161,27 @@ def quality():
         print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
+def tasks():
+    """The best of three turns for the two fast ones, all on one fold."""
+    print("| Task | Events × inputs | fast, s | Times as fast as TMVA | As LightGBM | fast | TMVA | LightGBM |")
+    print("|---|---|---|---|---|---|---|---|")
+    for title, make, trees, ours, theirs, counts in TASKS:
+        for count in counts:
+            events, rows = make(count * 5 // 4), np.arange(count * 5 // 4)
+            folds, options = (rows[rows % 5 != 0], rows[::5]), f"NTrees={trees}:{GRAD}:{ours}"
+            turns = [
+                [fit(events, cv.BDT(options, engine="fast"), *folds), lightgbm_fit(events, trees, *folds, **theirs)]
+                for _ in range(3)
+            ]
+            (fast, value), (peer, peers_value) = np.min(turns, axis=0)
+            slow, tmvas_value = fit(events, cv.BDT(options), *folds)
+            ratios = f"{fast:.2g} | {slow / fast:.0f} | {peer / fast:.1f}"
+            values = " | ".join(f"{number:.4f}" for number in (value, tmvas_value, peers_value))
+            print(f"| {title} | {count:,} × {events.x.shape[1]} | {ratios} | {values} |", flush=True)
+
+
 if __name__ == "__main__":
-    for table in (lightgbm, speed, quality):
+    for table in (lightgbm, speed, quality, tasks):
         if table.__name__ in sys.argv[1:] or not sys.argv[1:]:
             table()
             print()

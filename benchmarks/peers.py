@@ -12,8 +12,11 @@ import time
 import numpy as np
 
 
-def lightgbm_fit(x, label, weight, trees, depth=4, rate=0.1, leaf=2.5):
-    """On one thread, with the 64 bins that the fast engine has for 16 or more inputs. `leaf` is in percent."""
+def lightgbm_fit(x, label, weight, trees, depth=4, rate=0.1, leaf=2.5, **more):
+    """On one thread, with the 64 bins that the fast engine has for 16 or more inputs. `leaf` is in percent.
+
+    `more` are LightGBM's own options.
+    """
     import lightgbm
 
     options = {
@@ -26,11 +29,11 @@ def lightgbm_fit(x, label, weight, trees, depth=4, rate=0.1, leaf=2.5):
         "num_threads": 1,
         "verbosity": -1,
     }
-    return lightgbm.train(options, lightgbm.Dataset(x, label, weight=weight), trees)
+    return lightgbm.train(options | more, lightgbm.Dataset(x, label, weight=weight), trees)
 
 
 def balanced(weight, label):
-    return weight / np.bincount(label, weight)[label] * len(label) / 2
+    return weight / np.bincount(label, weight)[label] * len(label) / len(np.unique(label))
 
 
 def read(path):

@@ -38,10 +38,32 @@ def generated(count, width=20, seed=0):
     """Skewed inputs, whose odds of being signal have linear, periodic and product terms."""
     random = np.random.default_rng(seed)
     x = random.standard_normal((count, width), np.float32)
-    odds = x[:, :10] @ np.linspace(0.6, 0.1, 10) + x[:, 0] * x[:, 1] + np.sin(2 * x[:, 2]) + np.abs(x[:, 3]) - 0.8
-    label = random.logistic(size=count) < odds
+    label = random.logistic(size=count) < _mixture(x)
     x[:, ::2] = np.exp(0.4 * x[:, ::2])
     return cv.Events.from_arrays(x, label, event_id=np.arange(count))
+
+
+def generated_classes(count, width=20, classes=4, seed=0):
+    """The same inputs. Each class has odds of that form, from other columns."""
+    random = np.random.default_rng(seed)
+    x = random.standard_normal((count, width), np.float32)
+    odds = np.column_stack([_mixture(np.roll(x, 3 * label, axis=1)) for label in range(classes)])
+    label = (odds + random.gumbel(size=odds.shape)).argmax(axis=1)
+    x[:, ::2] = np.exp(0.4 * x[:, ::2])
+    return cv.Events.from_arrays(x, label, classes=[f"class{label}" for label in range(classes)])
+
+
+def generated_target(count, width=20, seed=0):
+    """The same inputs. The target is those odds, with noise that has tails."""
+    random = np.random.default_rng(seed)
+    x = random.standard_normal((count, width), np.float32)
+    target = _mixture(x) + 0.5 * random.standard_t(5, count)
+    x[:, ::2] = np.exp(0.4 * x[:, ::2])
+    return cv.Events.from_arrays(x, target=target)
+
+
+def _mixture(x):
+    return x[:, :10] @ np.linspace(0.6, 0.1, 10) + x[:, 0] * x[:, 1] + np.sin(2 * x[:, 2]) + np.abs(x[:, 3]) - 0.8
 
 
 def write(events, path):
