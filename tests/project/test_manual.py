@@ -288,7 +288,15 @@ def check_report(page, output):
     assert list(Path("dataset/plots").glob("overtrain_bdt.*"))
 
 
+def check_task(page, output):
+    macro, python = map(float, re.findall(r"^(?:probability of TreeS|prediction): (\S+)", output, flags=re.M))
+    assert macro == python
+    assert_prints(page, output, tolerance=0.01 if page.name == "classes.md" else 0.2)
+
+
 CHECKS = {
+    "classes.md": check_task,
+    "regression.md": check_task,
     "README.md": check_readme,
     "tutorial.md": check_tutorial,
     "migrating.md": check_migrating,

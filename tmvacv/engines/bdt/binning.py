@@ -50,13 +50,16 @@ def bin_count(cuts: int, width: int) -> int:
     return min(wanted, max(_COLUMN_CUTS, cuts) + 1, _MOST_BINS)
 
 
-def bin_events(table: Array, rows: Array, bins: int, integers: Collection[int] = ()) -> Binned:
+def bin_events(
+    table: Array, rows: Array, bins: int, integers: Collection[int] = (), *, fine_tails: bool = False
+) -> Binned:
+    """fine_tails: whether the bins are narrower where the events are sparse than equal counts would make them."""
     sampled = rows
     if len(rows) > _SAMPLED_EVENTS:
         sampled = np.sort(np.random.default_rng(0).choice(rows, _SAMPLED_EVENTS, replace=False))
     cuts = _in_columns(
         [
-            _quantile_cuts(values, _MOST_BINS if j in integers else bins)
+            _quantile_cuts(values, _MOST_BINS if j in integers else bins, fine_tails)
             for j, values in enumerate(table.take(sampled, axis=0).T.copy())
         ]
     )
@@ -73,9 +76,13 @@ def _in_columns(by_variable: list[Array]) -> Cuts:
     return Cuts(np.cumsum([0, *sizes]), np.cumsum([0, *counts]), column, variable, np.concatenate(columns))
 
 
-def _quantile_cuts(values: Array, bins: int) -> Array:
+def _quantile_cuts(values: Array, bins: int, fine_tails: bool) -> Array:
     """Halfway between neighbouring values."""
     distinct, counts = np.unique(values, return_counts=True)
+    if fine_tails and len(distinct) > bins:
+        # Bins in proportion to the density^(1/3) lose the least of a value (Panter and Dite). Half of them go by that.
+        need = np.cbrt(counts * np.square(np.gradient(distinct.astype(np.float64))))
+        counts = 100 * counts + np.round(100 * len(values) * need / need.sum()).astype(counts.dtype)
     last = np.flatnonzero(_ends_of_bins(counts, bins))
     below, above = distinct[last], distinct[last + 1]
     middle = ((below.astype(np.float64) + above) / 2).astype(np.float32)

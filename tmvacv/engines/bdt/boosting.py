@@ -18,7 +18,7 @@ from tmvacv.options.setting import Setting
 from tmvacv.support.values import Array
 from tmvacv.tasks.two_classes import TwoClasses
 
-_REGRESSION_BINS = 256  # a prediction cannot be finer than its inputs' bins
+_REGRESSION_BINS = 128  # at least: a prediction cannot be finer than its inputs' bins
 # The trials of a search train on the same folds, so their bins are kept, up to these limits.
 _KEPT_VALUES = 100_000_000
 _KEPT_SETS = 60
@@ -89,7 +89,9 @@ class _Boosting:
 
 def _binned(training: Training, rows: Array, bins: int) -> Binned:
     key, values = (training.identity, bins, training.integers), len(rows) * training.table.shape[1]
-    binned = _kept.get(key) or bin_events(training.table, rows, bins, training.integers)
+    binned = _kept.get(key) or bin_events(
+        training.table, rows, bins, training.integers, fine_tails=training.target is not None
+    )
     if training.identity and values <= _KEPT_VALUES:
         _kept[key] = binned
         while len(_kept) > _KEPT_SETS or len(_kept) * values > _KEPT_VALUES:
