@@ -15,6 +15,7 @@ pytest_plugins = [
     "shared.gaussians",
     "shared.objects",
     "shared.tables",
+    "shared.tasks",
     "shared.tuned",
 ]
 

@@ -39,7 +39,7 @@ def write_tree(path, name="T", **columns):
     return str(path)
 
 
-def stock_scores(path, variables, x, fold=None, spectators=()):
+def stock_scores(path, variables, x, fold=None, spectators=(), call="EvaluateMVA"):
     """Scores from a stock Reader, used as an analysis would use it."""
     import ROOT
 
@@ -58,8 +58,9 @@ def stock_scores(path, variables, x, fold=None, spectators=()):
     for row in x:
         for slot, value in zip(slots, row, strict=True):
             slot[0] = value
-        scores.append(reader.EvaluateMVA("model"))
-    return np.array(scores)
+        found = getattr(reader, call)("model")
+        scores.append(found if call == "EvaluateMVA" else list(found))
+    return np.array(scores)[:, 0] if call == "EvaluateRegression" and len(scores[0]) == 1 else np.array(scores)
 
 
 def command(*arguments, **keywords):

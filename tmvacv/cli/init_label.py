@@ -32,13 +32,10 @@ def find_label(sources: Sequence[Source], given: str) -> Label:
     """From a column with the class, or from an expression that is 1 for signal and 0 for background."""
     bare, has_text = given.replace(" ", ""), is_text(sources[0], given)
     operand = bare if bare.isidentifier() else f"({given})"
-    cases = (str.lower, str.capitalize, str.upper)
-    words = [(f'"{case(signal)}"', f'"{case(background)}"') for signal, background in _WORDS for case in cases]
-    for signal, background in words if has_text else _NUMBERS:
-        is_either = [(f"{operand}=={signal} || {operand}=={background}", "label")]
-        if all(source.read([], is_either, last_is_id=False).values.sum() == source.entries for source in sources):
-            text = given if background == "0" else f"{operand}=={signal}"
-            return Label(text, text)
+    pairs = [_two_values(source, operand, has_text) for source in sources]
+    if all(pairs) and len(signals := {pair[0] for pair in pairs if pair}) == 1:
+        text = given if set(pairs) == {("1", "0")} else f"{operand}=={signals.pop()}"
+        return Label(text, text)
     found = sorted({text for s in sources for text in _texts(s, given)}) if has_text else _whole_numbers(sources, given)
     if not 2 < len(found) <= MOST_CLASSES:
         raise InputError(
@@ -52,6 +49,17 @@ def find_label(sources: Sequence[Source], given: str) -> Label:
     names = [re.sub(r"\W", "_", stem + value.replace("-", "m" if stem else "_"), flags=re.ASCII) for value in found]
     is_plain = found == (names if has_text else list(map(str, range(len(found)))))
     return Label(given if is_plain else index, index, names)
+
+
+def _two_values(source: Source, operand: str, has_text: bool) -> tuple[str, str] | None:
+    """How the signal and the background are written, if every entry is one of them."""
+    cases = (str.lower, str.capitalize, str.upper)
+    words = [(f'"{case(signal)}"', f'"{case(background)}"') for signal, background in _WORDS for case in cases]
+    for signal, background in words if has_text else _NUMBERS:
+        is_either = f"{operand}=={signal} || {operand}=={background}"
+        if source.read([], [(is_either, "label")], last_is_id=False).values.sum() == source.entries:
+            return signal, background
+    return None
 
 
 def _whole_numbers(sources: Sequence[Source], label: str) -> list[str]:

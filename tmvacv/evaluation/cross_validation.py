@@ -93,7 +93,8 @@ class CrossValidation:
     def _with_error(self, mean: FoldMean, instability: float) -> Value:
         estimate = mean.estimate
         freedom = min(estimate.freedom, self._freedom)  # repeats and replicas use the same events again
-        return value_record(estimate.value, cross_validated_error(estimate, instability, mean.folds), freedom)
+        error = cross_validated_error(estimate, instability, mean.folds)
+        return value_record(estimate.value, error, freedom, estimate.rounding)
 
     def _out_of_fold(self, *, blind: bool = False) -> Scored:
         """All validation events together, each with the score of the fit that did not see it."""

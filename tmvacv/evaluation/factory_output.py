@@ -101,11 +101,11 @@ def _scores(tree: Any, title: str, classes: list[str]) -> Array | None:
 
 def _task(folder: Any, classes: list[str], has_several_outputs: bool) -> Task:
     """Only the names of its histograms tell a regression's target."""
-    targets = {found[1] for key in folder.keys(cycle=False) if (found := _TARGET.fullmatch(key.rpartition("/")[2]))}
-    if len(targets) > 1:
-        raise InputError(f"the test needs one target, and the file has {', '.join(sorted(targets))}")
-    if targets:
-        return Regression(targets.pop())
+    names = [key.rpartition("/")[2] for key in folder.keys(cycle=False)]
+    if any(name.endswith("_reg_tgt1_rtgt1") for name in names):
+        raise InputError("the test needs one target, and the file has several")
+    if target := next(filter(None, map(_TARGET.fullmatch, names)), None):
+        return Regression(target[1])
     if has_several_outputs and len(classes) > 1:
         return SeveralClasses(classes)
     if len(classes) != 2:

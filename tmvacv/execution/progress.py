@@ -73,6 +73,8 @@ class Progress:
 
     def repeat(self, method: str, fits: int) -> None:
         self._left[method] += fits
+        self._total += fits
+        self._bar.update(self._task, total=self._total)
 
     def advance(self, method: str, seconds: float | None) -> None:
         """One fit is done; `seconds` is None if it was not computed anew."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from tmvacv.events.table import Events
 from tmvacv.jobs.job import Job, Outcome
-from tmvacv.jobs.keys import job_key
+from tmvacv.jobs.keys import extended_key, job_key
 from tmvacv.jobs.score import scorer
 from tmvacv.jobs.transformation import transformer
 from tmvacv.stats.metrics.auc import AreaUnderCurve
@@ -19,16 +19,19 @@ from tmvacv.support.values import Array
 class Permute(Job):
     """Gives how much worse the task's reference metric gets on `rows`, when each variable in turn is shuffled there.
 
-    With several classes it gives variables × classes, for the AUC of each against the rest.
+    With several classes it gives variables × classes, for the AUC of each against the rest. `yields` then restores
+    the classes' proportions, which `rows` may not have.
     """
 
     member: bytes
     transformation: bytes
     rows: Array
     seed: int
+    yields: tuple[float, ...] = ()
 
     def key(self, events: Events) -> bytes:
-        return job_key("Permute", events, self.member, self.transformation, self.rows, self.seed)
+        key = job_key("Permute", events, self.member, self.transformation, self.rows, self.seed)
+        return extended_key(key, self.yields)
 
     def run(self, events: Events, threads: int) -> Outcome:
         from tmvacv.models.scorers.shuffling import scores_with_each_replaced  # loads numba
@@ -38,16 +41,16 @@ class Permute(Job):
         metrics = metrics or [built_in(task.reference_metric)]
         x = events.x[rows]
         transform, member = transformer(x.shape[1], self.transformation), scorer(self.member)
-        weight = events.task.training_weights(
-            events.weight[rows], events.label[rows], negative="absolute", balance=True
-        )
+        label, physical = events.label[rows], events.weight[rows]
+        weight = task.training_weights(physical, label, negative="absolute", balance=True)
+        if self.yields:
+            physical = physical * (self.yields / np.bincount(label, physical))[label]
         random, shares, losses = np.random.default_rng(self.seed), weight / weight.sum(), []
         for _ in range(min(10, max(1, 3000 // len(x)))):  # small folds are shuffled several times
             # Donors are drawn by weight, so that the variable keeps its distribution.
             donors = np.column_stack([random.choice(column, len(x), p=shares) for column in x.T])
             variants = scores_with_each_replaced(transform, member, x, donors)
-            values = np.array(
-                [[metric.value(events.scored(rows, scores)) for metric in metrics] for scores in variants]
-            )
+            scored = (events.scored(rows, scores).reweighted(physical) for scores in variants)
+            values = np.array([[metric.value(one) for metric in metrics] for one in scored])
             losses.append((values[0] - values[1:]) * (1 if metrics[0].maximize else -1))
         return Outcome(np.mean(losses, axis=0).ravel())

@@ -28,7 +28,7 @@ from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.files import PARTIAL, plain, replacing, write, write_root
 from tmvacv.version import __version__
 
-_MODEL = re.compile(r"(average|best|routed|refit|fold\d+)(_\w+)?\.(weights|tmvacv)\.xml")
+_MODEL = re.compile(r"(average|best|routed|refit|fold\d+)\.(weights|tmvacv)\.xml")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _OVERWRITE = "--overwrite (overwrite=True) replaces them, and reuses the fits that still apply"
 
@@ -199,11 +199,15 @@ class RunDirectory:
         return summary
 
     def _withdraw(self, keep: Collection[str]) -> None:
+        listed: set[str] = set()  # a class's file has a name that a user's copy might have too
+        with suppress(InputError):
+            listed = {path for method in read_summary(self.path)["methods"].values() for path in model_paths(method)}
         (self.path / SUMMARY).unlink(missing_ok=True)
         (self.path / "TMVA.root").unlink(missing_ok=True)
         shutil.rmtree(self.path / "report", ignore_errors=True)
         for model in list(self.path.glob("models/*/*.xml")):
-            if _MODEL.fullmatch(model.name) and str(model.relative_to(self.path)) not in keep:
+            name = str(model.relative_to(self.path))
+            if (_MODEL.fullmatch(model.name) or name in listed) and name not in keep:
                 model.unlink()
                 with suppress(OSError):  # it still holds something
                     model.parent.rmdir()

@@ -11,6 +11,7 @@ from tmvacv.run import tables
 from tmvacv.run.layout import STUDY, SUMMARY
 from tmvacv.run.scores import StoredScores
 from tmvacv.run.summary import MethodSummary, Summary, read_summary
+from tmvacv.stats.formats import starred
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.printing import Block, as_html, as_text
 from tmvacv.support.values import Array
@@ -78,7 +79,7 @@ class MethodResult:
 
     def __repr__(self) -> str:
         metric, value = next(iter(self.validation.items()))  # the task's reference metric
-        return f"<{self.name}: {self.summary['type']}, validation {metric_title(metric)} {tables.starred(value)}>"
+        return f"<{self.name}: {self.summary['type']}, validation {metric_title(metric)} {starred(value)}>"
 
 
 class Result(Mapping[str, MethodResult]):

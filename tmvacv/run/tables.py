@@ -9,7 +9,7 @@ from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
 from tmvacv.options.types import as_string
 from tmvacv.run.overview import headline
 from tmvacv.run.summary import MethodSummary, Summary, ranked_methods, task_of
-from tmvacv.stats.formats import plain_number, pvalue, with_error
+from tmvacv.stats.formats import is_optimistic, plain_number, pvalue, starred, with_error
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.stats.overtraining import TESTS, Overtraining, gap_of, tested_groups
 from tmvacv.stats.scales import SOFTMAX
@@ -39,19 +39,11 @@ def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> l
     return blocks
 
 
-def _is_optimistic(value: Value | None) -> bool:
-    return bool(value and value["value"] is not None and value.get("optimistic"))
-
-
-def starred(value: Value | None, sign: str = "") -> str:
-    return f"{with_error(value, sign)}*" if _is_optimistic(value) else with_error(value, sign)
-
-
 def _value_table(head: list[str], rows: Iterable[tuple[str, list[Value | None]]]) -> Table:
     cells, notes = [], []
     for title, values in rows:
         cells.append([title, *map(starred, values)])
-        if any(map(_is_optimistic, values)):
+        if any(map(is_optimistic, values)):
             notes = [_STAR]
     return Table(head, cells, notes=notes)
 

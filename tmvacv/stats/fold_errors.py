@@ -15,7 +15,7 @@ def mean_estimate(estimates: Iterable[Estimate]) -> Estimate:
     for estimate in estimates:
         count, value, influence = count + 1, value + estimate.value, influence + estimate.influence
         freedom += estimate.freedom
-    return Estimate(value / count, influence / count, freedom)
+    return Estimate(value / count, influence / count, freedom, estimate.rounding)
 
 
 def training_variance(influences: Array, trained: Array, k: int) -> float:

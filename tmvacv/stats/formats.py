@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from tmvacv.stats.uncertainty import Value
+from tmvacv.stats.uncertainty import ROUNDING, Value
 
 
 def with_error(record: Value | None, sign: str = "") -> str:
@@ -12,12 +12,21 @@ def with_error(record: Value | None, sign: str = "") -> str:
     if not record or record["value"] is None:
         return "-"
     value, error = record["value"], record["error"]
-    if error is None or error <= 1e-14:
+    # tmvacv 0.1 stored errors that are only rounding.
+    if error is None or error <= (min(ROUNDING, 1e-9 * abs(value)) if value else ROUNDING):
         why = f" (no error: {record['no_error']})" if "no_error" in record else ""
         return f"{value:{sign}.4g}{why}"
     if (digits := max(1 - math.floor(math.log10(error)), 0)) > 8:
         return f"{value:{sign}.4g} ± {error:.2g}"
     return f"{value:{sign}.{digits}f} ± {error:.{digits}f}"
+
+
+def is_optimistic(value: Value | None) -> bool:
+    return bool(value and value["value"] is not None and value.get("optimistic"))
+
+
+def starred(value: Value | None, sign: str = "") -> str:
+    return f"{with_error(value, sign)}*" if is_optimistic(value) else with_error(value, sign)
 
 
 def pvalue(test: Mapping[str, Any]) -> str:

@@ -133,4 +133,4 @@ def _gap(metric: BuiltIn, seen: Scored, unseen: Scored) -> Estimate:
     a, b = metric.estimate(seen), metric.estimate(unseen)
     if seen.unit is not None:
         return a - b
-    return Estimate(a.value - b.value, np.append(a.influence, -b.influence), min(a.freedom, b.freedom))
+    return Estimate(a.value - b.value, np.append(a.influence, -b.influence), min(a.freedom, b.freedom), a.rounding)

@@ -8,6 +8,7 @@ import numpy as np
 from tmvacv.stats.ranking import Ranking
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.two_sample import effective_size
+from tmvacv.stats.uncertainty import ROUNDING
 from tmvacv.support.values import Array
 
 
@@ -87,6 +88,11 @@ class Scored:
         return tuple(float(self.weight[in_class].sum()) for in_class in self.in_class)
 
     @property
+    def rounding(self) -> float:
+        """For an Estimate. A target may be tiny in its unit, as a lifetime in seconds is."""
+        return ROUNDING if self.target is None else 0.0
+
+    @property
     def truth(self) -> Array:
         return self.label if self.target is None else self.target
 
@@ -134,9 +140,12 @@ class Scored:
     def _freedom_of_all(self) -> float:
         return self._freedom(self.weight)
 
-    def _freedom(self, counted: Array) -> float:
+    def freedom_of_class(self, index: int) -> float:
+        return self._freedom(self.weight, self.in_class[index : index + 1])
+
+    def _freedom(self, counted: Array, classes: list[Array] | None = None) -> float:
         sizes = []
-        for in_class in self.in_class:
+        for in_class in classes or self.in_class:
             weight = counted * in_class
             if self._repeated_unit is not None:
                 weight = np.bincount(self._repeated_unit, weight)

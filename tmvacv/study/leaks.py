@@ -183,8 +183,9 @@ def _telltale_inputs(events: Events, rows: Array) -> Iterator[str]:
     signals = {f"{name} from the rest": label for label, name in enumerate(events.task.outputs)} or {"the classes": 1}
     label, weight = events.label[rows], np.abs(events.weight[rows])
     for variable, column in zip(events.variables, events.x[rows].T, strict=True):
-        for separated, signal in signals.items():
-            if evidence := _evidence(Scored(column, (label == signal).astype(np.int8), weight)):
+        tried = {name: Scored(column, (label == signal).astype(np.int8), weight) for name, signal in signals.items()}
+        for separated in sorted(tried, key=lambda name: -abs(AUC.value(tried[name]) - 0.5)):
+            if evidence := _evidence(tried[separated]):
                 yield (
                     f'the variable "{variable.name}" separates {separated} almost perfectly by itself ({evidence}); '
                     "remove it if it is a label, a weight or truth, or if the background is taken from its sidebands"

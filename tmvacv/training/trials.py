@@ -33,7 +33,8 @@ async def tune(trainer: Trainer, plan: TrainingPlan) -> Tuning:
         trials = await run_search(plan.space, plan.search, validator.validate, seed, stepwise=plan.prunes)
         if not all(trial.failure for trial in trials):
             return Tuning.of(trainer.space, plan.search, trials)
-        trainer.progress.repeat(trainer.name, len(trials) * len(plan.parts))
+        if recall_failures:
+            trainer.progress.repeat(trainer.name, len(trials) * len(plan.parts))
     what = f"all {len(trials)} trials failed, the first in" if len(trials) > 1 else "the training failed in"
     raise MethodError(trainer.name, f"{what} {trials[0].failure}. See logs/{trainer.name}.log")
 
@@ -77,6 +78,8 @@ class _Validator:
             merit = merits.mean(axis=0)
             if merit.max() == -np.inf:
                 problem = f"the metric: {search.target.name} is not a finite number"
+                if (self.trainer.events.weight < 0).any():
+                    problem += "; negative weights may outweigh the others in a fold"
                 return self._cut_short(Trial(point, failure=problem), done)
             best = int(merit.argmax())
             folds = tuple(table[:, best].tolist())

@@ -32,12 +32,13 @@ def cpp_header(model: Model, namespace: str = "model") -> str:
         entry = _ROUTED.format(k=model.folds, cases=cases, **result)
         if model.routes_by_id:
             entry += _BY_ID.format(**result)
+    runtime = ["runtime.h", "classes.h"] if classes else ["runtime.h"]
     return _HEADER.format(
         namespace=namespace,
         count=len(model.variables),
         variables=_strings(model.variables),
         classes=_CLASSES.format(count=len(classes), names=_strings(classes)) if classes else "",
-        runtime=Path(__file__).with_name("runtime.h").read_text(encoding="utf-8") + (_FOR_CLASSES if classes else ""),
+        runtime="".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in runtime),
         functions="".join(f"inline {kind} {name}{text}\n" for (kind, text), name in source.functions.items()),
         entry=entry,
     )
@@ -216,26 +217,6 @@ constexpr int n_classes = {count};
 constexpr const char *classes[n_classes] = {{
 {names}}};
 using Scores = std::array<double, n_classes>;
-"""
-
-_FOR_CLASSES = """
-inline Scores softmax(Scores sums)
-{
-   const double highest = *std::max_element(sums.begin(), sums.end());
-   double norm = 0;
-   for (double &value : sums)
-      norm += value = std::exp(value - highest);
-   for (double &value : sums)
-      value /= norm;
-   return sums;
-}
-
-inline Scores no_scores()
-{
-   Scores scores;
-   scores.fill(NAN);
-   return scores;
-}
 """
 
 _PLAIN = """

@@ -10,17 +10,22 @@ from tmvacv.support import jit
 from tmvacv.support.arithmetic import FAST
 from tmvacv.support.values import Array
 
+_LARGEST_PUSH = 4  # of a negative weight, in units of the positive events' RMS
 _PROBES = 2000  # events, from which Huber's width is found for each tree
 
 
 def regression_loss(options: Options, target: Array, weight: Array, scale: tuple[float, float]) -> Loss:
     """scale: the factor and the shift that take this target back to its unit."""
-    kind = {"Huber": Huber, "AbsoluteDeviation": AbsoluteDeviation, "LeastSquares": LeastSquares}
+    kind: dict[str, type[_OfResiduals]] = {
+        "Huber": Huber,
+        "AbsoluteDeviation": AbsoluteDeviation,
+        "LeastSquares": LeastSquares,
+    }
     return kind[options.get("RegressionLossFunctionBDTG", "Huber")](options, target, weight, scale)
 
 
-class LeastSquares(Loss):
-    """It starts at the mean, and a leaf has the mean of its residuals. In a curvature, weights count by size."""
+class _OfResiduals(Loss):
+    """By default it starts at the median, and a leaf takes a Newton step. In a curvature, weights count by size."""
 
     criterion = NEWTON
     penalty = 1e-3  # only so that no curvature is 0
@@ -33,11 +38,7 @@ class LeastSquares(Loss):
         self._gradient, self._curvature = np.empty_like(self.weight), np.abs(self.weight)
 
     def _start(self, target: Array) -> float:
-        return float(np.average(target, weights=self.weight))
-
-    def terms(self) -> tuple[Array, Array]:
-        _clipped_gradient(self._residual, self.weight, np.float32(np.inf), self._gradient)
-        return self._gradient, self._curvature
+        return float(_median(target.astype(np.float32), self.weight.copy()))
 
     def _responses(self, tree: Grown, leaves: Array, counts: Array) -> Array:
         return newton_steps(tree.first, tree.second, self.penalty, self._shrinkage, np.inf)
@@ -52,11 +53,26 @@ class LeastSquares(Loss):
         return total[0] + self.offset
 
 
-class AbsoluteDeviation(LeastSquares):
-    """A tree is grown on the signs of the residuals, and a leaf has their median."""
+class LeastSquares(_OfResiduals):
+    """It starts at the mean, and a leaf has the mean of its residuals."""
+
+    def __init__(self, options: Options, target: Array, weight: Array, scale: tuple[float, float]) -> None:
+        super().__init__(options, target, weight, scale)
+        self._negative, self._positive = np.flatnonzero(weight < 0), np.maximum(self.weight, 0)
 
     def _start(self, target: Array) -> float:
-        return float(_median(target.astype(np.float32), self.weight.copy()))
+        return float(np.average(target, weights=self.weight))
+
+    def terms(self) -> tuple[Array, Array]:
+        _clipped_gradient(self._residual, self.weight, np.float32(np.inf), self._gradient)
+        if len(self._negative):  # such an event pushes its residual up, without end unless the push stops somewhere
+            rms = np.sqrt(np.average(np.square(self._residual), weights=self._positive))
+            self._gradient[self._negative[np.abs(self._residual[self._negative]) > _LARGEST_PUSH * rms]] = 0
+        return self._gradient, self._curvature
+
+
+class AbsoluteDeviation(_OfResiduals):
+    """A tree is grown on the signs of the residuals, and a leaf has their median."""
 
     def terms(self) -> tuple[Array, Array]:
         np.multiply(np.sign(self._residual), -self.weight, out=self._gradient)
@@ -66,14 +82,12 @@ class AbsoluteDeviation(LeastSquares):
         return np.float32(self._shrinkage) * _medians(self._residual, self.weight, counts, leaves, len(tree.nodes))
 
 
-class Huber(LeastSquares):
+class Huber(_OfResiduals):
     """Squares up to a width, which is the HuberQuantile of the residuals' sizes, and linear beyond.
 
     TMVA sorts each leaf for its median. Here a leaf takes one step of iteratively reweighted least squares, in which
     a residual beyond the width counts by width/size. That needs only sums, and also leads to the loss's minimum.
     """
-
-    _start = AbsoluteDeviation._start
 
     def __init__(self, options: Options, target: Array, weight: Array, scale: tuple[float, float]) -> None:
         super().__init__(options, target, weight, scale)

@@ -6,7 +6,7 @@ from typing import TypedDict
 from tmvacv.evaluation import test_set
 from tmvacv.evaluation.cross_validation import CrossValidation, ValidationValue
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
-from tmvacv.stats.formats import with_error
+from tmvacv.stats.formats import starred, with_error
 from tmvacv.stats.metrics.auc import AreaUnderCurve
 from tmvacv.stats.metrics.custom import AnyMetric
 from tmvacv.stats.uncertainty import Value
@@ -56,6 +56,6 @@ class ByClass(Diagnostic[Classes]):
             for name, record in classes.items():
                 for other, areas in {"the rest": record, **(record["against"] if full else {})}.items():
                     on_test = [with_error(areas["test"]["average"]["auc"])] if areas["test"] else []
-                    rows.append([method, name, other, with_error(areas["validation"]["auc"]), *on_test])
+                    rows.append([method, name, other, starred(areas["validation"]["auc"]), *on_test])
         head = ["AUC by class", "output", "against", "validation", "test, average"]
         return Table(head[: len(rows[0])], rows, left=3)

@@ -36,6 +36,9 @@ class _Cell(BuiltIn):
         influence[in_class] = share * (hits - value)
         return value, influence
 
+    def freedom(self, events: Scored) -> float:
+        return events.freedom_of_class(self.true)
+
 
 class Confusion(Diagnostic[Matrices]):
     key = "confusion"

@@ -77,4 +77,4 @@ def recommended_k(points: Sequence[FoldScanPoint], maximize: bool) -> int:
     """
     k, value, error = np.array([(point["k"], point["value"], point["error"] or 0) for point in points]).T
     slope = np.polyfit(1 / (k - 1), -value if maximize else value, 1)[0]
-    return int(min(k[slope / (k - 1) <= error / 2 + 1e-12], default=k.max()))
+    return int(min(k[slope / (k - 1) <= error / 2 + 1e-12 * np.abs(value).max()], default=k.max()))

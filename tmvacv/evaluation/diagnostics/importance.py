@@ -18,7 +18,7 @@ from tmvacv.support.printing import Table
 from tmvacv.support.values import Array
 from tmvacv.training.trainer import Trainer
 
-_PERMUTED = 3000  # events in a regression; a class gives half as many
+_PERMUTED_PER_CLASS = 1500
 _REPLICAS_USED = 10
 
 
@@ -63,8 +63,10 @@ class Importance(Diagnostic[Importances]):
         seed = derived_seed(trainer.seed, "importance", part.name)
         shuffled = np.random.default_rng(seed).permutation(part.validation[self.events.weight[part.validation] != 0])
         by_class = self.events.rows_by_class(shuffled).values()
-        rows = np.concatenate([in_class[: _PERMUTED // min(2, len(by_class))] for in_class in by_class])
-        job = Permute(fit.xml, await trainer.transformation(setting), rows, seed)
+        most = _PERMUTED_PER_CLASS if len(by_class) > 1 else 2 * _PERMUTED_PER_CLASS
+        rows = np.concatenate([in_class[:most] for in_class in by_class])
+        yields = self.view.blind_yields if self.events.task.outputs else ()
+        job = Permute(fit.xml, await trainer.transformation(setting), rows, seed, yields)
         return (await trainer.require(job, f"the importance in {part.name}")).values
 
     @classmethod
@@ -80,9 +82,7 @@ class Importance(Diagnostic[Importances]):
                 rows.append(
                     [f"{name}, for {label}", *(cell(losses[name]["classes"][label]) for losses in records.values())]
                 )
-        note = (
-            "how much worse the AUC, or a regression's RMS, gets when the variable is shuffled ± its spread over folds"
-        )
+        note = "AUC lost (or RMS added) when the variable is shuffled ± its spread over folds"
         return Table(["importance", *records], rows, notes=[note])
 
 

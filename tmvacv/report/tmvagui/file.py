@@ -58,7 +58,7 @@ def _comparable(result: Result, method: str, role: str) -> ModelScores:
     model = stored.of_model(method, stored.role_for_average(method) if role == "average" else role)
     if len(model.unseen):
         return model
-    return ModelScores(stored.column(method), model.unseen, stored.validated(method))  # nothing to compare with
+    return ModelScores(stored.scores(method), model.unseen, stored.validated(method))  # nothing to compare with
 
 
 def _branch_names(result: Result, taken: set[str]) -> list[str]:

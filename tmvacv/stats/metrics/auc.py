@@ -64,7 +64,7 @@ class AreaUnderCurve(BuiltIn):
             raise InputError(f"{self.name} sets a class against itself")
 
     def curves(self, classes: Sequence[str]) -> list[tuple[int, ...]]:
-        """Those that it is the mean over: the signal's label, and the background's unless that is all the rest."""
+        """The ROC curves whose areas are averaged. Each is a signal's label, and any one background's."""
         return [tuple(map(classes.index, self._names))] if self._names else [(i,) for i in range(len(classes))]
 
     def value(self, events: Scored) -> float:

@@ -69,7 +69,7 @@ class Metric(BaseMetric):
             without[position] = self.function(events.truth[keep], events.score[keep], weight)
         influence = np.zeros(_JACKKNIFE_GROUPS)
         influence[used] = (without.mean() - without) * np.sqrt((len(used) - 1) / len(used))
-        return Estimate(self.value(events), influence, events.freedom())
+        return Estimate(self.value(events), influence, events.freedom(), events.rounding)
 
 
 AnyMetric = BuiltIn | Metric

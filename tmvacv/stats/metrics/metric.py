@@ -98,7 +98,7 @@ class BuiltIn(BaseMetric):
 
     def estimate(self, events: Scored) -> Estimate:
         value, influence = self.measure(events)
-        return Estimate(value, events.per_unit(influence), self.freedom(events))
+        return Estimate(value, events.per_unit(influence), self.freedom(events), events.rounding)
 
     def freedom(self, events: Scored) -> float:
         """The degrees of freedom of the error."""
