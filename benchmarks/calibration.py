@@ -1,7 +1,8 @@
-"""Prints the tables of docs/statistics.md: coverage of the errors; false alarms and power of KS and AD."""
+"""Prints the tables of docs/statistics.md: coverage of the errors, for each task; false alarms and power of KS and AD."""
 
 import argparse
 import asyncio
+import itertools
 import os
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -10,13 +11,18 @@ import numpy as np
 
 import tmvacv as cv
 from tmvacv.evaluation.cross_validation import CrossValidation
+from tmvacv.evaluation.diagnostics.confusion import ConfusionCell
 from tmvacv.evaluation.test_set import on_test_set
 from tmvacv.execution.progress import Progress
 from tmvacv.methods.space import Space
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.auc import AUC
 from tmvacv.stats.metrics.registry import built_in
+from tmvacv.stats.overtraining import overtraining_tests
+from tmvacv.stats.scales import softmax
+from tmvacv.stats.scored import Scored
 from tmvacv.stats.two_sample import both_tests
+from tmvacv.tasks.several_classes import SeveralClasses
 from tmvacv.training.members import train_members
 from tmvacv.training.plan import TrainingPlan
 from tmvacv.training.trainer import Trainer
@@ -49,7 +55,10 @@ class InProcess:
 
 async def train(method, view, seed):
     space = Space(method, view.events)
-    trainer, plan = Trainer("m", space, view, seed, InProcess()), TrainingPlan.of(space, cv.Search(), view.folds)
+    trainer, plan = (
+        Trainer("m", space, view, seed, InProcess()),
+        TrainingPlan.of(space, cv.Search().for_task(view.events.task), view.folds),
+    )
     return await train_members(trainer, plan, await tune(trainer, plan))
 
 
@@ -95,6 +104,71 @@ def coverage_table(pool, toys):
             + " | ".join(cells.get(key, "") for key in [*(m.name for m in METRICS), "naive"])
             + " |"
         )
+
+
+def several_classes(random, count):
+    label = random.choice(3, count, p=[0.2, 0.3, 0.5])
+    x = random.normal(size=(count, 4)) + 1.5 * np.eye(4)[label]
+    return {"x": x, "label": label, "classes": ["a", "b", "c"]}
+
+
+def target(random, count):
+    """With noise that has a tail on one side."""
+    x = random.normal(size=(count, 4))
+    return {"x": x, "target": x[:, 0] + np.sin(2 * x[:, 1]) + 0.3 * random.gamma(4, size=count)}
+
+
+FAST = {
+    "BDT": cv.BDT("BoostType=Grad:NTrees=25:Shrinkage=0.3:MaxDepth=3:MinNodeSize=5", engine="fast"),
+    "MLP": cv.MLP("NCycles=30:HiddenLayers=6", engine="fast"),
+}
+TASKS = {
+    several_classes: {
+        **{
+            f"`{name}`": built_in(name)
+            for name in ("auc", "auc@a", "auc@a/b", "pair_auc", "cross_entropy", "error_rate")
+        },
+        "Confusion, a as b": ConfusionCell(true=0, assigned=1),
+    },
+    target: {f"`{name}`": built_in(name) for name in ("rms", "mean_absolute_error", "bias", "resolution")},
+}
+
+
+def validate_task(draw, method, k, seed):
+    """For each metric: the estimate, its error, and the members' value on independent events."""
+    random = np.random.default_rng(seed)
+    events = cv.Events.from_arrays(**draw(random, 4 * EVENTS), weight=random.lognormal(0, 0.5, 4 * EVENTS))
+    trained = asyncio.run(train(FAST[method], View(events, cv.KFold(k, test=0.75).realise(events, seed)), seed))
+    validation, metrics = CrossValidation(trained), list(TASKS[draw].values())
+    truth = np.mean([[one.value for one in on_test_set(trained, scores, metrics)] for scores in trained.scores], axis=0)
+    values = [validation.value(metric) for metric in metrics]
+    return [(value["value"], value["error"] or 0, true) for value, true in zip(values, truth, strict=True)]
+
+
+def is_false_alarm(classes, seed):
+    """The same softmax outputs on 2,000 and on 500 weighted events of each class."""
+    random, task = np.random.default_rng(seed), SeveralClasses(map(str, range(classes)))
+
+    def events(count):
+        label = np.arange(count * classes) % classes
+        scores = softmax(random.normal(size=(len(label), classes)) + 1.5 * np.eye(classes)[label])
+        return Scored(scores, label, random.lognormal(0, 0.5, len(label)), classes=task.outputs)
+
+    return overtraining_tests(task, [(events(2000), events(500))], seed)["overtrained"]
+
+
+def tasks_table(pool, toys):
+    seeds = range(FIRST_SEED, FIRST_SEED + toys)
+    for draw, metrics in TASKS.items():
+        print(f"| Method | k | {' | '.join(metrics)} |\n|---|---|{'---|' * len(metrics)}")
+        for method, k in itertools.product(FAST, (2, 5, 10)):
+            value, error, truth = np.array(list(pool.map(partial(validate_task, draw, method, k), seeds))).T
+            covered = np.abs(value - truth.mean(axis=1, keepdims=True)) < 1.96 * error
+            print(f"| {method} | {k} | {' | '.join(f'{100 * row.mean():.0f}' for row in covered)} |", flush=True)
+        print()
+    for classes in (3, 6):
+        alarms = np.mean(list(pool.map(partial(is_false_alarm, classes), seeds)))
+        print(f"False alarms of the overtraining tests with {classes} classes: {100 * alarms:.1f}%", flush=True)
 
 
 WEIGHTS = {
@@ -152,10 +226,11 @@ def silence():
 
 
 if __name__ == "__main__":
+    tables = {"coverage": coverage_table, "tasks": tasks_table, "two-sample": two_sample_table}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["coverage", "two-sample"])
+    parser.add_argument("table", choices=tables)
     parser.add_argument("--toys", type=int, default=400)
     parser.add_argument("-j", "--workers", type=int, default=2)
     arguments = parser.parse_args()
     with ProcessPoolExecutor(arguments.workers, initializer=silence) as executor:
-        (coverage_table if arguments.table == "coverage" else two_sample_table)(executor, arguments.toys)
+        tables[arguments.table](executor, arguments.toys)

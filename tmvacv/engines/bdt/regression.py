@@ -10,7 +10,7 @@ from tmvacv.support import jit
 from tmvacv.support.arithmetic import FAST
 from tmvacv.support.values import Array
 
-_LARGEST_PUSH = 4  # of a negative weight, in units of the positive events' RMS
+_LARGEST_PUSH = 3  # of a negative weight, in units of the positive events' RMS
 _PROBES = 2000  # events, from which Huber's width is found for each tree
 
 

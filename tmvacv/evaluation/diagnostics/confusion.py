@@ -25,7 +25,9 @@ class Matrices(TypedDict):
 
 
 @dataclass(frozen=True)
-class _Cell(BuiltIn):
+class ConfusionCell(BuiltIn):
+    """For two labels."""
+
     true: int = 0
     assigned: int = 0
 
@@ -49,7 +51,7 @@ class Confusion(Diagnostic[Matrices]):
         trained, classes = subject.trained, self.events.task.classes
         if not ErrorRate().applies_to(trained.scale):  # the outputs cannot be compared
             return None
-        cells = {a: {b: _Cell(true=classes[a], assigned=classes[b]) for b in classes} for a in classes}
+        cells = {a: {b: ConfusionCell(true=classes[a], assigned=classes[b]) for b in classes} for a in classes}
         validation = CrossValidation(trained)
         matrices = Matrices(validation={a: {b: validation.value(cells[a][b]) for b in classes} for a in classes})
         if len(self.folds.test):
