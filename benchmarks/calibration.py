@@ -1,4 +1,4 @@
-"""Prints the tables of docs/statistics.md: coverage of the errors, for each task; false alarms and power of KS and AD."""
+"""Prints the tables of docs/statistics.md: coverage of the errors; false alarms and power of KS and AD."""
 
 import argparse
 import asyncio

@@ -100,6 +100,8 @@ for task, seed in [("classes", 1), ("classes", 2), ("regression", 1), ("regressi
     data = ROOT.TMVA.DataLoader(f"{task}{seed}")
     for variable in "abc":
         data.AddVariable(variable)
+    if seed == 2:
+        data.AddSpectator("label")
     if task == "classes":
         for label, name in enumerate(["D+", "B to D", "other"]):
             data.AddTree(tree, name, 1.0, ROOT.TCut(f"label=={label}"))

@@ -74,6 +74,10 @@ def test_a_stock_reader_stops_at_the_model_over_all_classes(classes, capfd):
     with pytest.raises(TypeError, match="BookMVA"):  # how PyROOT reports TMVA's fatal error
         stock_scores(classes["ada"].average.path, VARIABLES, X[:1], call="EvaluateMulticlass")
     assert "ApplyWithTmvacv" in "".join(capfd.readouterr())
+    with pytest.warns(UserWarning, match="a stock Reader refuses"):
+        classes["ada"].average.save("copy.weights.xml")
+    with pytest.raises(cv.InputError, match="the files of one class at a time"):
+        cv.Model.average(classes["ada"].members)
 
 
 @pytest.mark.parametrize("balance", [True, False])
@@ -167,9 +171,10 @@ def test_anyone_s_file_gives_the_reader_s_values(task, title, stock_tasks):
     ("task", "title"), [("classes", "bdt"), ("classes", "mlp"), *(("regression", t) for t in ("bdt", "mlp", "ld"))]
 )
 def test_files_with_their_own_transformations_are_averaged(task, title, stock_tasks):
-    paths = [stock_path(stock_tasks, task, title, seed) for seed in (1, 2)]
+    paths = [stock_path(stock_tasks, task, title, seed) for seed in (2, 1)]  # the first has a spectator
     cv.Model.average(paths, [1, 3]).save("mean.weights.xml")
-    first, second, mean = (stock_scores(p, VARIABLES, X, call=reader_call(task)) for p in (*paths, "mean.weights.xml"))
+    first = stock_scores(paths[0], VARIABLES, X, spectators=["label"], call=reader_call(task))
+    second, mean = (stock_scores(path, VARIABLES, X, call=reader_call(task)) for path in (paths[1], "mean.weights.xml"))
     expected = first**0.25 * second**0.75 if task == "classes" else 0.25 * first + 0.75 * second
     np.testing.assert_allclose(
         mean, expected / expected.sum(axis=1)[:, None] if task == "classes" else expected, rtol=1e-4

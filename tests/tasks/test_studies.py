@@ -48,6 +48,12 @@ def test_every_way_to_give_classes_gives_the_same_events():
     assert_has_the_classes(events_of("classes", label=pd.Series(NAMES)))
 
 
+def test_names_that_are_numbers_are_the_label_s_values():
+    by_value = BY_LABEL | {"label": "5-2*label", "classes": [5, 3, 1]}
+    assert_has_the_classes(study(by_value).events, ["5", "3", "1"])
+    assert_has_the_classes(events_of("classes", label=2 - DATA["label"], classes=[2, 1, 0]), ["2", "1", "0"])
+
+
 def test_a_dataloader_gives_its_classes_or_its_target():
     file = ROOT.TFile(write_tree("a.root", **DATA))
     loaders = [ROOT.TMVA.DataLoader(name) for name in ("classes", "target")]
@@ -110,7 +116,7 @@ MLP = {"type": "MLP", "engine": "fast"}
         (
             TARGET,
             {"methods": {"m": "SVM"}},
-            "methods.m: the tmva engine's SVM is not for regression; choose BDT, MLP, LD",
+            "methods.m: SVM is not for regression with engine: tmva; .* BDT, MLP, LD",
         ),
         (TARGET, {"methods": {"m": {"type": "BDT", "BoostType": "AdaBoostR2"}}}, "a regression needs Grad"),
         (TARGET, {"methods": {"m": {"type": "BDT", "DoPreselection": True}}}, "is for a signal and a background"),
@@ -160,6 +166,8 @@ def test_two_classes_keep_the_names_that_the_other_tasks_now_use():
         ({"classes": BY_CUTS["classes"] | {"other": SAMPLE | {"cut": "label>0"}}}, None, "events are in two classes"),
         (TARGET | {"variables": ["a", "log(energy)"]}, None, '"log(energy)" gives the target by itself'),
         (TARGET, {"m": {"type": "BDT", "BoostType": "Grad"}}, "MaxDepth is 50"),
+        (TARGET | {"target": "energy/label"}, None, "ROOT gives 0 for x/0"),
+        (TARGET | {"target": "energy+1e9"}, None, "subtract a constant"),
         (BY_LABEL, {"m": {"type": "MLP", "TrainingMethod": "BFGS"}}, "without the softmax"),
     ],
 )
@@ -184,7 +192,9 @@ def test_a_run_resumes_from_its_own_study_file_and_refuses_other_names(keys, mon
     assert again.summary == first.summary and model_files(again) == files and lost.exists()
     assert Path("run/cache/jobs.bin").read_bytes() == cache
     renamed = {"classes": ["x", "y", "z"]} if "classes" in keys else {"target": "energy/2"}
-    with pytest.raises(cv.InputError, match="holds a different study"):
+    with pytest.raises(
+        cv.InputError, match=r"a different study: it learnt .* \((prompt, feed_down, other|e := energy/2)\)"
+    ):
         study(keys | renamed, methods).run("run", report=False, quiet=True)
     Path("run/models/ld/average_published.weights.xml").write_text("a user's copy")
     replaced = study(keys | renamed, methods).run("run", report=False, quiet=True, overwrite=True)

@@ -29,6 +29,7 @@ class Reader:
         outputs: int,
     ) -> None:
         self._variables, self._analysis_type, self._outputs = len(variables), analysis_type, outputs
+        self._width = len(variables) + len(spectators)
         with LOCK, tempfile.TemporaryDirectory(prefix="tmvacv-") as folder:
             self._reader = compiled("reader.h").ArrayReader()
             path = Path(folder, "model.weights.xml")
@@ -53,6 +54,7 @@ class Reader:
         return self._fill("Transform", x, np.empty((len(x), self._variables), np.float32))
 
     def _fill(self, call: str, x: Array, result: Array, *more: object) -> Array:
+        assert x.shape[1] == self._width, "the C++ loop would read beyond its rows"
         if len(x):
             with LOCK:
                 getattr(self._reader, call)(np.ascontiguousarray(x, np.float32).ravel(), len(x), result.ravel(), *more)

@@ -84,15 +84,16 @@ def _about_classifier(trained: Trained, auc: ValidationValue, remedy: str) -> It
         )
 
 
-def about_overtraining(test: Overtraining) -> Iterator[str]:
+def about_overtraining(test: Overtraining, routes: bool) -> Iterator[str]:
+    """`routes`: whether there is a routed model."""
     if test["overtrained"]:
         metric, gap = gap_of(test)
+        remedy = "use the routed model throughout" if routes else "train with KFold, and use its routed model"
         size: Value = {**gap, "value": abs(gap["value"] or 0)}
         side = "lower" if (gap["value"] or 0) < 0 else "higher"
         yield (
             f"overtrained ({pvalue_statement(test)}): the {metric.title} is {with_error(size)} {side} on training "
-            "events. Validation and test figures hold; if any training event is used again, use the routed model "
-            "throughout"
+            f"events. Validation and test figures hold; if any training event is used again, {remedy}"
         )
     sizes = {name: min(tests["ks"].get("effective_sizes", [np.inf])) for name, tests in tested_groups(test).items()}
     name = min(sizes, key=sizes.__getitem__)

@@ -85,11 +85,13 @@ def _labels(given: ArrayLike, count: int, task: Task) -> Array:
         names, places = np.unique(np.asarray(given, str), return_inverse=True)
         for name in sorted(set(names) - task.classes.keys()):
             raise InputError(f'"{name}" is none of the classes; {suggest(name, task.classes)}', "label")
-        given = np.array([task.classes[name] for name in names])[places]
-    labels = _column(given, count, "label")
-    if (other := ~np.isin(labels, list(task.classes.values()))).any():
+        given = np.array([task.written_labels[name] for name in names])[places]
+    written, labels = _column(given, count, "label"), np.full(count, -1)
+    for name, value in task.written_labels.items():
+        labels[written == value] = task.classes[name]
+    if (other := labels < 0).any():
         remedy = "" if task.outputs else "; for more than two, name them in classes"
-        raise InputError(f"expected {checks.label_values(task)}, got {labels[other][0]}{remedy}", "label")
+        raise InputError(f"expected {checks.label_values(task)}, got {written[other][0]}{remedy}", "label")
     return labels
 
 

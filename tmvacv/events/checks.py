@@ -1,6 +1,7 @@
 """What must hold for events before anything trains on them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -111,7 +112,9 @@ def _outside_the_classes(label: str, count: int, task: Task) -> str:
 
 
 def label_values(task: Task) -> str:
-    *others, last = (f"{label} for {name}" for name, label in task.classes.items())
+    *others, last = (
+        name if name == str(value) else f"{value} for {name}" for name, value in task.written_labels.items()
+    )
     return f"{', '.join(others)} and {last}"
 
 
@@ -136,8 +139,21 @@ def check_classes(blocks: list[Block], task: Task) -> None:
 
 
 def check_target_varies(target: Array | None, rows: Array, among: str) -> None:
-    if target is not None and np.ptp(single_precision(target[rows])) == 0:
+    if target is not None and np.ptp(target[rows]) == 0:
         raise InputError(f"is {target[rows[0]]:g} in {among}, so there is nothing to learn", "target")
+
+
+def target_notes(target: Array, expression: str) -> Iterator[str]:
+    if (zeros := int((target == 0).sum())) and re.search(r"/(?!\s*[\d.])|[Ll]og", expression):
+        yield (
+            f"the target is exactly 0 in {zeros:,} events. ROOT gives 0 for x/0 and for the logarithm of x ≤ 0; "
+            "if that is the cause, remove these events with a cut"
+        )
+    if 0 < target.std() < 1e-4 * abs(target.mean()):
+        yield (
+            f"the target is {target.mean():.6g} ± {target.std():.2g}, and a weight file has only 7 digits for it; "
+            "subtract a constant"
+        )
 
 
 def check_ids(event_id: Array) -> None:

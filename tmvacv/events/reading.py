@@ -96,7 +96,7 @@ def _selectors(request: Request, source: Source) -> dict[int, str]:
     classes = request.task.classes
     if request.task.outputs and is_text(source, request.label):
         return {label: f'{request.label}=="{name}"' for name, label in classes.items()}
-    return {label: f"({request.label})=={label}" for label in classes.values()}
+    return {classes[name]: f"({request.label})=={value}" for name, value in request.task.written_labels.items()}
 
 
 def is_text(source: Source, label: str) -> bool:

@@ -100,7 +100,7 @@ class Events:
         samples, label: in place of the two, samples that hold both classes, and an expression that is 1 for
             signal and 0 for background.
         classes: for several classes, up to 20, the samples of each by its name. With `samples` and `label` it is the
-            list of their names, and the label is 0, 1, 2, ... or, as text, such a name.
+            list of their names, and the label is 0, 1, 2, ... or such a name.
         target: with `samples`, the expression that a regression predicts.
         variables, spectators, cut, event_id: TMVA expressions. Spectators are only copied to the output.
         integers: the variables that have TMVA's type 'I'. A BDT then tries a cut at each of their values.
@@ -246,6 +246,10 @@ class Events:
         x = column([block.x for block in blocks])
         variables, notes = checks.with_integers(request.variables, integers, x)
         integers = [variable.name for variable in variables if variable.is_integer]
+        target = None
+        if request.target:
+            target = column([block.target for block in blocks])
+            notes += checks.target_notes(target, request.target.expression)
         events = cls(
             task=request.task,
             variables=variables,
@@ -272,7 +276,7 @@ class Events:
                 "non_finite": non_finite,
             },
             notes=tuple(dict.fromkeys([*(note for block in blocks for note in block.notes), *notes])),
-            target=column([block.target for block in blocks]) if request.target else None,
+            target=target,
         )
         if events.event_id is not None:
             checks.check_ids(events.event_id)

@@ -12,6 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from tmvacv.errors import InputError
+from tmvacv.models.against_rest import files_by_class
 from tmvacv.models.average import average_file
 from tmvacv.models.merging import merged_file, rescaled_file
 from tmvacv.models.routed import has_product_kernel
@@ -64,6 +65,8 @@ def _check_alike(files: Sequence[WeightFile]) -> None:
             first.target_list,
         ):
             raise InputError("has other classes or another target than the first", place)
+        if files_by_class(file):
+            raise InputError("has each class against the rest; average the files of one class at a time", place)
         if file.analysis_type != TWO_CLASSES.analysis_type:
             _check_merging(file, first, place)
         elif file.kind == "MLP" and file.option("EstimatorType", "MSE") != "CE":
@@ -97,11 +100,11 @@ def _gives_purities(file: WeightFile) -> bool:
 
 
 def _completed(file: WeightFile) -> WeightFile:
-    """A copy to change, with what today's Reader misses in an old SVM."""
+    """A copy to change, without spectators, and with what today's Reader misses in an old SVM."""
     weights = copy.deepcopy(file.weights)
     if file.kind == "SVM":
         weights.attrib = {"fGammaList": "", "fOrder": "3", "fTheta": "1"} | weights.attrib
-    return replace(file.unbarred(), weights=weights)
+    return replace(file.unbarred(), weights=weights, spectators=element("Spectators", NSpec=0))
 
 
 def _on_raw_inputs(file: WeightFile, index: int) -> WeightFile:

@@ -87,6 +87,8 @@ class Model:
         """
         if Path(path).suffix != ".xml":
             raise InputError(f'"{path}" must end in .xml; a Reader hangs on any other name')
+        if self.file.tmvacv_only and Path(path).name.endswith(".weights.xml"):
+            warnings.warn(f"a stock Reader refuses {path}; only tmvacv can apply this model", stacklevel=2)
         write(Path(path), self.xml)
 
     @property

@@ -73,7 +73,8 @@ class MethodPlots:
         yield from self._overtraining()
         caption = (
             "The bias is the mean of prediction − target, and the resolution is half of its central 68% interval. "
-            "Even the best prediction is too high at low targets and too low at high ones, as far as noise hides them."
+            "If the inputs leave the target uncertain, even the best prediction is too high at low targets, and too "
+            "low at high ones."
         )
         yield self._plot("profile", caption, regression.profile)
         for index, spectator in enumerate(self.result.summary["events"]["spectators"]):

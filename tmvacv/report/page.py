@@ -27,6 +27,7 @@ from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.stats.uncertainty import value_record
 from tmvacv.support.files import write
 from tmvacv.support.printing import Block, Table, as_html
+from tmvacv.tasks.regression import Regression
 from tmvacv.tasks.two_classes import TwoClasses
 
 # The tables of all other diagnostics stand in the comparison.
@@ -138,8 +139,10 @@ def _events(result: Result, gallery: Gallery) -> Section:
     pictures = [
         gallery.plot("yields", "Each sample's share of the split, with its statistical error.", inputs.yields, result)
     ]
+    if isinstance(result.task, Regression):
+        pictures.append(gallery.plot("target", "The target on the non-test events.", inputs.variable, result, "target"))
     caption = (
-        "The inputs on the non-test events, each class with unit area. "
+        f"The inputs on the non-test events, {'each class ' if len(result.task.classes) > 1 else ''}with unit area. "
         "Far tails and placeholders such as −999 are off the axis."
     )
     if len(names) > 2:

@@ -7,7 +7,9 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from tmvacv.errors import first_few
+from tmvacv.events.task_keys import task_from
 from tmvacv.run.identity import Identity, SampleIdentity
+from tmvacv.tasks.task import Task
 
 # Switching one of these on only adds to the results.
 _EXTRAS = ("refit", "importance", "fold_scan", "learning_curve", "metrics", "search.nested")
@@ -31,14 +33,17 @@ def comparable(old: Identity, new: Identity, failed: Collection[str]) -> Identit
 
 def differences(old: Identity, new: Identity) -> list[str]:
     """The changes, in words, that would replace results and not add to them."""
+    was, now = (task_from(identity["study"]["events"]) for identity in (old, new))
+    if (was.name, was.names) != (now.name, now.names):
+        return [f"it learnt {_learnt(was)}, and this one learns {_learnt(now)}"]
     same_events = old["events"] == new["events"]
     changes = [
         (key, before, after)
         for key, before, after in _changes(old["study"], new["study"], "")
-        if not _extends(key, before, after) and not (same_events and _is_within_samples(key, before, after))
+        if not _extends(key, before, after) and not (same_events and _SAMPLES.match(key))
     ]
     found = [_in_words(*change) for change in changes]
-    if any(key.startswith("events.") and not _is_within_samples(key, *values) for key, *values in changes):
+    if any(key.startswith("events.") and not _SAMPLES.match(key) for key, _, _ in changes):
         return found  # which explains any change in the events
     changed = list(_changed_samples(old.get("samples", []), new["samples"]))
     if changed:
@@ -46,9 +51,8 @@ def differences(old: Identity, new: Identity) -> list[str]:
     return found if same_events else ["the events differ, so an input has changed", *found]
 
 
-def _is_within_samples(key: str, before: Any, after: Any) -> bool:
-    """A class that comes or goes is more than that."""
-    return bool(_SAMPLES.match(key)) and not (_SAMPLES.fullmatch(key) and None in (before, after))
+def _learnt(task: Task) -> str:
+    return f"{task.name} ({', '.join(task.names)})" if task.names else task.name
 
 
 def has_moved(old: Identity, new: Identity) -> bool:

@@ -149,18 +149,19 @@ def of_diagnostic(summary: Summary, kind: type[Diagnostic[Any]], *, full: bool =
 
 def averaging(summary: Summary) -> Block:
     metric, used = summary["comparison"]["metric"], summary["study"]["average"]
-    others = [way for way in ("mean", "weighted", "margin", "median") if way != used]
+    methods = {name: ways for name, method in ranked_methods(summary).items() if (ways := method.get("averaging"))}
+    measured = {way for ways in methods.values() for way in ways} - {used}
+    others = [way for way in ("mean", "weighted", "margin", "median") if way in measured]
     rows = [
         [name, with_error(ways[used][metric])]
         + [with_error(ways[way][metric]["difference"], "+") if way in ways else "-" for way in others]
-        for name, method in ranked_methods(summary).items()
-        if (ways := method.get("averaging"))
+        for name, ways in methods.items()
     ]
     head = [f"test {metric_title(metric)}", used] + [f"{way} − {used}" for way in others]
-    reference = metric_title(task_of(summary).reference_metric)
     note = (
-        f"ways to combine the members' scores: weighted by validation {reference}; margin is the mean of their log odds"
+        f"ways to combine the members' scores: weighted by validation {metric_title(task_of(summary).reference_metric)}"
     )
+    note += "; margin is the mean of their log odds" if "margin" in others else ""
     return Table(head, rows, notes=[note, *_softmax_note(summary)]) if rows else []
 
 

@@ -46,7 +46,7 @@ def method_spaces(methods: Mapping[str, Method], view: View, search: Search) -> 
             for column in [*events.task.branches(name), *events.task.branches(average_branch(name))]:
                 if column in taken:
                     raise InputError(f'the output has "{column}" as {taken[column]}; choose another name')
-                taken[column] = "another method"
+                taken[column] = f"an output of {name}" if events.task.outputs else "another method"
             if (title := re.fullmatch(r"(\w+)_(best|fold\d+)", name)) and title[1] in methods:
                 raise InputError(f"is what TMVA.root calls a member of {title[1]}; choose another name")
             if any(name.lower() == other.lower() for other in spaces):

@@ -76,7 +76,7 @@ class Procedure:
         found = subject.warnings
         found += warnings.about_training(self.space, tuning, trained)
         found += warnings.about_power(self.space, trained, summary["validation"][task.reference_metric])
-        found += warnings.about_overtraining(summary["overtraining"])
+        found += warnings.about_overtraining(summary["overtraining"], trained.folds.routes)
 
         nested = await self._nested.train(trainer, trained) if self._nested else None
         if nested:

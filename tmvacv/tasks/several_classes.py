@@ -41,6 +41,12 @@ class SeveralClasses(Task):
     def tmva_classes(self) -> Mapping[str, int]:
         return self.classes
 
+    @property
+    def written_labels(self) -> Mapping[str, int]:
+        """Names such as 0, 4 and 5 are meant as the label's values, and not as their places."""
+        are_numbers = all(re.fullmatch(r"0|[1-9]\d{0,8}", name) for name in self.outputs)
+        return {name: int(name) for name in self.outputs} if are_numbers else self.classes
+
     def records_by_class(self, record: Mapping[str, Any]) -> dict[str, Any]:
         return dict(record["classes"])
 

@@ -39,6 +39,11 @@ class Task:
         return {name.capitalize(): label for name, label in self.classes.items()}
 
     @property
+    def written_labels(self) -> Mapping[str, int]:
+        """The value that stands for each class in a user's label."""
+        return self.classes
+
+    @property
     def names(self) -> tuple[str, ...]:
         """The user's words for what is learnt. A model holds them."""
         return self.outputs

@@ -35,6 +35,7 @@ from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.scales import SCALES
 from tmvacv.support import values
 from tmvacv.support.values import Array
+from tmvacv.tasks.regression import Regression
 from tmvacv.tasks.two_classes import TwoClasses
 
 MOST_BARS = 25
@@ -46,14 +47,15 @@ def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axe
     """One input's distribution for each class, on the non-test events.
 
     result: a Result.
-    name: the variable.
+    name: the variable, or in a regression "target".
     legend: whether to draw one.
     ax: where to draw; by default a new figure. The Axes is returned.
 
     >>> ax = cv.plot.variable(cv.Result.load("run"), "x")
     """
     stored = result.stored
-    column = named(stored.inputs, name, "variable")
+    is_target = name == "target" and isinstance(result.task, Regression)
+    column = stored.column("target") if is_target else named(stored.inputs, name, "variable")
     edges, outside = bin_edges(column[stored.pool]), []
     for index, (class_name, value) in enumerate(result.task.classes.items()):
         rows, weight = stored.pool_by_class[value]
@@ -79,13 +81,13 @@ def correlations(result: Result, side: str = "signal", *, ax: Axes) -> Axes:
     """The inputs' weighted linear correlations in one class.
 
     result: a Result.
-    side: "signal" or "background", or the name of one of several classes. A regression ignores it.
+    side: "signal" or "background", or one of several classes; by default the first.
     ax: where to draw; by default a new figure. The Axes is returned.
 
     >>> ax = cv.plot.correlations(cv.Result.load("run"), "background")
     """
     classes = list(result.task.classes)
-    side = values.one_of(side, classes, "side") if len(classes) > 1 else classes[0]
+    side = classes[0] if side == "signal" and side not in classes else values.one_of(side, classes, "side")
     matrix = 100 * result.stored.correlations(result.task.classes[side])
     names = [literal(name, 26) for name in result.stored.inputs]
     image = ax.imshow(matrix, cmap=_DIVERGING.reversed(), vmin=-100, vmax=100, interpolation="nearest")

@@ -8,7 +8,6 @@ import numpy as np
 from tmvacv.report.histograms import BINS, Histogram, filled, graph, span
 from tmvacv.run.result import Result
 from tmvacv.run.scores import ModelScores
-from tmvacv.stats.scored import Scored
 
 _EFFICIENCIES = np.linspace(0, 1, 101)
 
@@ -33,11 +32,7 @@ def histograms(title: str, result: Result, method: str, model: ModelScores) -> d
             found[key] = filled(key, Histogram.of(events.score[in_class, output], events.weight[in_class], BINS, 0, 1))
             if sample == "Test":
                 curve = f"rejBvsS_{name}" if output == label else f"1v1rejBvsS_{output_name}_vs_{name}"
-                found[f"{title}_Test_{curve}"] = _roc(
-                    title, events.against(output, None if output == label else label)[0]
-                )
+                two, _ = events.against(output, None if output == label else label)
+                key = f"{title}_Test_{curve}"
+                found[key] = graph(key, _EFFICIENCIES, 1 - two.curve.background_at(_EFFICIENCIES))
     return found
-
-
-def _roc(title: str, events: Scored) -> Any:
-    return graph(title, _EFFICIENCIES, 1 - events.curve.background_at(_EFFICIENCIES))
