@@ -41,7 +41,8 @@ class Space:
         if not isinstance(self._task, (*self.engine.tasks, SeveralClasses)):
             able = dict.fromkeys(engine.kind for engine in ENGINES if isinstance(self._task, engine.tasks))
             raise InputError(
-                f"{method.type} is not for {self._task.name} with engine: {method.engine}; the types that can do it are {', '.join(able)}"
+                f"{method.type} is not for {self._task.name} with engine: {method.engine}; "
+                f"the types that can do it are {', '.join(able)}"
             )
         self._variables = [variable.name for variable in events.variables]
         self.negative_weights = method.negative_weights or family.negative_weights
