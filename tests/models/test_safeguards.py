@@ -63,7 +63,8 @@ def test_an_average_with_a_product_kernel_is_kept_from_a_reader():
     product = {">RBF</Option>": '>Prod</Option><Option name="KernelList" modified="Yes">RBF*Polynomial</Option>'}
     with warnings.catch_warnings(action="ignore"):
         members = [edited("svm", product, role) for role in ("fold0", "fold1")]
-    cv.Model.average(members).save("mean.weights.xml")
+    with pytest.warns(UserWarning, match="a stock Reader refuses"):
+        cv.Model.average(members).save("mean.weights.xml")
     with pytest.raises(Exception, match="BookMVA"):
         stock_scores("mean.weights.xml", members[0].variables, X[:1])
 

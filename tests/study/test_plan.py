@@ -51,7 +51,7 @@ def test_an_engine_or_metric_for_another_task_is_refused_by_name(monkeypatch):
     with pytest.raises(cv.InputError, match="metrics: separation is not for two classes"):
         cv.Study(blob_events(), {"m": FIXED}, metrics=["separation"])
     monkeypatch.setattr(FastMLP, "tasks", ())
-    with pytest.raises(cv.InputError, match=r"methods\.m: the fast engine's MLP is not for two classes"):
+    with pytest.raises(cv.InputError, match=r"methods\.m: MLP is not for two classes with engine: fast"):
         cv.Study(blob_events(), {"m": FIXED})
 
 

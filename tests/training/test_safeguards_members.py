@@ -108,7 +108,8 @@ def test_the_warning_gives_the_size_of_the_error(result):
 
 def test_a_reader_stops_on_such_a_file_under_any_name(result):
     model = result["shifted"].average
-    model.save("renamed.weights.xml")
+    with pytest.warns(UserWarning, match="a stock Reader refuses"):
+        model.save("renamed.weights.xml")
     with pytest.raises(Exception, match="BookMVA"):
         stock_scores("renamed.weights.xml", model.variables, X[:1])
 
