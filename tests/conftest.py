@@ -1,4 +1,5 @@
 import compileall
+import re
 from pathlib import Path
 
 import pytest
@@ -53,7 +54,12 @@ def empty_working_directory(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def higgs_example():
-    """For tests that read root-tutorial:Higgs_data.root, which ROOT 6.30 does not install."""
-    if not any((folder / "Higgs_data.root").is_file() for folder in session.tutorial_data()):
-        pytest.skip("this ROOT lacks Higgs_data.root")
+def needs_examples():
+    """Skips a test if ROOT lacks an example file that a text names. ROOT 6.30 installs few of them."""
+
+    def check(text):
+        for name in re.findall(r"root-tutorial:(\w+\.root)", text):
+            if not any((folder / name).is_file() for folder in session.tutorial_data()):
+                pytest.skip(f"this ROOT lacks {name}")
+
+    return check

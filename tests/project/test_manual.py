@@ -308,7 +308,8 @@ CHECKS = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", EXAMPLE_PAGES, ids=lambda page: page.name)
-def test_examples_run(page, analysis, cheap_runs, replacements, capsys):
+def test_examples_run(page, analysis, cheap_runs, replacements, needs_examples, capsys):
+    needs_examples(page.read_text())
     if page.name == "tutorial.md":
         write_higgsml()
     else:
@@ -349,7 +350,8 @@ def test_examples_that_cannot_run_use_existing_names(name):
                 check_command_line(line)
 
 
-def test_demo_study_is_valid_and_clean(higgs_example):
+def test_demo_study_is_valid_and_clean(needs_examples):
+    needs_examples("root-tutorial:Higgs_data.root")
     study = cv.load_study(PROJECT / "data" / "higgs.yml")
     assert set(study.fits) == {"bdt", "mlp", "svm"} and not study.warnings
 

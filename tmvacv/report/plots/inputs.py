@@ -9,6 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 from tmvacv.errors import InputError
 from tmvacv.evaluation.diagnostics.importance import Importance, by_importance
 from tmvacv.evaluation.diagnostics.spectators import Spectators
+from tmvacv.report.plots.regression import target_title
 from tmvacv.report.style import (
     BLACK,
     BLUE,
@@ -62,7 +63,9 @@ def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axe
         heights, _ = density(column[rows], weight, edges)
         ax.stairs(heights, edges, linewidth=1.3, label=literal(class_name, 16), **line_style(index))
         outside.append(1 - heights @ np.diff(edges))
-    ax.set(xlim=(edges[0], edges[-1]), xlabel=literal(name, 30), ylabel="Density")
+    ax.set(
+        xlim=(edges[0], edges[-1]), xlabel=target_title(result) if is_target else literal(name, 30), ylabel="Density"
+    )
     ax.locator_params(nbins=4)
     if max(outside) > 0.02:
         headroom(ax, 0.17)
