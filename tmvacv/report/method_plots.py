@@ -86,7 +86,7 @@ class MethodPlots:
         stored = self.result.stored
         role = stored.role_for_average(self.name)
         draw = partial(overtraining.overtraining, output=output)
-        if len(stored.part(self.name, role).seen_and_unseen(stored.test)[1]):
+        if stored.has_unseen(self.name, role):
             caption = (
                 "Lines with bands are training events and points are unseen ones; a triangle is a ratio above the "
                 "axis. The tests are unbinned and weighted."

@@ -15,6 +15,7 @@ from tmvacv.run.layout import SCORES, Trees
 from tmvacv.run.stored_tree import HELD_BYTES, KeptFile, StoredTree
 from tmvacv.run.summary import Summary, class_shares, task_of
 from tmvacv.splits.folds import Folds, Part
+from tmvacv.stats.overtraining import Overtraining, overtraining_tests
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored, independent_units
 from tmvacv.support.values import Array
@@ -73,6 +74,7 @@ class StoredScores:
         self.inputs = StoredTree(file, "inputs", {each.name: f"v{j}" for j, each in enumerate(self.variables)})
         self._scores, self._members = StoredTree(file, "scores", read_ahead=False), StoredTree(file, "members")
         self._columns: dict[str, Array] = {}
+        self._tests: dict[tuple[str, str], Overtraining] = {}
 
     def column(self, name: str) -> Array:
         """A branch of the tree "scores"."""
@@ -140,6 +142,23 @@ class StoredScores:
         else:
             scores = member(index)
         return ModelScores(scores, *self.part(method, role).seen_and_unseen(self.test))
+
+    def seen_and_unseen(self, method: str, role: str) -> tuple[Scored, Scored]:
+        """The events that one model trained on, and those that it is compared on."""
+        model, scored = self.of_model(method, role), self.scored if role == "average" else self.scored_with_units
+        return scored(method, model.scores, model.seen), scored(method, model.scores, model.unseen)
+
+    def overtraining(self, method: str, role: str) -> Overtraining:
+        """The summary has the average's tests. A member's are kept, as the plot of each output needs all of them."""
+        if role == "average":
+            return self._summary["methods"][method]["overtraining"]
+        if (method, role) not in self._tests:
+            pairs = [self.seen_and_unseen(method, role)]
+            self._tests[method, role] = overtraining_tests(self.task, pairs, self._summary["study"]["seed"])
+        return self._tests[method, role]
+
+    def has_unseen(self, method: str, role: str) -> bool:
+        return bool(len(self.part(method, role).seen_and_unseen(self.test)[1]))
 
     def part(self, method: str, role: str) -> Part:
         if (index := self._member(method, role)) is None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TypedDict
 
 from tmvacv.evaluation import test_set
-from tmvacv.evaluation.cross_validation import CrossValidation, ValidationValue
+from tmvacv.evaluation.cross_validation import ValidationValue
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
 from tmvacv.stats.formats import starred, with_error
 from tmvacv.stats.metrics.auc import AreaUnderCurve
@@ -39,7 +39,7 @@ class ByClass(Diagnostic[Classes]):
         others = {name: [other for other in names if other != name] for name in names}
         arguments = [*names, *(f"{name}/{other}" for name in names for other in others[name])]
         metrics: list[AnyMetric] = [AreaUnderCurve(argument) for argument in arguments]
-        validation = CrossValidation(subject.trained).records(metrics)
+        validation = subject.validation.records(metrics)
         test = test_set.model_values(subject.trained, metrics)
 
         def areas(argument: str) -> Areas:

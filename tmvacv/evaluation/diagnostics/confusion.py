@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
-from tmvacv.evaluation.cross_validation import CrossValidation
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
 from tmvacv.stats.formats import with_error
 from tmvacv.stats.metrics.losses import ErrorRate, assigned_shares
@@ -52,7 +51,7 @@ class Confusion(Diagnostic[Matrices]):
         if not ErrorRate().applies_to(trained.scale):  # the outputs cannot be compared
             return None
         cells = {a: {b: ConfusionCell(true=classes[a], assigned=classes[b]) for b in classes} for a in classes}
-        validation = CrossValidation(trained)
+        validation = subject.validation
         matrices = Matrices(validation={a: {b: validation.value(cells[a][b]) for b in classes} for a in classes})
         if len(self.folds.test):
             test = trained.scored(self.folds.test, trained.average)

@@ -1,9 +1,11 @@
 """What every diagnostic offers, and what it is given."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from tmvacv.evaluation.cross_validation import CrossValidation
 from tmvacv.evaluation.settings import StudySettings
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import AnyMetric
@@ -28,6 +30,11 @@ class Subject:
     metrics: list[AnyMetric]
     main_metrics: list[AnyMetric]
     warnings: list[str]
+
+    @functools.cached_property
+    def validation(self) -> CrossValidation:
+        """Diagnostics share it, as the members' instability is slow to measure."""
+        return CrossValidation(self.trained)
 
 
 class Diagnostic(Generic[Record]):

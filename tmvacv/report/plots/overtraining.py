@@ -22,7 +22,7 @@ from tmvacv.report.style import (
 )
 from tmvacv.run.result import Result
 from tmvacv.stats.formats import pvalue_statement, with_error
-from tmvacv.stats.overtraining import Overtraining, TestRecord, gap_of, overtraining_tests, tested_groups
+from tmvacv.stats.overtraining import Overtraining, TestRecord, gap_of, tested_groups
 from tmvacv.stats.scales import SOFTMAX
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.two_sample import effective_size
@@ -50,15 +50,9 @@ def overtraining(result: Result, method: str, model: str | None = None, *, outpu
         require_task(result, SeveralClasses)
         named(result.task.classes, output, "class")
     output, classes = output or next(iter(result.task.outputs), None), coloured_classes(result.task)
-    shown = stored.of_model(method, role)
-    if not len(shown.unseen):
+    if not stored.has_unseen(method, role):
         raise InputError(f"the {role} of {method} has trained on every event; reserve a test set to see this plot")
-    scored = stored.scored if role == "average" else stored.scored_with_units
-    seen, unseen = (scored(method, shown.scores, rows) for rows in (shown.seen, shown.unseen))
-    del shown  # it has the scores of every event
-    tests = result[method].overtraining
-    if role != "average":
-        tests = overtraining_tests(result.task, [(seen, unseen)], result.summary["study"]["seed"])
+    tests, (seen, unseen) = stored.overtraining(method, role), stored.seen_and_unseen(method, role)
     groups = [(events, events.label == label) for label in result.task.classes.values() for events in (seen, unseen)]
     size = min(effective_size(events.weight[in_class]) for events, in_class in groups)
     ends = [end for events, in_class in groups for end in bulk(_compared(events, output)[in_class])]
