@@ -26,7 +26,7 @@ from tmvacv.sources.rootfiles import tree_names
 from tmvacv.sources.source import Source
 from tmvacv.support.files import write, write_root
 from tmvacv.support.values import Array
-from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.several_classes import SeveralClasses, class_name
 from tmvacv.tasks.two_classes import TWO_CLASSES
 from tmvacv.toys import Checkerboard
 
@@ -129,7 +129,7 @@ def samples_of_classes(given: Sequence[str], like: Mapping[str, Any]) -> dict[st
             if not (named or sample.tree) and len(trees := _trees(path, sample.format)) > 1:
                 by_name = {tree: replace(sample, tree=tree) for tree in trees}
         for name, own in by_name.items():
-            plain = re.sub(r"\W", "_", name, flags=re.ASCII)
+            plain = class_name(name)
             if plain in classes and not named:
                 raise InputError(f'two classes would be called "{plain}"; write NAME=FILE for each', "--class")
             classes.setdefault(plain, []).append(own)

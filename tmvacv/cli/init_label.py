@@ -1,6 +1,5 @@
 """Finds out which classes a label column tells apart."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from tmvacv.sources.columnar import Columnar
 from tmvacv.sources.joined import Joined
 from tmvacv.sources.rootfiles import Tree
 from tmvacv.sources.source import Source
-from tmvacv.tasks.several_classes import MOST_CLASSES
+from tmvacv.tasks.several_classes import MOST_CLASSES, class_name
 
 # How signal and background are commonly written.
 _NUMBERS = [("1", "0"), ("1", "-1")]
@@ -46,7 +45,7 @@ def find_label(sources: Sequence[Source], given: str) -> Label:
     # A value that is in none of the surveyed files gives −1, which a study refuses.
     terms = (f'{n}*({operand}=="{v}")' if has_text else f"{n}*({operand}=={v})" for n, v in enumerate(found, 1))
     index, stem = f"{' + '.join(terms)} - 1", "" if has_text else f"{bare if bare.isidentifier() else 'class'}_"
-    names = [re.sub(r"\W", "_", stem + value.replace("-", "m" if stem else "_"), flags=re.ASCII) for value in found]
+    names = [class_name(stem + value.replace("-", "m" if stem else "_")) for value in found]
     is_plain = found == (names if has_text else list(map(str, range(len(found)))))
     return Label(given if is_plain else index, index, names)
 

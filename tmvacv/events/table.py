@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +23,7 @@ from tmvacv.stats.scored import Scored
 from tmvacv.support import values
 from tmvacv.support.sharing import shareable
 from tmvacv.support.values import Array
-from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.several_classes import SeveralClasses, class_name
 from tmvacv.tasks.task import Task
 
 
@@ -202,7 +201,7 @@ class Events:
         if found.targets:
             keys = {"samples": [sample for samples in classes.values() for sample in samples], "target": found.targets}
         elif len(classes) > 2:
-            names = [re.sub(r"\W", "_", name, flags=re.ASCII) for name in classes]
+            names = [class_name(name) for name in classes]
             keys = {"classes": dict(zip(SeveralClasses.parse(names).classes, classes.values(), strict=True))}
         else:
             signal = classes.pop("Signal" if "Signal" in classes else next(iter(classes)))  # as in TMVA

@@ -42,7 +42,7 @@ class Fit(Job):
         start = time.process_time()
         file = self._learner(events).fit(self.setting, training)
         seconds = time.process_time() - start
-        if self.setting.is_merged:
+        if self.setting.scale.is_merged:
             file = file.for_task(events.task, training.target)
         member = pack(file.to_bytes())
         scores = scorer(member)(self._inputs_to_score(training))

@@ -169,7 +169,7 @@ class Space:
         return SCALES[self.family.scale(choices)]
 
     def _declared(self, native: Scale) -> Scale:
-        if self.method.score and native in (SOFTMAX, TARGET):
+        if self.method.score and native.is_merged:
             raise InputError("is for a classifier of two classes; remove the key", "score")
         declared = SCALES[self.method.score or native.name]
         if native.bounded and declared.threshold not in (None, native.threshold):

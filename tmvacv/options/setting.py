@@ -5,7 +5,7 @@ from typing import Any
 
 from tmvacv.options.ranges import described
 from tmvacv.options.transforms import Step
-from tmvacv.stats.scales import SOFTMAX, TARGET, Scale
+from tmvacv.stats.scales import Scale
 from tmvacv.tasks.task import Task
 
 
@@ -20,14 +20,9 @@ class Setting:
     negative_weights: str
     scale: Scale
 
-    @property
-    def is_merged(self) -> bool:
-        """Whether the average is one forest or network. TMVA's Boost holds only classifiers of two classes."""
-        return self.scale in (SOFTMAX, TARGET)
-
     def is_against_rest(self, task: Task) -> bool:
         """Whether it trains a classifier of two classes for each of several."""
-        return bool(task.outputs) and not self.is_merged
+        return bool(task.outputs) and not self.scale.is_merged
 
     @property
     def parameters(self) -> dict[str, Any]:

@@ -125,7 +125,7 @@ def _combined(results: list[Tests], number: int) -> dict[str, TestRecord]:
 def _samples(events: Scored, label: int) -> Iterator[Sample]:
     """For each output, of the independent events of one class."""
     rows = events.first_rows[events.label[events.first_rows] == label]
-    compared = (events.score if events.target is None else events.residual)[rows]
+    compared = events.compared[rows]
     return ((values, events.weight[rows]) for values in (compared.T if events.classes else [compared]))
 
 

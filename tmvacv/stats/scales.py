@@ -27,6 +27,11 @@ class Scale:
         """Whether the scores lie within the scale's range, but for rounding."""
         return not self.bounded or bool(np.abs(self.signed(score)).max() <= 1 + 1e-5)
 
+    @property
+    def is_merged(self) -> bool:
+        """Whether the average is one forest or network. TMVA's Boost holds only classifiers of two classes."""
+        return self in (SOFTMAX, TARGET)
+
     def signed(self, score: Array) -> Array:
         """The score as 2p − 1."""
         if self.name == "logit":

@@ -102,6 +102,11 @@ class Scored:
         assert self.target is not None
         return self.score - self.target
 
+    @property
+    def compared(self) -> Array:
+        """What the overtraining tests compare: the scores, or a regression's residuals."""
+        return self.score if self.target is None else self.residual
+
     @functools.cached_property
     def share(self) -> Array:
         """Each event's fraction of its class."""

@@ -16,7 +16,6 @@ from tmvacv.splits.folds import Folds
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import AnyMetric
 from tmvacv.stats.metrics.registry import METRICS
-from tmvacv.stats.scales import SOFTMAX, TARGET
 from tmvacv.support import values
 from tmvacv.tasks.task import Task
 from tmvacv.training.pruning import allows_pruning
@@ -56,7 +55,7 @@ def method_spaces(methods: Mapping[str, Method], view: View, search: Search) -> 
             spaces[name] = Space(method, events, largest_training)
             count_trials(spaces[name], search)  # refuses a grid that is too large
             _check_scales(spaces[name], search)
-            if spaces[name].scales & {SOFTMAX, TARGET}:
+            if any(scale.is_merged for scale in spaces[name].scales):
                 _check_merging(spaces[name], search, len(folds.members))
     return spaces
 

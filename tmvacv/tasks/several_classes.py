@@ -11,6 +11,11 @@ from tmvacv.tasks.task import Task
 MOST_CLASSES = 20
 
 
+def class_name(text: str) -> str:
+    """From a tree's name or the like, with _ for each character that a class's name cannot have."""
+    return re.sub(r"\W", "_", text, flags=re.ASCII)
+
+
 class SeveralClasses(Task):
     """A class's label is its place among the names."""
 

@@ -110,7 +110,7 @@ def _candidates(
 
     mean = members[0]
     if len(members) > 1:
-        combine = merged_file if trained.setting.is_merged else average_file
+        combine = merged_file if trained.scale.is_merged else average_file
         mean = combine(members, name, list(trained.merits) if trained.is_weighted else None)
     scores = np.array([*map(measured, trained.member_scores), measured(trained.average)])
     candidates = {

@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 from tmvacv.errors import InputError
 from tmvacv.evaluation.diagnostics.classes import Areas, ByClass
 from tmvacv.evaluation.diagnostics.confusion import Confusion, headline_matrix
-from tmvacv.evaluation.diagnostics.importance import Importance, by_importance
-from tmvacv.report.plots.inputs import MOST_BARS
+from tmvacv.report.plots.inputs import most_important
 from tmvacv.report.plots.power import EFFICIENCIES, headline_events, rejection
 from tmvacv.report.style import drawn, line_style, literal, named, require_task
 from tmvacv.run.result import Result
@@ -81,12 +80,10 @@ def importance_by_class(result: Result, method: str, *, ax: Axes) -> Axes:
     >>> ax = cv.plot.importance_by_class(cv.Result.load("classes"), "bdt")
     """
     require_task(result, SeveralClasses)
-    if not (table := Importance.record_in(result[method].summary)):
-        raise InputError("this study did not measure the importance")
-    names = by_importance(table)[:MOST_BARS]
+    table, some = most_important(result, method)
+    names = list(table)
     lost, spread = _percent([[(c["value"], c["spread"]) for c in table[name]["classes"].values()] for name in names])
     _heat_map(ax, lost, spread, names, result.task.outputs, max(lost.max(), 1e-3), "AUC lost when shuffled [%]")
-    some = f" (first {len(names)} of {len(table)})" if len(names) < len(table) else ""
     ax.set(xlabel="Class, against the rest", title=f"{literal(method, 20)}: importance by class{some}")
     return ax
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 
 from tmvacv.errors import InputError
-from tmvacv.evaluation.diagnostics.importance import Importance, by_importance
+from tmvacv.evaluation.diagnostics.importance import Importance, Importances, by_importance
 from tmvacv.evaluation.diagnostics.spectators import Spectators
 from tmvacv.report.plots.regression import target_title
 from tmvacv.report.style import (
@@ -143,6 +143,14 @@ def yields(result: Result, *, ax: Axes) -> Axes:
     return ax
 
 
+def most_important(result: Result, method: str) -> tuple[Importances, str]:
+    """The inputs that fit in a plot, in order, and the end of a title that says if there are more."""
+    if not (table := Importance.record_in(result[method].summary)):
+        raise InputError("this study did not measure the importance")
+    shown = {name: table[name] for name in by_importance(table)[:MOST_BARS]}
+    return shown, f" (first {len(shown)} of {len(table)})" if len(shown) < len(table) else ""
+
+
 @drawn
 def importance(result: Result, method: str, *, ax: Axes) -> Axes:
     """How much worse the AUC or the RMS gets when an input is shuffled: the mean, its spread, and each fold.
@@ -152,10 +160,8 @@ def importance(result: Result, method: str, *, ax: Axes) -> Axes:
 
     >>> ax = cv.plot.importance(cv.Result.load("run"), "bdt")
     """
-    table = Importance.record_in(result[method].summary)
-    if not table:
-        raise InputError("this study did not measure the importance")
-    names, metric = by_importance(table)[:MOST_BARS], built_in(result.task.reference_metric)
+    table, some = most_important(result, method)
+    names, metric = list(table), built_in(result.task.reference_metric)
     mean, spread = np.array([(table[name]["value"], table[name]["spread"]) for name in names], float).T
     ax.barh(
         range(len(names)), mean, xerr=np.nan_to_num(spread), color=BLUE, alpha=0.6, label="mean ± spread over folds"
@@ -172,7 +178,6 @@ def importance(result: Result, method: str, *, ax: Axes) -> Axes:
     ax.set_yticks(range(len(names)), [literal(name, 30) for name in names], fontsize=8 if len(names) > 15 else None)
     ax.tick_params(axis="y", length=0)
     ax.axvline(0, color=GREY, linewidth=0.8)
-    some = f" (first {len(names)} of {len(table)})" if len(names) < len(table) else ""
     ax.set(
         xlabel=f"{metric.title} {'lost' if metric.maximize else 'added'} when shuffled",
         ylim=(len(names) - 0.5 + 0.16 * len(names), -0.7),

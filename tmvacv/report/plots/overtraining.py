@@ -120,9 +120,7 @@ def overtraining(result: Result, method: str, model: str | None = None, *, outpu
 
 
 def _compared(events: Scored, output: str | None) -> Array:
-    if output:
-        return events.score[:, events.classes.index(output)]
-    return events.score if events.target is None else events.residual
+    return events.compared[:, events.classes.index(output)] if output else events.compared
 
 
 def _verdict(tests: Overtraining, output: str | None) -> str:

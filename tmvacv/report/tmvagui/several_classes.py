@@ -8,6 +8,7 @@ import numpy as np
 from tmvacv.report.histograms import BINS, Histogram, filled, graph, span
 from tmvacv.run.result import Result
 from tmvacv.run.scores import ModelScores
+from tmvacv.stats.scales import SOFTMAX
 
 _EFFICIENCIES = np.linspace(0, 1, 101)
 
@@ -20,7 +21,7 @@ def gui_name(name: str) -> str:
 def histograms(title: str, result: Result, method: str, model: ModelScores) -> dict[str, Any]:
     names, found = [gui_name(name) for name in result.task.outputs], {}
     scores = model.scores
-    if result[method].summary["score"] != "softmax":  # its axis always runs from 0 to 1
+    if result[method].summary["score"] != SOFTMAX.name:  # its axis always runs from 0 to 1
         low, high = span(scores[np.concatenate([model.seen, model.unseen])])
         scores = (scores - low) / (high - low)
     for sample, rows in (("Test", model.unseen), ("Train", model.seen)):
