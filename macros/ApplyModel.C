@@ -6,7 +6,8 @@
 //    root -l -b -q 'ApplyModel.C("routed.weights.xml", "ttbar.root", "T", "scores.root", "eventNumber")'
 //
 // It reads a TTree; "tmvacv convert" makes one of a CSV, Parquet or RNTuple file.
-// An entry that lacks an input or has a NaN in one scores NaN.
+// An entry that lacks an input or has a NaN in one scores NaN, unless the model has a placeholder for that.
+// A model with categories also gives the branch "category". An entry that is not in exactly one has -1, and scores NaN.
 // It returns 0 when done, 1 on failure and 2 for bad input.
 #include <TBranchElement.h>
 #include <TError.h>
@@ -261,9 +262,17 @@ private:
 struct Needs {
    std::vector<std::string> variables, spectators; // as the Reader wants them
    std::vector<std::string> formulas;              // which give the variables' values
-   int folds = 0; // for a routed model
+   int folds = 0;                                  // for a routed model
+   std::vector<std::string> cuts;                  // of the categories
+   float missing = NAN;                            // the placeholder
    bool isMulticlass = false, isRegression = false;
-   std::vector<std::string> outputs; // the classes or the targets
+   std::vector<std::string> outputs;         // the classes or the targets
+   std::vector<std::string> labels, columns; // of the variables; and for each category, ":a:b:" for those that it uses
+
+   bool Uses(int category, size_t j) const
+   {
+      return columns.empty() || columns[category].find(":" + labels[j] + ":") != std::string::npos;
+   }
 };
 
 // A name as tmvacv and TMVA spell it in a branch.
@@ -295,7 +304,8 @@ inline Needs ReadNeeds(const char *weightFile)
    if (!document)
       throw std::invalid_argument(std::string("cannot read \"") + weightFile + "\" as an .xml weight file");
    Needs needs;
-   std::string routing;
+   std::string routing, category;
+   bool byElement = false;
    for (auto section = xml.GetChild(xml.DocGetRootElement(document)); section; section = xml.GetNext(section))
       for (auto item = xml.GetChild(section); item; item = xml.GetNext(item)) {
          const std::string tag = xml.GetNodeName(item);
@@ -308,21 +318,46 @@ inline Needs ReadNeeds(const char *weightFile)
          if (tag == "Target" && needs.isRegression)
             needs.outputs.push_back(xml.GetAttr(item, xml.HasAttr(item, "Label") ? "Label" : "Expression"));
          if (tag == "Variable") {
+            needs.missing = xml.HasAttr(section, "Missing") ? std::stod(xml.GetAttr(section, "Missing")) : NAN;
+            byElement = xml.HasAttr(section, "Rows");
             needs.variables.push_back(xml.GetAttr(item, "Expression"));
             needs.formulas.push_back(FormulaOf(xml, item));
+            needs.labels.push_back(xml.HasAttr(item, "Label") ? xml.GetAttr(item, "Label") : "");
          }
          if (tag == "Spectator" && std::string(xml.GetAttr(item, "Type")) != "C") {
             needs.spectators.push_back(xml.GetAttr(item, "Expression"));
             routing = xml.GetAttr(item, "Title");
          }
-         needs.folds += tag == "SubMethod" && !needs.spectators.empty();
+         if (tag == "SubMethod" && xml.HasAttr(item, "Category") && category != xml.GetAttr(item, "Category")) {
+            category = xml.GetAttr(item, "Category");
+            needs.cuts.push_back(xml.HasAttr(item, "Selection") ? xml.GetAttr(item, "Selection") : "");
+            needs.columns.push_back(std::string(":") + xml.GetAttr(item, "Variables") + ":");
+         }
+         // Each category has the same folds.
+         needs.folds += tag == "SubMethod" && needs.cuts.size() <= 1 && needs.spectators.size() > needs.cuts.size();
       }
    xml.FreeDoc(document);
+   if (byElement)
+      throw std::invalid_argument("this model has rows: element; \"tmvacv apply\" writes its lists of scores");
+   if (std::count(needs.cuts.begin(), needs.cuts.end(), ""))
+      throw std::invalid_argument("this model's categories came as arrays, and have no cuts");
    if (needs.folds && routing != "event id mod k")
       throw std::invalid_argument("this model does not choose its member by the event id; "
                                   "score with \"tmvacv apply\" on its run directory");
    needs.folds -= needs.folds > 0; // the last part is the average
    return needs;
+}
+
+// The one cut that the current entry passes, or -1.
+inline int CategoryOf(std::vector<Input> &cuts)
+{
+   int category = -1, passed = 0;
+   for (size_t i = 0; i < cuts.size(); ++i)
+      if (cuts[i].Load() && cuts[i].Value() >= 0.5) {
+         category = i;
+         ++passed;
+      }
+   return passed == 1 ? category : -1;
 }
 
 inline void Apply(const char *weightFile, TTree &tree, TTree &scores, const std::string &eventId)
@@ -332,14 +367,17 @@ inline void Apply(const char *weightFile, TTree &tree, TTree &scores, const std:
       throw std::invalid_argument("give the event id for a routed model, and for no other");
    TMVA::Reader reader("Silent");
    std::deque<float> values;
-   std::vector<Input> inputs;
-   float fold = 0;
+   std::vector<Input> inputs, cuts;
+   float fold = 0, index = 0;
+   int category = 0;
+   for (const auto &text : needs.cuts)
+      cuts.emplace_back(tree, text);
    for (const auto &text : needs.formulas)
       inputs.emplace_back(tree, text);
-   for (const auto &text : needs.variables)
-      reader.AddVariable(text.c_str(), &values.emplace_back());
+   for (size_t j = 0; j < needs.variables.size(); ++j) // a category finds its variables by their labels
+      reader.AddVariable(((cuts.empty() ? "" : needs.labels[j] + ":=") + needs.variables[j]).c_str(), &values.emplace_back());
    for (const auto &text : needs.spectators)
-      reader.AddSpectator(text.c_str(), &fold); // only a routed model reads its spectator
+      reader.AddSpectator(text.c_str(), text == "category" ? &index : &fold); // any other spectator is not read
    try {
       reader.BookMVA("model", weightFile);
    } catch (const std::runtime_error &) { // whose text is only "FATAL error"
@@ -351,11 +389,17 @@ inline void Apply(const char *weightFile, TTree &tree, TTree &scores, const std:
    std::vector<double> outputs(std::max<size_t>(needs.outputs.size(), 1));
    for (size_t k = 0; k < outputs.size(); ++k)
       scores.Branch(outputs.size() > 1 ? ("score_" + InBranch(needs.outputs[k])).c_str() : "score", &outputs[k]);
+   if (!cuts.empty())
+      scores.Branch("category", &category);
    for (Long64_t entry = 0; entry < tree.GetEntries(); ++entry) {
       tree.LoadTree(entry);
       bool complete = id.Load();
-      for (size_t j = 0; j < inputs.size(); ++j)
-         complete = complete && inputs[j].Load() && !std::isnan(values[j] = inputs[j].Value());
+      if (!cuts.empty())
+         complete &= (index = category = CategoryOf(cuts)) >= 0;
+      for (size_t j = 0; complete && j < inputs.size(); ++j) {
+         const double value = !needs.Uses(category, j) ? 0 : inputs[j].Load() ? inputs[j].Value() : NAN;
+         complete = !std::isnan(values[j] = std::isnan(value) ? needs.missing : value);
+      }
       if (complete && needs.folds)
          fold = id.Id() % needs.folds; // in integers: a float cannot hold a large event number
       if (!complete)

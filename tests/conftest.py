@@ -10,6 +10,7 @@ from tmvacv._root import session  # tmvacv comes before uproot, which may load a
 
 pytest_plugins = [
     "shared.calm",
+    "shared.categories",
     "shared.example",
     "shared.exported",
     "shared.factory",

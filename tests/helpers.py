@@ -39,17 +39,17 @@ def write_tree(path, name="T", **columns):
     return str(path)
 
 
-def stock_scores(path, variables, x, fold=None, spectators=(), call="EvaluateMVA"):
+def stock_scores(path, variables, x, fold=None, spectators=(), call="EvaluateMVA", category=None):
     """Scores from a stock Reader, used as an analysis would use it."""
     import ROOT
 
     reader = ROOT.TMVA.Reader("!Color:Silent")
-    slots = [array("f", [0]) for _ in range(len(variables) + (fold is not None))]
+    routes = {name: column for name, column in {"category": category, "fold": fold}.items() if column is not None}
+    slots, x = [array("f", [0]) for _ in range(len(variables) + len(routes))], np.column_stack([x, *routes.values()])
     for variable, slot in zip(variables, slots, strict=False):
         reader.AddVariable(variable, slot)
-    if fold is not None:
-        reader.AddSpectator("fold", slots[-1])
-        x = np.column_stack([x, fold])
+    for name, slot in zip(routes, slots[len(variables) :], strict=True):
+        reader.AddSpectator(name, slot)
     unused = array("f", [0])
     for spectator in spectators:
         reader.AddSpectator(spectator, unused)

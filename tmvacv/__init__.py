@@ -17,6 +17,13 @@ Those for several classes and for a regression use these:
 >>> result = cv.Study(jets, small).run("classes", report=False)
 >>> showers = cv.Events.from_arrays(inputs, target=pt + eta**2 + noise, variables=["pt", "eta"])
 >>> result = cv.Study(showers, small).run("regression", report=False)
+
+And those for categories and for the selection of variables use this:
+
+>>> parts = {"central": abs(eta) < 0.7, "forward": abs(eta) >= 0.7}
+>>> jets = cv.Events.from_arrays(inputs, flavour == 2, variables=["pt", "eta"], categories=parts)
+>>> lean = cv.BDT(engine="fast", NTrees=20, select_variables=True)
+>>> result = cv.Study(jets, {"bdt": lean}).run("categories", report=False)
 """
 
 import importlib

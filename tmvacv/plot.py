@@ -1,13 +1,15 @@
 """The report's plots. Each takes a Result, draws onto `ax` or onto a new figure, and returns the Axes."""
 
 from tmvacv.report.plots.classes import confusion, importance_by_class, roc_of_classes
-from tmvacv.report.plots.inputs import correlations, importance, spectator, surface, variable, yields
+from tmvacv.report.plots.inputs import correlations, importance, surface, variable, yields
 from tmvacv.report.plots.overtraining import overtraining
-from tmvacv.report.plots.power import comparison, cuts, roc, roc_of_methods
+from tmvacv.report.plots.power import categories, comparison, cuts, roc, roc_of_methods
 from tmvacv.report.plots.regression import prediction, profile
-from tmvacv.report.plots.search import fold_scan, history, learning_curve, parameter
+from tmvacv.report.plots.sculpting import spectator
+from tmvacv.report.plots.search import fold_scan, history, learning_curve, parameter, selection
 
 __all__ = [
+    "categories",
     "comparison",
     "confusion",
     "correlations",
@@ -24,6 +26,7 @@ __all__ = [
     "roc",
     "roc_of_classes",
     "roc_of_methods",
+    "selection",
     "spectator",
     "surface",
     "variable",

@@ -11,9 +11,10 @@ from tmvacv.run.result import MethodResult
 _MEMBERS = {
     "Events": "read from_arrays from_dataloader fingerprint",
     "Study": "run check hints describe",
-    "Result": "load scores table",
+    "Result": "load scores table categories",
     "MethodResult": "average best routed refit members model",
-    "Model": "load average save predict variables classes target folds routes_by_id reader_compatible",
+    "Model": "load average save predict variables classes target categories missing folds routes_by_id "
+    "reader_compatible",
     "toys.Checkerboard": "draw probability bayes_error bayes_auc",
     "toys.Gaussians": "draw probability bayes_error bayes_auc",
 }

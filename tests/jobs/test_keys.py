@@ -14,7 +14,7 @@ from tmvacv.jobs.read_back import ReadBack
 from tmvacv.jobs.score import Score
 from tmvacv.jobs.staged_fit import StagedFit
 from tmvacv.jobs.transformation import FitTransformation
-from tmvacv.options.setting import Setting
+from tmvacv.options.setting import Flatness, Setting
 from tmvacv.options.transforms import Step
 from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.scales import SCALES
@@ -52,7 +52,7 @@ RELEASED = {
 
 def events(scale=1, **keywords):
     x = np.column_stack([ROW % 7, ROW / 8 * scale])
-    return cv.Events.from_arrays(x, ROW % 2, weight=1 + ROW % 3, **keywords)
+    return cv.Events.from_arrays(x, ROW % 2, weight=1 + ROW % 3, spectators={"s": ROW}, **keywords)
 
 
 @pytest.mark.parametrize(("start", "job"), RELEASED.items(), ids=list(RELEASED))
@@ -77,7 +77,7 @@ def variants(value):
     """The value, changed in each of its parts in turn."""
     if dataclasses.is_dataclass(value):
         for field in dataclasses.fields(value):
-            for part in variants(getattr(value, field.name)):
+            for part in [Flatness("s", 1.0)] if field.name == "flatness" else variants(getattr(value, field.name)):
                 yield dataclasses.replace(value, **{field.name: part})
     elif isinstance(value, tuple):
         yield from ((part, *value[1:]) for first in value[:1] for part in variants(first))

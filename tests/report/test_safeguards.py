@@ -9,7 +9,8 @@ import uproot
 from helpers import PROJECT
 
 import tmvacv as cv
-from tmvacv.report.conclusion import conclusion, snippets
+from tmvacv.report.conclusion import conclusion
+from tmvacv.report.snippets import snippets
 
 RUN = PROJECT / "tests" / "released" / "format1" / "run"
 RESULT = cv.Result.load(RUN)  # mlp is the best, and only svm and bdt were tuned

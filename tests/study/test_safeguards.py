@@ -38,7 +38,7 @@ def test_events_that_lack_an_element_get_a_remedy_and_those_that_fail_a_cut_no_w
     said = warnings(cv.Events.read(frame[frame.y == 1], frame[frame.y == 0][10:], ["jets[0]"]))
     assert said == [
         f'sample "signal": dropped {LABEL[:5].sum()} of {LABEL.sum()} entries that lack a value for the variable '
-        '"jets[0]"; Alt$(value, default) keeps them'
+        '"jets[0]"; Alt$(value, default) keeps them, and so does the key missing'
     ]
     assert not warnings(cv.Events.read(*samples, ["a"], cut="n>20"))
 

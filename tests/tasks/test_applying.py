@@ -17,7 +17,7 @@ from shared.tasks import CLASSES, VARIABLES, columns, events_of, reader_call, st
 from sklearn.metrics import roc_auc_score
 
 import tmvacv as cv
-from tmvacv.report.conclusion import snippets
+from tmvacv.report.snippets import snippets
 
 pytestmark = pytest.mark.slow
 

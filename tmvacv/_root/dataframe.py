@@ -31,23 +31,25 @@ def snapshot(frame: Any, columns: list[str], path: str) -> None:
 
 
 def define(
-    frame: Any, name: str, header: str, namespace: str, inputs: list[str], event_id: str | None, outputs: list[str]
+    frame: Any, name: str, header: str, namespace: str, inputs: list[str], integers: dict[str, str], outputs: list[str]
 ) -> Any:
-    """outputs: a column for each, if the model has several."""
+    """integers: the columns that follow the inputs in the call, by their key. outputs: one for each of several."""
     for column in inputs:
         if "<" in (kind := str(frame.GetColumnType(column))):
             raise InputError(f'the column "{column}" is a {kind}; Define one with a single number')
-    if event_id and not re.search("int|long|short|char", kind := str(frame.GetColumnType(event_id)), re.IGNORECASE):
-        raise InputError(f'the column "{event_id}" is a {kind}; use the integer event number', "event_id")
+    for key, column in integers.items():
+        if not re.search("int|long|short|char", kind := str(frame.GetColumnType(column)), re.IGNORECASE):
+            wanted = "event number" if key == "event_id" else "index"
+            raise InputError(f'the column "{column}" is a {kind}; use the integer {wanted}', key)
     with LOCK:
         if not root().gInterpreter.Declare(header):
             raise RunError("ROOT could not compile the exported model")
     # Columns go into the code under aliases, so their own names need not be C++.
-    aliases = [f"tmvacv_input_{next(_aliases)}" for _ in range(len(inputs) + 1)]
-    for alias, column in zip(aliases, [*inputs, event_id] if event_id else inputs, strict=False):
+    aliases = [f"tmvacv_input_{next(_aliases)}" for _ in range(len(inputs) + len(integers))]
+    for alias, column in zip(aliases, [*inputs, *integers.values()], strict=True):
         frame = frame.Alias(alias, column)
-    values = ", ".join(f"static_cast<float>({alias})" for alias in aliases[:-1])
-    call = f"{namespace}::score(tmvacv_x{f', {aliases[-1]}' if event_id else ''})"
+    values = ", ".join(f"static_cast<float>({alias})" for alias in aliases[: len(inputs)])
+    call = f"{namespace}::score({', '.join(['tmvacv_x', *aliases[len(inputs) :]])})"
     result = f"return {call};"
     if outputs:
         result = f"const auto tmvacv_y = {call}; return ROOT::RVecD(tmvacv_y.begin(), tmvacv_y.end());"

@@ -16,6 +16,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 // TTreeFormula makes 0 of log(NaN), and hides a NaN in other ways too. Formulas call these, which keep track of it.
@@ -257,17 +258,22 @@ public:
    // Loads the current entry, and so must come before Value and Whole.
    int Count()
    {
+      fIsLoaded = false;
       if (!fLeaf)
          return fFormula->GetNdata();
       fLeaf->GetBranch()->GetEntry(fLeaf->GetBranch()->GetTree()->GetReadEntry(), 1);
       return fLeaf->GetLen();
    }
-   double Value()
+   double Value(int element)
    {
+      if (!std::exchange(fIsLoaded, true) && element) // left alone, a formula reads its branches only for element 0
+         for (TTreeFormula *formula : {fFormula.get(), fWatched.get()})
+            if (formula)
+               formula->ResetLoading();
       tmvacv_met_nan = false;
       if (fWatched && fWatched->GetNdata())
-         fWatched->EvalInstance();
-      return tmvacv_met_nan ? NAN : fLeaf ? fLeaf->GetValue() : fFormula->EvalInstance();
+         fWatched->EvalInstance(element);
+      return tmvacv_met_nan ? NAN : fLeaf ? fLeaf->GetValue(element) : fFormula->EvalInstance(element);
    }
    Long64_t Whole() { return fLeaf ? fLeaf->GetValueLong64() : fFormula->EvalInstance64(); }
 
@@ -275,6 +281,7 @@ private:
    TLeaf *fLeaf = nullptr;
    std::unique_ptr<TTreeFormula> fFormula, fWatched;
    std::vector<IdPart> fIdParts;
+   bool fIsLoaded = false;
 };
 
 // Whether the formula may have several values in an entry of the tree's current file.

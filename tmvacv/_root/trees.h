@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <csetjmp>
 #include <csignal>
+#include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace tmvacv {
@@ -64,15 +66,14 @@ public:
       sigaction(SIGFPE, &action, &fOther);
    }
    ~DivisionTrap() { sigaction(SIGFPE, &fOther, nullptr); }
-   // The number of values in the current entry, or -1 if it divides by zero. `value` gets a single one.
-   int Evaluate(Expression &expression, double &value)
+   // Does the work. False if that divides by zero.
+   template <class Work>
+   bool Run(Work work)
    {
       if (sigsetjmp(Exit(), 0))
-         return -1;
-      const int count = expression.Count();
-      if (count == 1)
-         value = expression.Value();
-      return count;
+         return false;
+      work();
+      return true;
    }
 
 private:
@@ -86,93 +87,179 @@ private:
 
 struct Scan {
    Long64_t total = 0;
-   std::vector<float> inputs;  // kept entries × the first expressions that are not cuts
-   std::vector<double> values; // kept entries × the other ones
+   std::vector<float> inputs;  // kept rows × the first expressions that are not cuts
+   std::vector<double> values; // kept rows × the other ones
    std::vector<Long64_t> entries, ids;
-   std::vector<Long64_t> rejected, missing; // dropped entries, by the expression that dropped them
+   std::vector<int> elements;               // each row's place in its entry's lists
+   std::vector<Long64_t> rejected, missing; // dropped rows, by the expression that dropped them
    std::string problem, detail;
    int culprit = -1;
 };
 
 // The first nCuts expressions are cuts, and all but the first nUnwatched are NaN if they read one. The next nInputs
 // become floats. With hasId the last is also evaluated as a 64-bit integer.
-inline Scan ScanTree(TTree &tree, const std::vector<std::string> &texts, int nCuts, int nUnwatched, int nInputs,
-                     bool hasId, Long64_t start, Long64_t stop)
-{
-   Errors errors;
-   const int n = texts.size();
-   Scan scan;
-   scan.rejected.resize(n);
-   scan.missing.resize(n);
-   auto fail = [&](const char *problem, int culprit, const std::string &detail) {
-      scan.problem = problem;
-      scan.culprit = culprit;
-      scan.detail = detail;
-      return scan;
-   };
-   scan.total = tree.GetEntries();
-   FileWatch watch(tree);
-   DivisionTrap trap;
-   std::vector<Expression> expressions;
-   std::vector<double> row(n);
-   for (Long64_t entry = start; entry < std::min(stop, scan.total) && Errors::First().empty(); ++entry) {
-      if (tree.LoadTree(entry) < 0)
-         return fail("unreadable", -1, "entry " + std::to_string(entry) + " does not load. " + Errors::First());
-      if (const auto name = FriendWithoutEntry(tree, entry); !name.empty())
-         return fail("unreadable", -1, "its friend " + name + " has nothing for entry " + std::to_string(entry));
-      if (watch.moved) {
-         // Compiled afresh: an updated formula reads a branch that the new file lacks as 0.
-         watch.moved = false;
-         expressions.clear();
-         WithoutBitsets guard(tree);
-         for (int i = 0; i < n; ++i) {
-            expressions.emplace_back(tree, texts[i]);
-            if (!expressions[i].Compiles() || !Errors::First().empty())
-               return fail("formula", i, Errors::First());
-            if (!expressions[i].IsNumber())
-               return fail("type", i, "");
-            if (i >= nUnwatched && i < n - hasId && !expressions[i].WatchForNaN(tree))
-               return fail("formula", i, "it cannot be checked for NaN");
-         }
-         if (hasId)
-            expressions.back().WatchForRounding(tree);
-      }
-      int i = 0;
-      for (; i < n; ++i) {
-         row[i] = NAN;
-         const int count = trap.Evaluate(expressions[i], row[i]);
-         if (count < 0 && (i < nCuts || i == n - hasId))
-            return fail("division", i, "entry " + std::to_string(entry));
-         if (count > 1)
-            return fail("several", i, "");
-         if (count == 0) {
-            ++scan.missing[i];
-            break;
-         }
-         if (!Errors::First().empty() && Errors::First().find("is out of bound") != std::string::npos)
-            return fail("index", i, "");
-         if (!Errors::First().empty())
-            return fail("value", i, "entry " + std::to_string(entry) + ": " + Errors::First());
-         if (i < nCuts && !(row[i] >= 0.5)) { // TMVA's threshold
-            ++scan.rejected[i];
-            break;
-         }
-      }
-      if (i < n)
-         continue;
-      scan.inputs.insert(scan.inputs.end(), row.begin() + nCuts, row.begin() + nCuts + nInputs);
-      scan.values.insert(scan.values.end(), row.begin() + nCuts + nInputs, row.end());
-      scan.entries.push_back(entry);
-      if (!hasId)
-         continue;
-      scan.ids.push_back(expressions.back().Whole());
-      if (const auto reason = expressions.back().Rounding(); !reason.empty())
-         return fail("rounded", n - 1, reason);
+// An optional expression is NaN where it has no value, and any other drops the row. With byElement an entry gives a row
+// for each element of its lists, and single values are repeated.
+class Scanner {
+public:
+   Scanner(TTree &tree, const std::vector<std::string> &texts, const std::vector<int> &isOptional, int nCuts,
+           int nUnwatched, int nInputs, bool hasId, bool byElement)
+      : fTree(tree), fTexts(texts), fIsOptional(isOptional), fN(texts.size()), fCuts(nCuts), fUnwatched(nUnwatched),
+        fInputs(nInputs), fHasId(hasId), fByElement(byElement)
+   {
+      fScan.rejected.resize(fN);
+      fScan.missing.resize(fN);
    }
-   if (!Errors::First().empty())
-      return fail("unreadable", -1, Errors::First());
-   return scan;
-}
+
+   Scan Read(Long64_t start, Long64_t stop)
+   {
+      Errors errors;
+      fScan.total = fTree.GetEntries();
+      FileWatch watch(fTree);
+      DivisionTrap trap;
+      bool isSound = true;
+      for (fEntry = start; isSound && fEntry < std::min(stop, fScan.total) && Errors::First().empty(); ++fEntry)
+         isSound = Load(watch) && Evaluate(trap) && Keep();
+      if (isSound && !Errors::First().empty())
+         Fail("unreadable", -1, Errors::First());
+      fExpressions.clear();
+      return std::move(fScan);
+   }
+
+private:
+   bool Fail(const char *problem, int culprit, const std::string &detail = "")
+   {
+      fScan.problem = problem;
+      fScan.culprit = culprit;
+      fScan.detail = detail;
+      return false;
+   }
+
+   std::string Entry() const { return "entry " + std::to_string(fEntry); }
+
+   bool Load(FileWatch &watch)
+   {
+      if (fTree.LoadTree(fEntry) < 0)
+         return Fail("unreadable", -1, Entry() + " does not load. " + Errors::First());
+      if (const auto name = FriendWithoutEntry(fTree, fEntry); !name.empty())
+         return Fail("unreadable", -1, "its friend " + name + " has nothing for " + Entry());
+      // Compiled afresh: an updated formula reads a branch that the new file lacks as 0.
+      return !std::exchange(watch.moved, false) || Compile();
+   }
+
+   bool Compile()
+   {
+      fExpressions.clear();
+      fIsList.clear();
+      WithoutBitsets guard(fTree);
+      for (int i = 0; i < fN; ++i) {
+         Expression &expression = fExpressions.emplace_back(fTree, fTexts[i]);
+         if (!expression.Compiles() || !Errors::First().empty())
+            return Fail("formula", i, Errors::First());
+         if (!expression.IsNumber())
+            return Fail("type", i);
+         if (i >= fUnwatched && i < fN - fHasId && !expression.WatchForNaN(fTree))
+            return Fail("formula", i, "it cannot be checked for NaN");
+         fIsList.push_back(fByElement && i < fN - fHasId && expression.IsList());
+      }
+      if (fHasId)
+         fExpressions.back().WatchForRounding(fTree);
+      return true;
+   }
+
+   // The number of the entry's rows: the length of its longest list, which is no cut.
+   int CountRows(DivisionTrap &trap)
+   {
+      int rows = -1;
+      for (int i = fCuts; fByElement && i < fN; ++i)
+         if (fIsList[i])
+            trap.Run([&] { rows = std::max(rows, fExpressions[i].Count()); });
+      if (fByElement)
+         Errors::First().clear(); // they come again, unless a cut drops the entry first
+      return rows < 0 ? 1 : rows;
+   }
+
+   // One expression after the other, each for the rows that are still left.
+   bool Evaluate(DivisionTrap &trap)
+   {
+      const int rows = CountRows(trap);
+      fRows.assign(rows * fN, NAN);
+      fLeft.resize(rows);
+      std::iota(fLeft.begin(), fLeft.end(), 0);
+      for (int i = 0; i < fN && !fLeft.empty(); ++i) {
+         int count = 0;
+         const bool isCounted = trap.Run([&] { count = fExpressions[i].Count(); });
+         if (count > 1 && !fIsList[i])
+            return Fail("several", i);
+         if (count && count != rows && fIsList[i])
+            return Fail("lengths", i, std::to_string(count) + " values in " + Entry() + ", which has " + std::to_string(rows));
+         size_t kept = 0;
+         double value = NAN;
+         for (size_t k = 0; k < fLeft.size(); ++k) {
+            if (k == 0 || fIsList[i]) {
+               value = NAN;
+               const int element = fIsList[i] ? fLeft[k] : 0;
+               const bool isDone = isCounted && (!count || trap.Run([&] { value = fExpressions[i].Value(element); }));
+               if (!isDone && (i < fCuts || i == fN - fHasId))
+                  return Fail("division", i, Entry());
+               if (count && !CheckValue(i, value))
+                  return false;
+            }
+            fRows[fLeft[k] * fN + i] = value;
+            if (isCounted && !count && !fIsOptional[i])
+               ++fScan.missing[i];
+            else if (i < fCuts && !(value >= 0.5)) // TMVA's threshold
+               ++fScan.rejected[i];
+            else
+               fLeft[kept++] = fLeft[k];
+         }
+         fLeft.resize(kept);
+      }
+      return true;
+   }
+
+   bool CheckValue(int i, double &value)
+   {
+      if (Errors::First().empty())
+         return true;
+      if (Errors::First().find("is out of bound") == std::string::npos)
+         return Fail("value", i, Entry() + ": " + Errors::First());
+      if (!fIsOptional[i])
+         return Fail("index", i);
+      value = NAN;
+      Errors::First().clear();
+      return true;
+   }
+
+   bool Keep()
+   {
+      for (const int element : fLeft) {
+         const auto row = fRows.begin() + element * fN;
+         fScan.inputs.insert(fScan.inputs.end(), row + fCuts, row + fCuts + fInputs);
+         fScan.values.insert(fScan.values.end(), row + fCuts + fInputs, row + fN);
+         fScan.entries.push_back(fEntry);
+         if (fByElement)
+            fScan.elements.push_back(element);
+      }
+      if (!fHasId || fLeft.empty())
+         return true;
+      fScan.ids.insert(fScan.ids.end(), fLeft.size(), fExpressions.back().Whole());
+      const auto reason = fExpressions.back().Rounding();
+      return reason.empty() || Fail("rounded", fN - 1, reason);
+   }
+
+   TTree &fTree;
+   const std::vector<std::string> fTexts;
+   const std::vector<int> fIsOptional;
+   const int fN, fCuts, fUnwatched, fInputs;
+   const bool fHasId, fByElement;
+   Scan fScan;
+   Long64_t fEntry = 0;
+   std::vector<Expression> fExpressions;
+   std::vector<char> fIsList;
+   std::vector<double> fRows; // of the current entry: rows × expressions
+   std::vector<int> fLeft;    // those that no expression has dropped
+};
 
 // Null on failure, with the reason in Errors::First(). Leaves gDirectory as it was.
 inline TFile *OpenFile(const std::string &name)

@@ -10,6 +10,7 @@ import numpy as np
 from tmvacv._root.formulas import (
     computes_with_text,
     first_leaves,
+    is_list,
     names_in,
     refuse_misread,
     unlooped_lists,
@@ -41,14 +42,30 @@ class Reason:
 
 
 @dataclass(frozen=True)
+class Lists:
+    """How lists are read.
+
+    by_element: whether an entry gives a row for each element of its lists, and not just one.
+    optional: the roles of the columns that are NaN where they lack a value. Any other column drops such a row.
+    """
+
+    by_element: bool = False
+    optional: tuple[str, ...] = ()
+
+
+BY_ENTRY = Lists()
+
+
+@dataclass(frozen=True)
 class Columns:
-    """What one tree gave. `dropped` counts the other entries by their reason.
+    """The rows that one tree gave, with the entry of each. `dropped` counts the others by their reason.
 
     inputs: the first columns in float32, as TMVA holds them, if they were asked for so. `values` has the others in
         float64. Either may be stored by rows or by columns.
     notes: what the user should know about the expressions.
     shortened: those notes that say that a kept entry has a list of which only the first element was read. TMVA reads
         it so too, which makes it right for applying a model, but nobody means to train on it.
+    elements: if it was read by element, each row's place in its entry's lists.
     """
 
     total: int
@@ -59,6 +76,7 @@ class Columns:
     notes: tuple[str, ...] = ()
     shortened: tuple[str, ...] = ()
     inputs: Array = field(default_factory=lambda: np.empty((0, 0), np.float32))
+    elements: Array = field(default_factory=lambda: np.empty(0, np.int32))
 
 
 def read(
@@ -71,6 +89,7 @@ def read(
     start: int = 0,
     stop: int = ALL,
     inputs: int = 0,
+    lists: Lists = BY_ENTRY,
     formulas: Mapping[str, str] | None = None,
     branches: Mapping[str, str] | None = None,
     known: list[str] | None = None,
@@ -94,10 +113,10 @@ def read(
     # In a cut, a comparison with NaN is false, as in C++. A label is no such cut: it must not make a NaN background.
     plain_cuts = sum(role != "label" for _, role in cuts)
     spelt[:plain_cuts] = [with_sound_logs(text, tree) for text in spelt[:plain_cuts]]
+    optional = [0] * len(cuts) + [int(role in lists.optional) for _, role in columns]
+    layout = len(cuts), plain_cuts, inputs, last_is_id, lists.by_element
     with LOCK:
-        scan = compiled("trees.h").ScanTree(
-            tree, strings(spelt), len(cuts), plain_cuts, inputs, last_is_id, start, stop
-        )
+        scan = compiled("trees.h").Scanner(tree, strings(spelt), optional, *layout).Read(start, stop)
     if problem := str(scan.problem):
         if problem == "unreadable":
             raise InputError(f"{source} cannot be read to its end: {str(scan.detail).strip()}")
@@ -108,7 +127,7 @@ def read(
         if start >= min(stop, scan.total) or (tree.GetBranch(text) and not text.isidentifier()):
             continue
         notes += [f'{role} "{given}" {problem}' for problem in first_leaves(tree, text)]
-        for has_several, remedy in unlooped_lists(tree, text):
+        for has_several, remedy in () if lists.by_element and is_list(tree, text) else unlooped_lists(tree, text):
             several = _passing(tree, has_several, start, stop)
             for original, branch in (branches or {}).items():
                 remedy = re.sub(rf"\b{branch}\b", original.replace("\\", r"\\"), remedy)
@@ -132,12 +151,13 @@ def read(
         dropped=dropped,
         notes=(*notes, *shortened),
         shortened=tuple(shortened),
+        elements=_copy(scan.elements, np.int32),
     )
 
 
 def _passing(tree: Any, cut: str, start: int, stop: int) -> Array:
     with LOCK:
-        scan = compiled("trees.h").ScanTree(tree, strings([cut]), 1, 1, 0, False, start, stop)
+        scan = compiled("trees.h").Scanner(tree, strings([cut]), [0], 1, 1, 0, False, False).Read(start, stop)
     return _copy(scan.entries, np.int64)
 
 
@@ -168,7 +188,13 @@ def _explain(problem: str, detail: str, culprit: Named, tree: Any, source: str, 
     if problem == "several":
         leaves = (name for name in names_in(text) if _is_array(tree, name))
         array = next(leaves, text)
-        return f'{role} "{text}" has several values per event; use {array}[0] or Sum$({array})'
+        remedy = ", or set rows: element for a row for each" if role == "variable" else ""
+        return f'{role} "{text}" has several values per event; use {array}[0] or Sum$({array}){remedy}'
+    if problem == "lengths":
+        return (
+            f'{role} "{text}" has {detail} rows in {source}; with rows: element all lists must be equally long, '
+            "so take one value of any other list, as in x[0] or Sum$(x)"
+        )
     unknown = re.search(r'Bad numerical expression : "([\w.]+)(\[[^"]*)?"', detail)
     if unknown and unknown[1] in text and not tree.GetBranch(unknown[1]):
         branches = known or [leaf.GetBranch().GetName() for leaf in tree.GetListOfLeaves()]

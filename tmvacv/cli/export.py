@@ -31,8 +31,9 @@ def export(source: Path, output: Path, method: str | None, role: str | None, nam
     namespace = export_header(model, output, namespace=namespace)
     if source.is_dir() and not role and "routed" in result[str(method)].summary["models"]:
         log.info("this is the average; if any training event is used again, take --model routed")
+    x = "x, category" if model.categories else "x"
     call = (
-        "score(x)" if model.folds is None else "score(x, event_id)" if model.routes_by_id else "score_in_fold(x, fold)"
+        f"score({x}, event_id)" if model.routes_by_id else f"score_in_fold({x}, fold)" if model.folds else f"score({x})"
     )
     gives = f"; it gives an array for {', '.join(model.classes)}" if model.classes else ""
     click.echo(

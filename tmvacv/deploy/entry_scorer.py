@@ -4,33 +4,29 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from tmvacv.deploy.known_events import KnownEvents, fingerprints, stored_fingerprints
+from tmvacv.deploy.rows import Chunk, RowReader
 from tmvacv.errors import InputError, suggest
+from tmvacv.events.categories import NONE, SEVERAL
 from tmvacv.events.checks import check_ids
 from tmvacv.events.reading import exact_ids
-from tmvacv.events.variable import outside_quotes
+from tmvacv.events.variable import Variable
 from tmvacv.models.model import Model
 from tmvacv.run.layout import SUMMARY
 from tmvacv.run.result import Result
 from tmvacv.run.scores import average_branch
+from tmvacv.run.stored_tree import PartOfTree
+from tmvacv.run.summary import variables_of
 from tmvacv.sources.columnar import mentioned
 from tmvacv.sources.source import Source
 from tmvacv.support.values import Array
 
 
-class Chunk(NamedTuple):
-    """The inputs and ids of some entries of a file."""
-
-    x: Array
-    ids: Array | None
-
-
 class EntryScorer:
-    """models: by their name in `branches`. counts: of the entries so far, and of those that earn a warning."""
+    """models: by their name in `branches`. counts: of the entries and rows so far, and of those that earn a warning."""
 
     def __init__(self, path: Path, methods: list[str], event_id: str | None) -> None:
         self.counts: Counter[str] = Counter()
@@ -40,14 +36,17 @@ class EntryScorer:
         self._trained: KnownEvents | None = None
         if path.is_dir():
             run = Result.load(path)
-            self.models, self._variables = _models_of(run, methods), list(run.stored.variables)
-            self._consult(run, run.ranking[0], "average")
+            self.models = _models_of(run, methods)
+            used = {text for name in run for text in variables_of(run.summary, name)}
+            self._consult(run, run.ranking[0], "average", [v for v in run.stored.variables if str(v) in used])
         elif methods:
             raise InputError("methods are chosen from a run directory, and this is a weight file")
         else:
             self.models = {"score": Model.load(path)}
             self._variables = self.models["score"].file.inputs
             self._consult_run_around(path.resolve())
+        self.reader = RowReader.like(next(iter(self.models.values())), self._variables)
+        self._columns = {name: _columns_of(model, self._variables) for name, model in self.models.items()}
         self.branches = [branch for name, model in self.models.items() for branch in model.branches(name)]
         self._routed = [name for name, model in self.models.items() if model.folds is not None]
         self._is_id_given = event_id is not None
@@ -60,64 +59,79 @@ class EntryScorer:
             if not event_id:
                 raise InputError("a routed model needs the expression for the event id; give it with --event-id")
 
-    def _consult(self, run: Result, method: str, role: str) -> None:
-        """Learn the run's events, and those that this model has trained on."""
-        stored, prints = run.stored, stored_fingerprints(run.stored)
-        if any(model.folds is not None for model in self.models.values()):
-            self._all = KnownEvents(stored, prints, np.arange(len(prints)))
+    def _consult(self, run: Result, method: str, role: str, variables: list[Variable]) -> None:
+        """Learn the run's events by these of its variables, and those that this model has trained on."""
+        stored, is_routed = run.stored, any(model.folds is not None for model in self.models.values())
+        if is_routed and not run.summary["study"]["events"]["event_id"]:
+            variables = list(stored.variables)  # only they tell an event's fold, and a few might not be enough
+        inputs = PartOfTree(stored.inputs, [variable.name for variable in variables])
+        prints = stored_fingerprints(inputs)
+        if is_routed:
+            self._all = KnownEvents(stored, inputs, prints, np.arange(len(prints)))
         if any(model.folds is None for model in self.models.values()):
             is_listed = method in run and role in stored.roles(method)
-            self._trained = KnownEvents(stored, prints, stored.part(method, role).train if is_listed else stored.pool)
-        self._run = run
+            rows = stored.part(method, role).train if is_listed else stored.pool
+            self._trained = KnownEvents(stored, inputs, prints, rows)
+        self._run, self._variables = run, variables
 
     def _consult_run_around(self, path: Path) -> None:
         """A weight file needs no run. But if it lies in one, that knows its training events."""
-        if path.parent.parent.name != "models" or not (path.parents[2] / SUMMARY).exists():
+        models = next((folder for folder in path.parents[1:3] if folder.name == "models"), None)
+        if not models or not (models.parent / SUMMARY).exists():
             return
+        method, *category, name = path.relative_to(models).parts
         try:
-            run = Result.load(path.parents[2])
-            expressions = [variable.expression.replace(" ", "") for variable in run.stored.variables]
-            if expressions == [variable.expression.replace(" ", "") for variable in self._variables]:
-                self._consult(run, path.parent.name, re.split("[._]", path.name)[0])  # as in fold0_CLASS.weights.xml
-                # The files of tmvacv 0.1 lack the spaces in text constants.
-                if any(" " in outside_quotes(" ", "", variable.expression) for variable in run.stored.variables):
-                    self._variables = list(run.stored.variables)
+            run = Result.load(models.parent)
+            run = run.categories.get(category[0], run) if category else run
+            # The run's own variables are read, as the files of tmvacv 0.1 lack the spaces in text constants.
+            wanted = set(map(_spelling, self._variables))
+            if len(own := [v for v in run.stored.variables if _spelling(v) in wanted]) == len(wanted):
+                self._consult(run, method, re.split("[._]", name)[0], own)  # as in fold0_CLASS.weights.xml
         except (InputError, KeyError) as error:  # the latter from a damaged summary
             self._all = self._trained = None
             self._notes.append(f"cannot tell which entries this model trained on: {error}")
 
     def chunks(self, source: Source, size: int) -> Iterator[Chunk]:
-        columns = [(variable.expression, "variable") for variable in self._variables]
         for start in range(0, total := source.entries, size):
             stop = min(start + size, total)
-            read = source.read([], columns, last_is_id=False, start=start, stop=stop, inputs=len(columns))
-            x = np.full((stop - start, len(columns)), np.nan, np.float32)
-            x[read.entries - start] = read.inputs
-            yield Chunk(x, self._ids(source, start, stop))
+            chunk, ids = self.reader.read(source, start, stop), self._ids(source, start, stop)
+            yield chunk if ids is None else chunk._replace(ids=ids[chunk.entry])
 
     def scores(self, chunk: Chunk) -> dict[str, Array]:
-        """By their branch. Chunks must come in the order of their entries."""
-        (x, ids), prints = chunk, fingerprints(chunk.x)
+        """For each row, by their branch. Chunks must come in the order of their entries."""
+        x, ids, prints = chunk.x, chunk.ids, fingerprints(chunk.x)
+        category = None if chunk.category is None else np.maximum(chunk.category, NONE)
+        folds = self._folds(prints, ids, self.counts["entries"] + chunk.entry) if self._routed else None
+        scores = {}
+        for name, model in self.models.items():
+            own = x if self._columns[name] == list(range(x.shape[1])) else x[:, self._columns[name]]
+            scores[name] = model.predict(own, fold=folds if name in self._routed else None, category=category)
+            if name in self._routed and ids is not None:
+                scores[name][ids < 0] = np.nan
+        columns = dict(zip(self.branches, np.column_stack(list(scores.values())).T, strict=True))
+        self._count(chunk, prints, np.isnan(list(columns.values())).any(axis=0))
+        return columns if category is None else columns | {"category": category}
+
+    def _count(self, chunk: Chunk, prints: Array, lacks_score: Array) -> None:
+        x, ids, counts = chunk.x, chunk.ids, self.counts
+        is_inside = np.ones(len(x), bool) if chunk.category is None else chunk.category >= 0
+        if chunk.category is not None:
+            counts["in none"] += int((chunk.category == NONE).sum())
+            counts["in several"] += int((chunk.category == SEVERAL).sum())
         if ids is None and self._event_id and self._routed:
-            self.counts["without id"] += len(x)
-        scores = {name: model.predict(x) for name, model in self.models.items() if name not in self._routed}
-        if self._routed:
-            folds = self._folds(prints, ids)
-            x_with_id = x if ids is None else np.where(ids[:, None] < 0, np.float32(np.nan), x)
-            scores |= {name: self.models[name].predict(x_with_id, fold=folds) for name in self._routed}
+            counts["without id"] += len(x)
         if self._trained:
             by_inputs = self._trained.with_inputs(prints) >= 0
-            self.counts["trained on"] += int(by_inputs.sum())
+            counts["trained on"] += int((by_inputs & is_inside).sum())
             if ids is not None and self._trained.has_ids:
-                self.counts["varied"] += int(((self._trained.with_id(ids) >= 0) & ~by_inputs).sum())
+                counts["varied"] += int(((self._trained.with_id(ids) >= 0) & ~by_inputs & is_inside).sum())
         known = self._all or self._trained
-        if known and (ids is None or not known.has_ids) and not self.counts["changed"]:
+        if known and (ids is None or not known.has_ids) and not counts["changed"]:
             others = x[known.with_inputs(prints) < 0]
-            self.counts["changed"] += len(others) > 1 and known.neighbourhood.holds(others)
-        self.counts["entries"] += len(x)
-        columns = dict(zip(self.branches, np.column_stack([scores[name] for name in self.models]).T, strict=True))
-        self.counts["missing"] += int(np.isnan(list(columns.values())).any(axis=0).sum())
-        return columns
+            counts["changed"] += len(others) > 1 and known.neighbourhood.holds(others)
+        counts["entries"] += chunk.entries
+        counts["rows"] += len(x)
+        counts["missing"] += int((lacks_score & is_inside).sum())
 
     def _ids(self, source: Source, start: int, stop: int) -> Array | None:
         """−1 for an entry that lacks one, and None if the study or the file has none."""
@@ -135,14 +149,14 @@ class EntryScorer:
         ids[read.entries - start] = read.ids
         return ids
 
-    def _folds(self, prints: Array, ids: Array | None) -> Array:
+    def _folds(self, prints: Array, ids: Array | None, entries: Array) -> Array:
         model = self.models[self._routed[0]]
         assert model.folds is not None
         if ids is not None and model.routes_by_id:
             folds = ids % model.folds  # as a stock Reader is told
         else:
             assert self._all
-            folds = self._all.folds(model.folds, prints, self.counts["entries"] + np.arange(len(prints)), ids)
+            folds = self._all.folds(model.folds, prints, entries, ids)
         if self._all and self._all.has_ids and ids is not None:
             true_folds = self._all.misplaced(prints, folds)
             self.counts["misplaced"] += int((true_folds >= 0).sum())
@@ -152,17 +166,22 @@ class EntryScorer:
 
     def warnings(self) -> Iterator[str]:
         def some(kind: str) -> str:
-            return f"{self.counts[kind]:,} of {self.counts['entries']:,} entries"
+            rows = "elements" if self.reader.by_element else "entries"
+            return f"{self.counts[kind]:,} of {self.counts['rows']:,} {rows}"
 
         yield from self._notes
         if self.counts["missing"]:
             yield f"{some('missing')} lack an input or have a NaN one, and score NaN"
+        if self.counts["in none"]:
+            yield f"{some('in none')} are in no category, and score NaN"
+        if self.counts["in several"]:
+            yield f"{some('in several')} pass the cuts of several categories, and score NaN"
         if self.counts["without id"]:
             yield (
                 f'{some("without id")} are in files without "{self._event_id}", so their member follows from their '
                 "inputs. That is right for data. For varied training events, give their id with --event-id"
             )
-        if self._all and self.counts["misplaced"] > 10 + 2 * self._all.chance * self.counts["entries"]:
+        if self._all and self.counts["misplaced"] > 10 + 2 * self._all.chance * self.counts["rows"]:
             effect = (
                 "they get their own member here, but not in a Reader that goes by this id"
                 if self._all.inputs_identify
@@ -199,6 +218,20 @@ class EntryScorer:
             return "leave them out of the analysis, or train with KFold, which gives a routed model"
         routed = ", ".join(self._routed) or "the routed model"
         return f"use {routed} for these and for every sample that you compare with them, data included"
+
+
+def _spelling(variable: Variable) -> str:
+    return variable.expression.replace(" ", "")
+
+
+def _columns_of(model: Model, variables: list[Variable]) -> list[int]:
+    """Where its inputs are among those that are read."""
+    if model.file.inputs == variables:
+        return list(range(len(variables)))
+    spellings = list(map(_spelling, variables))
+    if lacking := [variable for variable in model.file.inputs if _spelling(variable) not in spellings]:
+        raise InputError(f'"{model.path}" has the variable "{lacking[0]}", which its run lacks; run the study again')
+    return [spellings.index(_spelling(variable)) for variable in model.file.inputs]
 
 
 def _models_of(run: Result, methods: list[str]) -> dict[str, Model]:

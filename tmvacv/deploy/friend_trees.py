@@ -10,15 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from tmvacv.deploy.entry_scorer import Chunk, EntryScorer
+from tmvacv.deploy.entry_scorer import EntryScorer
+from tmvacv.deploy.rows import Chunk
 from tmvacv.errors import InputError
 from tmvacv.events.reading import first_notes
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import expression
+from tmvacv.sources.columnar import list_column
 from tmvacv.sources.opening import COMPRESSED, format_of
 from tmvacv.sources.source import Source
 from tmvacv.support import values
 from tmvacv.support.files import check_outputs, root_file
+from tmvacv.support.values import Array
 
 _CHUNK = 100_000  # entries in memory at a time
 _SMALL_FILE, _MOST_KEPT = 20_000, 2**27  # entries, and bytes of all such files
@@ -53,7 +56,8 @@ def apply(
 
     model: a weight file, which gives the branch `score`; or a run directory, which gives the routed score NAME and
         NAME_average for each method. If any training event is used again, use NAME for all samples.
-        With several classes each of these has a branch for every class, such as NAME_CLASS.
+        With several classes each of these has a branch for every class, such as NAME_CLASS. Categories add the
+        branch `category`. With a row for each element, every branch is a list.
     methods: of a run directory, only these.
     files, tree, friends, separator, decimal, format, columns: as for a Sample.
     output: a .root file, the friend of all `files` chained; or a folder, for one friend of each.
@@ -76,13 +80,17 @@ def apply(
         raise InputError("expected files; score a frame with Model.predict or define_score", "files")
     groups = _outputs(sample, Path(output), overwrite)
     notes, kept = _check_files(scorer, sample)
-    of_next_file = iter(kept)
+    of_next_file, types = iter(kept), dict.fromkeys(scorer.branches, "float64")
+    types |= {"category": "int32"} if scorer.reader.cuts else {}
+    if scorer.reader.by_element:
+        types = {branch: f"var * {kind}" for branch, kind in types.items()}
     for target, paths in groups.items():
         with root_file(target, for_old_root=True) as folder:  # it goes into the user's framework
-            friend = folder("").mktree("scores", dict.fromkeys(scorer.branches, np.float64))
+            friend = folder("").mktree("scores", types, counter_name="n_{}".format)
             for opener in replace(sample, files=paths).sources(Path()):
                 for chunk in next(of_next_file) or _chunks(scorer, opener):
-                    friend.extend(scorer.scores(chunk))
+                    scores = scorer.scores(chunk)
+                    friend.extend(_as_lists(scores, chunk) if scorer.reader.by_element else scores)
     warnings = [*first_notes(notes), *scorer.warnings()]
     # A shell sorts a wildcard by its locale, and a friend in another order than its chain gives no error.
     if any(paths != sorted(paths) for paths in groups.values()):
@@ -90,7 +98,12 @@ def apply(
             "the friend follows the files in the order given, and TChain::Add sorts a wildcard otherwise; "
             "add them to your chain one by one in this order, or quote the wildcard here"
         )
-    return Applied(list(groups), scorer.branches, scorer.counts["entries"], warnings)
+    return Applied(list(groups), list(types), scorer.counts["entries"], warnings)
+
+
+def _as_lists(columns: dict[str, Array], chunk: Chunk) -> dict[str, Any]:
+    lengths = np.bincount(chunk.entry, minlength=chunk.entries)
+    return {branch: list_column(np.ascontiguousarray(column), lengths) for branch, column in columns.items()}
 
 
 def _check_files(scorer: EntryScorer, sample: Sample) -> tuple[list[str], list[list[Chunk]]]:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from tmvacv.run.scores import StoredScores
+from tmvacv.run.stored_tree import AnyTree
 from tmvacv.support.hashing import mixed, row_hashes
 from tmvacv.support.values import Array
 
@@ -21,8 +22,8 @@ def fingerprints(x: Array) -> Array:
     return row_hashes(list(x.T))
 
 
-def stored_fingerprints(stored: StoredScores) -> Array:
-    return np.concatenate([row_hashes(columns) for _, _, columns in stored.inputs.chunks()])
+def stored_fingerprints(inputs: AnyTree) -> Array:
+    return np.concatenate([row_hashes(columns) for _, _, columns in inputs.chunks()])
 
 
 def _run_starts(ordered: Array) -> Array:
@@ -47,14 +48,14 @@ class _Index:
 
 
 class KnownEvents:
-    """Some `rows` of a finished run, whose events have these `prints`.
+    """Some `rows` of a finished run, whose events have these `inputs` and their `prints`.
 
     Each search gives the row that an entry matches, or −1.
     """
 
-    def __init__(self, stored: StoredScores, prints: Array, rows: Array) -> None:
+    def __init__(self, stored: StoredScores, inputs: AnyTree, prints: Array, rows: Array) -> None:
         self._columns = {name: stored.column(name) for name in ("event_id", "entry", "fold")}
-        self._inputs, self._prints, self._rows = stored.inputs, prints, rows
+        self._inputs, self._prints, self._rows = inputs, prints, rows
         self._by_inputs = _Index(prints, rows)
         self.has_ids = bool(self._columns["event_id"][0] >= 0)
         # How often a new event has the inputs of a known one, as discrete inputs do. Rows with one id are one event.

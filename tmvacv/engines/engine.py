@@ -30,6 +30,7 @@ class Training:
     threads: how many it may use; they must not change the result.
     integers: the columns to treat as whole numbers.
     target: that of a regression.
+    spectator: for a setting with a flatness loss, its values, with NaN where it has none, and the physical weights.
     """
 
     table: Array
@@ -42,6 +43,7 @@ class Training:
     integers: tuple[int, ...] = ()
     task: Task = TWO_CLASSES
     target: Array | None = None
+    spectator: tuple[Array, Array] | None = None
 
     @functools.cached_property
     def x(self) -> Array:
@@ -87,6 +89,7 @@ class Engine:
     untunable: tuple[str, ...] = ()  # options that it rounds, so that their optimum would mean nothing
     staged: Staged | None = None  # with one it also has `stages`, and its searches are pruned by default
     bins_integers = False  # whether each value of an integer variable gets a bin of its own
+    flattens = False  # whether it honours a setting's flatness
     cuts_on_a_grid = False  # whether its nCuts cuts are spread evenly over an input's range
     needs_moderate_inputs = False  # whether inputs of extreme magnitude must be rescaled for it
     needs_read_back = True  # whether a stock Reader must confirm its files in every study

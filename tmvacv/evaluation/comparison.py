@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -35,6 +35,7 @@ class Comparison(TypedDict):
     basis: str
     ranking: list[str]
     pairs: list[Pair]
+    categories: NotRequired[dict[str, "Comparison"]]
 
 
 def compare(methods: Mapping[str, Trained], nested: Mapping[str, Trained], metric: AnyMetric) -> Comparison:

@@ -2,14 +2,19 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from tmvacv.stats.fold_errors import cross_validated_error, instability, mean_estimate, training_variance
+from tmvacv.stats.fold_errors import (
+    FoldMean,
+    cross_validated_error,
+    fold_mean,
+    instability,
+    training_variance,
+)
 from tmvacv.stats.metrics.custom import AnyMetric
 from tmvacv.stats.scored import Scored, has_score
-from tmvacv.stats.uncertainty import Estimate, Value, value_record
+from tmvacv.stats.uncertainty import Value, value_record
 from tmvacv.support.values import Array
 from tmvacv.training.members import Trained
 
@@ -20,28 +25,6 @@ class ValidationValue(Value):
     folds: Sequence[float]
     spread: float | None
     pooled: float
-
-
-@dataclass(frozen=True, eq=False)
-class FoldMean:
-    """A mean over folds, and each fold's value."""
-
-    estimate: Estimate
-    folds: Array
-
-    def __sub__(self, other: "FoldMean") -> "FoldMean":
-        return FoldMean(self.estimate - other.estimate, self.folds - other.folds)
-
-
-def fold_mean(metric: AnyMetric, sets: list[Scored]) -> FoldMean:
-    values = []
-
-    def noted(scored: Scored) -> Estimate:
-        """One at a time: each estimate holds an array as long as the events."""
-        values.append((estimate := metric.estimate(scored)).value)
-        return estimate
-
-    return FoldMean(mean_estimate(map(noted, sets)), np.array(values))
 
 
 class CrossValidation:

@@ -19,7 +19,7 @@ def model_values(trained: Trained, fitted: list[AnyMetric]) -> dict[str, dict[st
     """For each model, each metric."""
     if not len(trained.folds.test):
         return {}
-    models = {"average": trained.average, "best": trained.member_scores[trained.best]}
+    models = {"average": trained.average, "best": trained.best_scores}
     if trained.refit:
         models["refit"] = trained.refit.scores
     return {

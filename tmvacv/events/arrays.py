@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from tmvacv.errors import InputError, suggest
 from tmvacv.events import checks
+from tmvacv.events.categories import by_name
+from tmvacv.events.placeholder import parse_placeholder
 from tmvacv.events.reading import Block, Request, single_precision
 from tmvacv.events.variable import Variable, parse_variables
 from tmvacv.sources.opening import kind_of
@@ -28,6 +30,9 @@ def as_blocks(
     weight: ArrayLike | None,
     event_id: ArrayLike | None,
     spectators: Mapping[str, ArrayLike] | None,
+    training_weight: ArrayLike | None,
+    categories: Mapping[str, ArrayLike] | None,
+    missing: float | None,
 ) -> tuple[list[Block], Request]:
     if (label is None) == (target is None) or (classes is not None and label is None):
         raise InputError("give either label, with classes if there are several, or target")
@@ -38,6 +43,7 @@ def as_blocks(
         raise InputError(f"expected events × variables, got the shape {inputs.shape}", "x")
     count, width = inputs.shape
     spectators = {} if spectators is None else dict(spectators)
+    masks = {name: _mask(mask, count, f"categories.{name}") for name, mask in by_name(categories, "a mask").items()}
     request = Request(
         parse_variables([f"x{j}" for j in range(width)] if variables is None else variables, "variables"),
         parse_variables(list(spectators), "spectators"),
@@ -46,15 +52,19 @@ def as_blocks(
         folder=Path(),
         task=task,
         target=None if target is None else Variable("target", "target"),
+        categories=dict.fromkeys(masks),
+        missing=parse_placeholder(missing),
     )
     checks.check_names(request)
     if len(request.variables) != width:
         raise InputError(f"{len(request.variables)} names for {width} columns of x", "variables")
     columns = {"label": label, "target": target, "weight": weight, "event_id": event_id}
+    columns["training_weight"] = training_weight
     notes = tuple(_lost_in_conversion(x, variables, columns))
     labels = np.zeros(count) if label is None else _labels(label, count, task)
     targets = None if target is None else _column(target, count, "target").astype(np.float64)
     weights = np.ones(count) if weight is None else _column(weight, count, "weight").astype(np.float64)
+    in_training = None if training_weight is None else _column(training_weight, count, "training_weight")
     ids = None if event_id is None else whole_ids(_column(event_id, count, "event_id"))
     extra = np.empty((count, len(spectators)))
     for j, (name, column) in enumerate(spectators.items()):
@@ -75,9 +85,17 @@ def as_blocks(
             source={"name": name, "files": []},
             notes=notes,
             target=None if targets is None else targets[rows],
+            training_weight=None if in_training is None else in_training[rows].astype(np.float64),
+            in_category=np.column_stack([mask[rows] for mask in masks.values()]) if masks else None,
         )
 
     return [block(name, label) for name, label in task.classes.items()], request
+
+
+def _mask(given: ArrayLike, count: int, place: str) -> Array:
+    if isinstance(given, str) or not np.isin(column := _column(given, count, place), (0, 1)).all():
+        raise InputError("expected True or False for each event, such as njet == 0", place)
+    return column.astype(bool)
 
 
 def _labels(given: ArrayLike, count: int, task: Task) -> Array:

@@ -1,7 +1,7 @@
 """What must hold for events before anything trains on them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,16 +10,16 @@ from tmvacv._root.trees import Reason
 from tmvacv.errors import InputError, suggest
 from tmvacv.events.columns import constant_columns
 from tmvacv.events.reading import Block, Request, single_precision
-from tmvacv.events.variable import Variable
+from tmvacv.events.variable import Variable, find_variable
 from tmvacv.support import values
 from tmvacv.support.values import Array
 from tmvacv.tasks.regression import Regression
 from tmvacv.tasks.task import Task
 
 
-def fixed_columns(task: Task) -> tuple[str, ...]:
-    """Those of scores.root."""
-    columns = ("label", "weight", "sample", "entry", "event_id", "fold", "is_test")
+def fixed_columns(task: Task, further: Iterable[str] = ()) -> tuple[str, ...]:
+    """Those of scores.root. `further` are those that only some studies have."""
+    columns = ("label", "weight", "sample", "entry", "event_id", "fold", "is_test", *further)
     return (*columns, "target") if isinstance(task, Regression) else columns
 
 
@@ -27,13 +27,17 @@ def check_names(request: Request) -> None:
     variables, target = request.variables, request.target
     if not variables:
         raise InputError("the list is empty; name at least one", "variables")
+    models = {"fold": "the routed model"} | ({"category": "the models"} if request.categories else {})
     for variable in variables:
-        if "fold" in (variable.name, variable.expression):
-            raise InputError('"fold" is the spectator of the routed model; write it as my_fold := (fold)', "variables")
+        for name in models.keys() & {variable.name, variable.expression}:
+            raise InputError(
+                f'"{name}" is the spectator of {models[name]}; write it as my_{name} := ({name})', "variables"
+            )
         if target and variable.expression.replace(" ", "") == target.expression.replace(" ", ""):
             raise InputError(f'"{variable}" is the target; remove it', "variables")
+    further = [name for name, has in (("category", request.categories), ("element", request.by_element)) if has]
     for spectator in request.spectators:
-        if spectator.name in fixed_columns(request.task):
+        if spectator.name in fixed_columns(request.task, further):
             raise InputError(
                 f'scores.root has its own "{spectator.name}"; '
                 f"write it as my_{spectator.name} := {spectator.expression}",
@@ -46,10 +50,8 @@ def with_integers(
 ) -> tuple[tuple[Variable, ...], list[str]]:
     """The variables with the type of those in `integers` set, and a note for each entry that has no effect."""
     marked, notes = list(variables), []
-    spellings = [{text.replace(" ", "") for text in (v.name, v.expression, str(v))} for v in variables]
     for name in (values.text(item, "integers") for item in values.listed(integers)):
-        index = next((j for j, known in enumerate(spellings) if name.replace(" ", "") in known), None)
-        if index is None:
+        if (index := find_variable(name, variables)) is None:
             notes.append(f'integers: "{name}" is no variable; {suggest(name, [v.name for v in variables])}')
         elif (fractional := x[:, index] != np.round(x[:, index])).any():
             notes.append(f'integers: "{name}" has the value {x[fractional, index][0]:g}, so it counts as a real number')
@@ -61,27 +63,20 @@ def with_integers(
 def finite_events(block: Block, variables: tuple[Variable, ...], drop: bool) -> Block:
     """The block without NaN or infinite inputs, weights and targets, if dropping them is allowed."""
     others = {"weight": block.weight} | ({} if block.target is None else {"target": single_precision(block.target)})
+    others |= {} if block.training_weight is None else {"training_weight": block.training_weight}
     if all(np.isfinite(column).all() for column in (block.x, *others.values())):
         return block
     bad = ~np.column_stack([np.isfinite(column) for column in (block.x, *others.values())])
     if not drop:
         names = [f'variable "{variable.name}"' for variable in variables] + [f"the {name}" for name in others]
         counts = [f"{name} in {count:,}" for name, count in zip(names, bad.sum(axis=0), strict=True) if count]
+        remedy = ", or give a placeholder as missing" if np.isnan(block.x).any() else ""
         raise InputError(
             f'sample "{block.name}" has NaN or infinite values: {", ".join(counts)} of {len(bad):,} events; '
-            'correct them, or set non_finite to "drop"'
+            f'correct them, or set non_finite to "drop"{remedy}'
         )
-    keep = ~bad.any(axis=1)
-    return replace(
-        block,
-        x=block.x[keep],
-        spectators=block.spectators[keep],
-        weight=block.weight[keep],
-        entry=block.entry[keep],
-        event_id=None if block.event_id is None else block.event_id[keep],
-        target=None if block.target is None else block.target[keep],
-        dropped=block.dropped | {Reason(f"have a NaN or infinite input or {' or '.join(others)}"): int((~keep).sum())},
-    )
+    keep, reason = ~bad.any(axis=1), Reason(f"have a NaN or infinite input or {' or '.join(others)}")
+    return replace(block.only(keep), dropped=block.dropped | {reason: int((~keep).sum())})
 
 
 def labelled(samples: list[list[Block]], label: str, task: Task) -> list[Block]:
@@ -136,6 +131,12 @@ def check_classes(blocks: list[Block], task: Task) -> None:
             raise InputError(f"no event is left: {cause}", place)
         if (total := sum(block.weight.sum() for block in in_class)) <= 0:
             raise InputError(f"the weights sum to {total:g}; check the weight and the scale", place)
+        if (total := sum(training_weight_of(block).sum() for block in in_class)) <= 0:
+            raise InputError(f"the training weights sum to {total:g}; check training_weight", place)
+
+
+def training_weight_of(block: Block) -> Array:
+    return block.weight if block.training_weight is None else block.training_weight
 
 
 def check_target_varies(target: Array | None, rows: Array, among: str) -> None:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from tmvacv._root import tfiles, trees
 from tmvacv.errors import InputError
+from tmvacv.events.categories import passing
 from tmvacv.events.room import Room
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable
@@ -26,7 +27,8 @@ _MOST_NOTES = 5  # of one sample, which may have thousands of files
 class Block:
     """The events of one sample. `entry` counts through its files as a TChain does.
 
-    notes: what the user should know about how they were read.
+    total: the rows before any cut. notes: what the user should know about how they were read.
+    in_category: events × categories.
     """
 
     name: str
@@ -41,11 +43,18 @@ class Block:
     source: dict[str, Any]
     notes: tuple[str, ...] = ()
     target: Array | None = None
+    training_weight: Array | None = None
+    in_category: Array | None = None
+    element: Array | None = None
+
+    def only(self, keep: Array) -> "Block":
+        arrays: dict[str, Any] = {key: item[keep] for key, item in vars(self).items() if isinstance(item, np.ndarray)}
+        return replace(self, **arrays)
 
 
 @dataclass(frozen=True)
 class Request:
-    """What is read from every sample."""
+    """What is read from every sample. categories: each one's cut, or None if it came as an array."""
 
     variables: tuple[Variable, ...]
     spectators: tuple[Variable, ...]
@@ -55,6 +64,14 @@ class Request:
     task: Task
     label: str | None = None
     target: Variable | None = None
+    categories: Mapping[str, str | None] = field(default_factory=dict)
+    missing: float | None = None
+    by_element: bool = False
+
+    @property
+    def lists(self) -> trees.Lists:
+        filled = () if self.missing is None else ("variable", "spectator")
+        return trees.Lists(self.by_element, (*filled, "category"))
 
 
 def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room: Room) -> list[Block]:
@@ -62,9 +79,8 @@ def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room
     cuts = [(cut, role) for cut, role in ((sample.cut, "sample's cut"), (request.cut, "cut")) if cut]
     columns = [(variable.expression, "variable") for variable in request.variables]
     columns += [(spectator.expression, "spectator") for spectator in request.spectators]
-    columns += [(request.target.expression, "target")] if request.target else []
-    columns += [(sample.weight, "weight")] if sample.weight else []
-    columns += [(request.event_id, "event_id")] if request.event_id else []
+    columns += [(cut, "category") for cut in request.categories.values() if cut]
+    columns += [(text, role) for role, text in _single_columns(sample, request).items()]
 
     origin = _origin(sample, request.folder)
     selectors: Mapping[int, str | None] = {}
@@ -74,7 +90,9 @@ def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room
     for index, opener in enumerate(openers):
         with opener as source:
             selectors = selectors or (_selectors(request, source) if request.label else dict.fromkeys(names))
-            read_from = functools.partial(source.read, last_is_id=bool(request.event_id), inputs=len(request.variables))
+            read_from = functools.partial(
+                source.read, last_is_id=bool(request.event_id), inputs=len(request.variables), lists=request.lists
+            )
             count_kept = functools.partial(_count_kept, read_from, cuts, columns)
             if not isinstance(source, DataFrame):  # to count its entries would run its event loop once more
                 room.check(source.title, source.entries, len(openers) - index, count_kept)
@@ -90,18 +108,29 @@ def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room
     return [_block(parts[label], sample, label, origins[label], request, first_notes(notes)) for label in names]
 
 
+def _single_columns(sample: Sample, request: Request) -> dict[str, str]:
+    """The expressions that are read last, by their role."""
+    texts = {
+        "target": request.target.expression if request.target else None,
+        "weight": sample.weight,
+        "training_weight": sample.training_weight,
+        "event_id": request.event_id,
+    }
+    return {role: text for role, text in texts.items() if text}
+
+
 def _selectors(request: Request, source: Source) -> dict[int, str]:
     """The cut for each class. A label of several classes may be their names, as text."""
     assert request.label
     classes = request.task.classes
-    if request.task.outputs and is_text(source, request.label):
+    if request.task.outputs and is_text(source, request.label, request.lists):
         return {label: f'{request.label}=="{name}"' for name, label in classes.items()}
     return {classes[name]: f"({request.label})=={value}" for name, value in request.task.written_labels.items()}
 
 
-def is_text(source: Source, label: str) -> bool:
+def is_text(source: Source, label: str, lists: trees.Lists = trees.BY_ENTRY) -> bool:
     try:
-        source.read([], [(label, "label")], last_is_id=False, stop=1)
+        source.read([], [(label, "label")], last_is_id=False, stop=1, lists=lists)
     except trees.NotANumber:
         return True
     return False
@@ -131,22 +160,25 @@ def _block(
 ) -> Block:
     *starts, total = np.cumsum([0] + [part.total for part in parts]).tolist()
     read = concatenated(parts, starts, total)
-    table, spectators = read.values, len(request.spectators)
-    weight = spectators + bool(request.target)
-    ids = exact_ids(read.ids, table[:, -1], request.event_id) if request.event_id else None
+    spectators, cuts, rest = np.hsplit(read.values, np.cumsum([len(request.spectators), len(request.categories)]))
+    single = {role: column.copy() for role, column in zip(_single_columns(sample, request), rest.T, strict=True)}
+    ids = exact_ids(read.ids, single["event_id"], request.event_id) if request.event_id else None
     return Block(
         name=origin["name"],
         label=label,
         x=read.inputs,
-        spectators=table[:, :spectators].copy(),
-        weight=(table[:, weight] if sample.weight else np.ones(len(table))) * sample.scale,
+        spectators=spectators.copy(),
+        weight=single.get("weight", np.ones(len(rest))) * sample.scale,
         entry=read.entries,
         event_id=ids,
-        total=total,
+        total=len(rest) + sum(read.dropped.values()),
         dropped=read.dropped,
         source=origin,
         notes=(*notes, *_signs_of_rounding(read.ids, origin["name"])),
-        target=table[:, spectators].copy() if request.target else None,
+        target=single.get("target"),
+        training_weight=single.get("training_weight"),
+        in_category=passing(cuts) if request.categories else None,
+        element=read.elements if request.by_element else None,
     )
 
 
@@ -173,7 +205,7 @@ def _origin(sample: Sample, folder: Path) -> dict[str, Any]:
         {"files": friend.paths, "tree": friend.tree, "name": friend.alias} for friend in sample.friend_files(folder)
     ]
     optional: dict[str, Any] = {"friends": friends, "separator": sample.separator, "decimal": sample.decimal}
-    optional |= {"format": sample.format, "columns": list(sample.columns)}
+    optional |= {"format": sample.format, "columns": list(sample.columns), "training_weight": sample.training_weight}
     return {
         "name": sample.name,
         "files": tfiles.chain_files(sample.files) if is_tree else [] if sample.is_live else sample.paths(folder),

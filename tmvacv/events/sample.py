@@ -10,7 +10,7 @@ from typing import Any
 
 from tmvacv._root import session, tfiles
 from tmvacv.errors import InputError, inside, suggest
-from tmvacv.events.variable import expression
+from tmvacv.events.variable import optional_expression
 from tmvacv.sources.opening import FORMATS, kind_of, open_source, open_with_friends
 from tmvacv.sources.source import Source
 from tmvacv.support import values
@@ -28,6 +28,8 @@ class Sample:
         as in "DF_*/tree", reads all that match, sorted by name.
     cut: applied to this sample, on top of the common cut.
     weight, scale: an event's physical weight is the expression `weight` times the number `scale`.
+    training_weight: an expression that replaces weight × scale in the training only. Every yield and metric keeps
+        the physical weight.
     name: what yield tables call it.
     friends: friend trees, each a path or a Sample with only files, tree and the name that expressions know it by.
     separator, decimal: for CSV, where the file leaves them in doubt.
@@ -50,6 +52,7 @@ class Sample:
     decimal: str | None = None
     format: str | None = None
     columns: Any = ()
+    training_weight: str | None = None
 
     def __post_init__(self) -> None:
         if not kind_of(self.files):
@@ -58,8 +61,9 @@ class Sample:
         values.set_fields(
             self,
             tree=values.text(self.tree, "tree") if self.tree else None,
-            cut=None if self.cut in (None, "") else expression(self.cut, "cut"),
-            weight=None if self.weight in (None, "") else expression(self.weight, "weight"),
+            cut=optional_expression(self.cut, "cut"),
+            weight=optional_expression(self.weight, "weight"),
+            training_weight=optional_expression(self.training_weight, "training_weight"),
             scale=values.number(self.scale, "scale"),
             name=values.text(self.name, "name") if self.name else None,
             friends=tuple(item if isinstance(item, Sample) else Sample(item) for item in values.listed(self.friends)),

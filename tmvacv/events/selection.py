@@ -41,10 +41,13 @@ class Selection:
             x=events.x[np.ix_(rows, self.columns)],
             label=events.label[rows],
             weight=weight,
+            training_weight=events.training_weight[rows] if events.has_training_weights else weight,
             sample=sample,
             entry=events.entry[rows],
             event_id=None if events.event_id is None else events.event_id[rows],
             target=None if events.target is None else events.target[rows],
+            category=None if events.category is None else events.category[rows],
+            element=None if events.element is None else events.element[rows],
             spectators={name: column[rows] for name, column in events.spectators.items()},
             yields=tuple(
                 Yield.of(whole.name, whole.label, whole.entries, weight[sample == index], whole.reasons)

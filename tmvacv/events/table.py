@@ -4,7 +4,7 @@ import functools
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +15,11 @@ from tmvacv._root import dataloader
 from tmvacv._root.trees import Reason
 from tmvacv.errors import InputError
 from tmvacv.events import arrays, checks, task_keys
+from tmvacv.events.categories import category_cuts, category_of, refuse_overlaps
+from tmvacv.events.placeholder import filled, parse_placeholder, placeholder_notes
 from tmvacv.events.reading import Block, Request
 from tmvacv.events.sample import Sample
-from tmvacv.events.variable import Variable, expression, parse_variables
+from tmvacv.events.variable import Variable, optional_expression, parse_variables
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.scored import Scored
 from tmvacv.support import values
@@ -56,6 +58,9 @@ class Events:
     x: events × variables, float32 as in TMVA. label: 1 for signal and 0 for background, or the index of the class.
     target: what a regression predicts, and else None.
     weight: the physical weight. sample: an index into `yields`. entry: the position in that sample.
+    training_weight: the same as `weight`, unless a sample has its own.
+    category: if there are `categories`, each event's index among them, or −1.
+    element: with a row for each element, its place in the entry's lists.
     notes: what the user should know about how the events were read; a study has them among its warnings.
     """
 
@@ -71,8 +76,11 @@ class Events:
     yields: tuple[Yield, ...]
     balance: bool
     source: Mapping[str, Any]
+    training_weight: Array
     notes: tuple[str, ...] = ()
     target: Array | None = None
+    category: Array | None = None
+    element: Array | None = None
 
     @classmethod
     def read(
@@ -92,6 +100,10 @@ class Events:
         balance: bool = True,
         non_finite: str = "refuse",
         folder: str | os.PathLike[str] = ".",
+        categories: Mapping[str, str] | None = None,
+        bins: Mapping[str, Sequence[float]] | None = None,
+        missing: float | None = None,
+        rows: str = "entry",
     ) -> "Events":
         """Read a Sample or a list of them for each class. A file name, tree or frame may stand for a Sample.
 
@@ -106,6 +118,10 @@ class Events:
         balance: whether training, error rates and losses give all classes the same total weight.
         non_finite: "refuse" or "drop" events with a NaN or infinite input, weight or target.
         folder: where relative paths start.
+        categories: a cut for each category, by its name. Each is tuned and trained on its own events.
+        bins: in place of `categories`, the bin edges of a quantity, as in {pt: [2, 4, 6, inf]}.
+        missing: the placeholder for a variable or spectator that is NaN, or an absent element of a list.
+        rows: "entry" for one row per entry, or "element" for a row for each element of its lists, such as each jet.
 
         Returns the Events.
 
@@ -117,18 +133,22 @@ class Events:
             raise InputError(f"a study has one target, got {len(targets)}; make a study for each", "target")
         keys = {"signal": signal, "background": background, "classes": classes, "samples": samples}
         keys |= {
-            "label": None if label in (None, "") else expression(label, "label"),
+            "label": optional_expression(label, "label"),
             "target": next(iter(targets), None),
         }
+        inputs, others = parse_variables(variables, "variables"), parse_variables(spectators, "spectators")
         request = Request(
-            parse_variables(variables, "variables"),
-            parse_variables(spectators, "spectators"),
-            None if cut in (None, "") else expression(cut, "cut"),
-            None if event_id in (None, "") else expression(event_id, "event_id"),
+            inputs,
+            others,
+            optional_expression(cut, "cut"),
+            optional_expression(event_id, "event_id"),
             Path(folder),
             task_keys.task_from(keys),
             keys["label"],
             keys["target"],
+            category_cuts(categories, bins, inputs + others),
+            parse_placeholder(missing),
+            values.one_of(rows, ("entry", "element"), "rows") == "element",
         )
         checks.check_names(request)
         return cls._join(task_keys.read_blocks(keys, request), request, integers, balance, non_finite)
@@ -148,6 +168,9 @@ class Events:
         spectators: Mapping[str, ArrayLike] | None = None,
         balance: bool = True,
         non_finite: str = "refuse",
+        training_weight: ArrayLike | None = None,
+        categories: Mapping[str, ArrayLike] | None = None,
+        missing: float | None = None,
     ) -> "Events":
         """Make events from arrays, and keep their order.
 
@@ -157,20 +180,33 @@ class Events:
         target: in place of `label`, the number that a regression predicts.
         variables: the names of the columns of `x`; by default x0, x1, ...
         weight, event_id: a number for each event.
+        training_weight: replaces `weight` in the training only.
+        categories: for each category, by its name, True or False for each event.
         spectators: more columns, by their name.
-        integers, balance, non_finite: as in `read`.
+        integers, balance, non_finite, missing: as in `read`.
 
         Returns the Events.
 
         >>> cv.Events.from_arrays([[1.5, 3], [0.2, 1], [0.7, 2]], [1, 0, 0], variables=["pt", "njet"])
         <Events: 1 signal, 2 background, 2 variables>
         """
-        blocks, request = arrays.as_blocks(x, label, classes, target, variables, weight, event_id, spectators)
+        blocks, request = arrays.as_blocks(
+            x, label, classes, target, variables, weight, event_id, spectators, training_weight, categories, missing
+        )
         return cls._join(blocks, request, integers, balance, non_finite, by_entry=True)
 
     @classmethod
     def from_dataloader(
-        cls, loader: Any, *, event_id: str | None = None, balance: bool = True, non_finite: str = "refuse"
+        cls,
+        loader: Any,
+        *,
+        event_id: str | None = None,
+        balance: bool = True,
+        non_finite: str = "refuse",
+        categories: Mapping[str, str] | None = None,
+        bins: Mapping[str, Sequence[float]] | None = None,
+        missing: float | None = None,
+        rows: str = "entry",
     ) -> "Events":
         """Take the variables, their types, and the spectators, trees, weights and cuts of a TMVA.DataLoader.
 
@@ -178,7 +214,7 @@ class Events:
         With more than two classes it gives several classes, and with a target a regression.
 
         loader: a DataLoader on which PrepareTrainingAndTestTree has been called.
-        event_id, balance, non_finite: as in `read`.
+        event_id, balance, non_finite, categories, bins, missing, rows: as in `read`.
 
         Returns the Events.
 
@@ -214,6 +250,10 @@ class Events:
             event_id=event_id,
             balance=balance,
             non_finite=non_finite,
+            categories=categories,
+            bins=bins,
+            missing=missing,
+            rows=rows,
         )
 
     @classmethod
@@ -229,6 +269,10 @@ class Events:
     ) -> "Events":
         non_finite = values.one_of(non_finite, ("refuse", "drop"), "non_finite")
         balance = values.flag(balance, "balance")
+        notes = [note for block in blocks for note in block.notes]
+        if (missing := request.missing) is not None:
+            notes += placeholder_notes([block.x for block in blocks], request.variables, missing)
+            blocks = [replace(b, x=filled(b.x, missing), spectators=filled(b.spectators, missing)) for b in blocks]
         blocks = [checks.finite_events(block, request.variables, non_finite == "drop") for block in blocks]
         checks.check_classes(blocks, request.task)
         order = np.argsort(np.concatenate([block.entry for block in blocks])) if by_entry else None
@@ -243,9 +287,16 @@ class Events:
             return joined
 
         x = column([block.x for block in blocks])
-        variables, notes = checks.with_integers(request.variables, integers, x)
+        variables, unmarked = checks.with_integers(request.variables, integers, x)
+        notes += unmarked
         integers = [variable.name for variable in variables if variable.is_integer]
-        target = None
+        weight = training_weight = column([block.weight for block in blocks])
+        if any(block.training_weight is not None for block in blocks):
+            training_weight = column([checks.training_weight_of(block) for block in blocks])
+        target = category = None
+        if request.categories:
+            refuse_overlaps(in_category := column([block.in_category for block in blocks]), list(request.categories))
+            category = category_of(in_category)
         if request.target:
             target = column([block.target for block in blocks])
             notes += checks.target_notes(target, request.target.expression)
@@ -254,7 +305,7 @@ class Events:
             variables=variables,
             x=x,
             label=column([np.full(len(block.x), block.label, np.int32) for block in blocks]),
-            weight=column([block.weight for block in blocks]),
+            weight=weight,
             sample=column([np.full(len(block.x), index, np.int32) for index, block in enumerate(blocks)]),
             entry=column([block.entry for block in blocks]),
             event_id=None if blocks[0].event_id is None else column([block.event_id for block in blocks]),
@@ -273,9 +324,15 @@ class Events:
                 "event_id": request.event_id,
                 "balance": balance,
                 "non_finite": non_finite,
+                **({"categories": dict(request.categories)} if request.categories else {}),
+                **({} if missing is None else {"missing": missing}),
+                **({"rows": "element"} if request.by_element else {}),
             },
-            notes=tuple(dict.fromkeys([*(note for block in blocks for note in block.notes), *notes])),
+            training_weight=training_weight,
+            notes=tuple(dict.fromkeys(notes)),
             target=target,
+            category=category,
+            element=column([block.element for block in blocks]) if request.by_element else None,
         )
         if events.event_id is not None:
             checks.check_ids(events.event_id)
@@ -289,6 +346,30 @@ class Events:
     def __repr__(self) -> str:
         counts = ", ".join(f"{(self.label == label).sum():,} {name}" for name, label in self.task.classes.items())
         return f"<Events: {counts}, {len(self.variables)} variables>"
+
+    @property
+    def categories(self) -> Mapping[str, str | None]:
+        """Each one's cut, by its name. Those from arrays have none."""
+        return dict(self.source.get("categories", {}))
+
+    @property
+    def missing(self) -> float | None:
+        return self.source.get("missing")
+
+    @property
+    def has_training_weights(self) -> bool:
+        return self.training_weight is not self.weight
+
+    @property
+    def further_columns(self) -> dict[str, Array]:
+        """Those of scores.root that only some studies have."""
+        columns = {"category": self.category, "element": self.element}
+        return {name: column for name, column in columns.items() if column is not None}
+
+    @property
+    def group(self) -> Array | None:
+        """Equal for the rows that a split must keep together; None if each row is on its own."""
+        return self.entry if self.event_id is None and self.element is not None else self.event_id
 
     def rows_by_class(self, rows: Array) -> dict[str, Array]:
         return {name: rows[self.label[rows] == label] for name, label in self.task.classes.items()}
@@ -304,6 +385,7 @@ class Events:
     def fingerprint(self) -> str:
         """A hash of the variables and of all values that a fit or a split can depend on."""
         digest = hashlib.sha256(repr((self.source["variables"], self.balance)).encode())
-        for column in (self.x, self.label, self.weight, self.sample, self.event_id, self.target):
+        in_training = self.training_weight if self.has_training_weights else None
+        for column in (self.x, self.label, self.weight, self.sample, self.group, self.target, in_training):
             digest.update(b"" if column is None else np.ascontiguousarray(column).data)
         return digest.hexdigest()

@@ -43,6 +43,16 @@ def expression(value: object, place: str) -> str:
     return text
 
 
+def optional_expression(value: object, place: str) -> str | None:
+    return None if value in (None, "") else expression(value, place)
+
+
+def find_variable(text: str, variables: Sequence[Variable]) -> int | None:
+    """The index of the one with this name or expression."""
+    spellings = ({each.replace(" ", "") for each in (v.name, v.expression, str(v))} for v in variables)
+    return next((index for index, known in enumerate(spellings) if text.replace(" ", "") in known), None)
+
+
 def parse_variables(given: object, place: str) -> tuple[Variable, ...]:
     variables = []
     for index, item in enumerate(values.listed(given)):

@@ -10,12 +10,13 @@ from tmvacv.engines.against_rest import AgainstRest
 from tmvacv.engines.engine import Engine, Training
 from tmvacv.engines.registry import find_engine
 from tmvacv.errors import InputError, RunError
+from tmvacv.events.placeholder import is_present
 from tmvacv.events.table import Events
 from tmvacv.jobs.job import Job, Outcome, pack
 from tmvacv.jobs.keys import extended_key, job_key, setting_field
 from tmvacv.jobs.score import check_finite, scorer
 from tmvacv.jobs.transformation import transformed
-from tmvacv.options.setting import Setting
+from tmvacv.options.setting import Flatness, Setting
 from tmvacv.support.values import Array
 
 
@@ -62,6 +63,8 @@ class Fit(Job):
     def _key(self, tag: str, events: Events, *more: object) -> bytes:
         fields = setting_field(self.setting), self.transformation, self.train, self.validation, self.seed
         integers = self.engine.integer_columns(self.setting, events, self.train)
+        if flatness := self.setting.flatness:  # the fingerprint covers no spectator
+            more = (*more, _spectator(events, flatness))
         return extended_key(job_key(tag, events, *fields, *more), integers, self.engine.once_misread_columns(events))
 
     def _training(self, events: Events, threads: int) -> Training:
@@ -69,7 +72,10 @@ class Fit(Job):
         rows = np.flatnonzero(counts)
         label = events.label[rows]
         weight = events.task.training_weights(
-            counts[rows] * events.weight[rows], label, negative=self.setting.negative_weights, balance=events.balance
+            counts[rows] * events.training_weight[rows],
+            label,
+            negative=self.setting.negative_weights,
+            balance=events.balance,
         )
         try:
             self.engine.check_memory(int(np.count_nonzero(weight)))
@@ -81,14 +87,21 @@ class Fit(Job):
         if self.engine.uses_root:  # TMVA bins whole numbers, and a rescaled input has none
             integers = tuple(j for j in integers if np.array_equal(table[rows, j], events.x[rows, j]))
         target = None if events.target is None else events.target[rows]
+        flatness = self.setting.flatness
+        spectator = (_spectator(events, flatness)[rows], counts[rows] * events.weight[rows]) if flatness else None
         return Training(
-            table, rows, label, weight, self.seed, identity.digest(), threads, integers, events.task, target
+            table, rows, label, weight, self.seed, identity.digest(), threads, integers, events.task, target, spectator
         )
 
     def _inputs_to_score(self, training: Training) -> Array:
         """The validation events, and some training events: a constant score must show even if those are few."""
         probe = training.rows[:: max(1, len(training.rows) // 200)]
         return training.table[np.concatenate([self.validation, probe])]
+
+
+def _spectator(events: Events, flatness: Flatness) -> Array:
+    column = events.spectators[flatness.spectator]
+    return np.where(is_present(column, events.missing), column, np.nan)
 
 
 def check_usable(scores: Array) -> None:

@@ -51,7 +51,7 @@ def setting_field(setting: Setting) -> _Record:
         "negative_weights": setting.negative_weights,
         "scale": _Record("Scale", {"name": scale.name, "threshold": scale.threshold, "bounded": scale.bounded}),
     }
-    return _Record("Setting", fields)
+    return _Record("Setting", fields | ({"flatness": setting.flatness} if setting.flatness else {}))
 
 
 def steps_field(steps: tuple[Step, ...]) -> tuple[_Record, ...]:

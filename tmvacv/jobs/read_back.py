@@ -14,16 +14,16 @@ from tmvacv.support.values import Array
 
 @dataclass(frozen=True, eq=False)
 class ReadBack(Job):
-    """Gives the Reader's scores on `rows`; `fold` is for a routed model."""
+    """Gives the Reader's scores on `rows`; `spectators` are the category or the fold of each, or both."""
 
     xml: bytes
     rows: Array
-    fold: Array | None = None
+    spectators: Array | None = None
 
     def key(self, events: Events) -> bytes:
-        return job_key("ReadBack", events, self.xml, self.rows, self.fold)
+        return job_key("ReadBack", events, self.xml, self.rows, self.spectators)
 
     def run(self, events: Events, threads: int) -> Outcome:
         xml, x = unpack(self.xml), events.x[self.rows]
         reader = stock_reader(WeightFile.parse_sealed(xml), xml)
-        return Outcome(reader.score(x if self.fold is None else np.column_stack([x, self.fold])).ravel())
+        return Outcome(reader.score(x if self.spectators is None else np.column_stack([x, self.spectators])).ravel())

@@ -39,7 +39,7 @@ class FitTransformation(Job):
         x, label = events.x[self.rows], events.label[self.rows]
         # With signed weights a covariance or a distribution function may not exist.
         weight = events.task.training_weights(
-            events.weight[self.rows], label, negative="absolute", balance=events.balance
+            events.training_weight[self.rows], label, negative="absolute", balance=events.balance
         )
         if self.rescaled:
             rescaling = self._rescaling(x)

@@ -1,19 +1,22 @@
 """The classifiers that a study lists."""
 
 import importlib.util
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
 from tmvacv.engines.registry import ENGINES, engines_for
 from tmvacv.errors import InputError, inside
+from tmvacv.events.variable import parse_variables
 from tmvacv.options.pasted import read_string
 from tmvacv.options.ranges import Choice, Tunable, described
 from tmvacv.options.registry import find_family
+from tmvacv.options.setting import Flatness
 from tmvacv.stats.scales import TWO_CLASS_SCALES
 from tmvacv.support import values
 from tmvacv.tasks.task import NEGATIVE_WEIGHTS
 
+_UNIFORMITY = 10
 _IGNORING = ("IgnoreNegWeightsInTraining", "NoNegWeightsInTraining")
 
 
@@ -29,6 +32,12 @@ class Method:
     engine: what trains it: "tmva", a real DataLoader and Factory, or "fast". Both write TMVA's weight files.
     score: what the score means, if tmvacv does not know: "probability", "signed", "logit", "discriminant" or "rank".
     free_parameters: the effective number of parameters, if you know it; AIC and BIC are then reported.
+    variables: some of the study's variables, by name; by default all.
+    select_variables: remove variables step by step. True keeps the smallest set that is as good as the best one, and
+        a number keeps that many.
+    uniform_in: a spectator whose distribution in the background a cut on the score should not change. It needs a Grad
+        BDT on the fast engine, and two classes.
+    uniformity: how much that counts against the separation; by default 10.
 
     >>> fisher = cv.Method("Fisher")
     >>> neighbours = cv.Method("KNN", nkNN=cv.Range(5, 50))
@@ -44,6 +53,10 @@ class Method:
         engine: str = "tmva",
         score: str | None = None,
         free_parameters: float | None = None,
+        variables: Sequence[str] | None = None,
+        select_variables: bool | int = False,
+        uniform_in: str | None = None,
+        uniformity: float | None = None,
         **keywords: Any,
     ) -> None:
         self.family = find_family(type)
@@ -54,6 +67,9 @@ class Method:
         self.free_parameters = (
             None if free_parameters is None else values.number(free_parameters, "free_parameters", above=0)
         )
+        self.variables = None if variables is None else [str(v) for v in parse_variables(variables, "variables")]
+        self.select_variables = _true_or_count(select_variables, "select_variables")
+        self.flatness = _flatness(uniform_in, uniformity)
         pasted, self.warnings = read_string(values.text(str(options), "options"), self.family) if options else ({}, [])
         typed = self._checked(list(keywords.items()))
         given = pasted | typed
@@ -118,11 +134,34 @@ class Method:
         }
         ours |= {"score": self.score} if self.score else {}
         ours |= {"free_parameters": self.free_parameters} if self.free_parameters else {}
+        ours |= {} if self.variables is None else {"variables": self.variables}
+        ours |= {"select_variables": self.select_variables} if self.select_variables else {}
+        ours |= {"uniform_in": self.flatness.spectator, "uniformity": self.flatness.strength} if self.flatness else {}
         return ours | {name: described(value) for name, value in self.options.items()}
 
     def __repr__(self) -> str:
         options = "".join(f", {name}={value!r}" for name, value in self.options.items())
         return f"Method({self.type!r}{', tune=True' if self.tune else ''}{options})"
+
+
+def _true_or_count(given: Any, place: str) -> bool | int:
+    if isinstance(given, bool) or str(given).isalpha():
+        return values.flag(given, place)
+    return values.whole(given, place, at_least=1)
+
+
+def _flatness(spectator: Any, strength: Any) -> Flatness | None:
+    if spectator is None:
+        if strength is not None:
+            raise InputError("has no effect without uniform_in; name the spectator there", "uniformity")
+        return None
+    if isinstance(strength, Tunable):
+        problem = "cannot be tuned, as the metric is always best with the least of it"
+        raise InputError(f"{problem}; list the method once for each value to compare", "uniformity")
+    if len(names := values.listed(spectator)) != 1:
+        raise InputError(f"expected one spectator, got {values.shown(spectator)}", "uniform_in")
+    strength = values.number(_UNIFORMITY if strength is None else strength, "uniformity", at_least=0, at_most=1000)
+    return Flatness(values.text(names[0], "uniform_in"), strength)
 
 
 class BDT(Method):

@@ -3,23 +3,26 @@
 import copy
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from tmvacv.engines.fast import FastEngine
 from tmvacv.engines.registry import ENGINES, engines_for, find_engine
-from tmvacv.errors import InputError, inside
+from tmvacv.errors import InputError, inside, suggest
 from tmvacv.events.table import Events
+from tmvacv.events.variable import find_variable, parse_variables
 from tmvacv.methods.method import Method
 from tmvacv.options.mlp import Network, hidden_layers
 from tmvacv.options.ranges import Choice, Range, Tunable, described, inner_landmarks, landmarks, middle
 from tmvacv.options.rules import Caveat, Choices, Condition, Facts, Fault, Idle, Pick, parts
-from tmvacv.options.setting import Setting
+from tmvacv.options.setting import Flatness, Setting
 from tmvacv.options.transforms import parse_steps
 from tmvacv.stats.scales import SCALES, SOFTMAX, TARGET, Scale
 from tmvacv.support.values import Array
 from tmvacv.tasks.several_classes import SeveralClasses
+from tmvacv.tasks.two_classes import TwoClasses
 
 # A value for each axis that matters. One element of a list is an axis such as "GammaList[2]".
 Point = dict[str, Any]
@@ -36,7 +39,7 @@ class Space:
         self.method = method
         self.family = family = method.family
         self.engine = find_engine(method.type, method.engine)
-        self._task = events.task
+        self._task, self._has_categories = events.task, bool(events.categories)
         # Of several classes, any engine can learn one against the rest.
         if not isinstance(self._task, (*self.engine.tasks, SeveralClasses)):
             able = dict.fromkeys(engine.kind for engine in ENGINES if isinstance(self._task, engine.tasks))
@@ -44,20 +47,24 @@ class Space:
                 f"{method.type} is not for {self._task.name} with engine: {method.engine}; "
                 f"the types that can do it are {', '.join(able)}"
             )
+        self._rows, self._flatness = rows, self._checked_flatness(events)
         self._variables = [variable.name for variable in events.variables]
         self.negative_weights = method.negative_weights or family.negative_weights
-        used = events.weight > 0 if self.negative_weights == "ignore" else events.weight != 0
+        used = events.training_weight > 0 if self.negative_weights == "ignore" else events.training_weight != 0
         sizes = [sys.maxsize] if rows is None else np.bincount(events.label[rows[used[rows]]]).tolist()
         self._facts = Facts(
             variables=len(self._variables),
             class_sizes=tuple(sizes),
             balance=events.balance,
-            negative_weights=self.negative_weights == "keep" and bool((events.weight < 0).any()),
+            negative_weights=self.negative_weights == "keep" and bool((events.training_weight < 0).any()),
             fast=isinstance(self.engine, FastEngine),
             score=method.score,
             task=self._task,
+            is_flat=bool(self._flatness),
         )
         self._options = self._filled_in()
+        if self._flatness and self._options["BoostType"] != "Grad":
+            raise InputError("needs BoostType: Grad", "uniform_in")
         self._defaults = family.tmva_defaults()
         rules = family.rules(list(self._options))
         self._idle: dict[str, list[Idle]] = {}
@@ -78,10 +85,36 @@ class Space:
         self.native_scales = {scale for _, scale in self._cases(self._native_scale)}
         self.scales = {self._declared(scale) for scale in self.native_scales}
 
+    def for_events(self, events: Events) -> "Space":
+        """For the same events with other variables."""
+        return Space(self.method, events, self._rows)
+
+    def _checked_flatness(self, events: Events) -> Flatness | None:
+        """With the spectator under its name."""
+        if not (given := self.method.flatness):
+            return None
+        with inside("uniform_in"):
+            if not isinstance(self._task, TwoClasses):
+                raise InputError(f"is for two classes, and not for {self._task.name}")
+            if not self.engine.flattens:
+                raise InputError("needs type: BDT and engine: fast")
+            spectators = parse_variables(events.source["spectators"], "spectators")
+            if (index := find_variable(given.spectator, spectators)) is None:
+                remedy = f", or correct it; {suggest(given.spectator, events.spectators)}" if spectators else ""
+                raise InputError(f'"{given.spectator}" is no spectator; add it to events.spectators{remedy}')
+        return given._replace(spectator=spectators[index].name)
+
+    def _supplied(self, facts: Facts) -> dict[str, Any]:
+        """Our defaults, and the ranges of `tune`."""
+        given = self.method.options
+        return {
+            **self.family.defaults_for(given, facts),
+            **(self.family.ranges(given, facts) if self.method.tune else {}),
+        }
+
     def _filled_in(self) -> dict[str, Any]:
         method, family, count = self.method, self.family, len(self._variables)
-        supplied = dict(family.defaults_for(method.options, self._facts))
-        supplied |= family.ranges(method.options, self._facts) if method.tune else {}
+        supplied = self._supplied(self._facts)
         self.engine.check_search(method.options)
         supplied = {name: value for name, value in supplied.items() if name not in self.engine.untunable}
         options = {name: family.option(name)[1].check(value) for name, value in supplied.items()}
@@ -268,7 +301,9 @@ class Space:
             steps = parse_steps(options.pop("VarTransform", "None"), self._variables, self._task)
         self.engine.check(self._with_effect(options, point))
         scale = SCALES[self.method.score] if self.method.score else self._native_scale(choices)
-        return Setting(self.method.type, self.method.engine, options, steps, self.negative_weights, scale)
+        return Setting(
+            self.method.type, self.method.engine, options, steps, self.negative_weights, scale, self._flatness
+        )
 
     def _with_effect(self, options: dict[str, Any], point: Point) -> dict[str, Any]:
         choices = self._at(point)
@@ -284,6 +319,11 @@ class Space:
     def describe(self) -> dict[str, Any]:
         """The method as a study file writes it, with our defaults and the ranges of `tune` filled in."""
         filled = {name: described(value) for name, value in self._options.items()}
+        if self.method.select_variables or self._has_categories:
+            # The number of variables is not settled, so what follows from it stays open.
+            here, other = (self._supplied(replace(self._facts, variables=count)) for count in (2, 3))
+            unsettled = {"GammaList", *(name for name in here if here[name] != other[name])}
+            filled = {name: value for name, value in filled.items() if name not in unsettled}
         return self.method.describe() | {"negative_weights": self.negative_weights} | filled
 
     def described_axes(self) -> dict[str, Any]:

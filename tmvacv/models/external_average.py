@@ -79,6 +79,8 @@ def _check_alike(files: Sequence[WeightFile]) -> None:
             raise InputError(
                 f"has the variables {', '.join(expressions)}, and the first has {', '.join(expected)}", place
             )
+        if (file.missing, file.by_element) != (first.missing, first.by_element):
+            raise InputError("was trained with another value of missing or rows than the first", place)
 
 
 def _check_merging(file: WeightFile, first: WeightFile, place: str) -> None:

@@ -15,8 +15,10 @@ from numpy.typing import ArrayLike
 from tmvacv.errors import InputError, inside, suggest
 from tmvacv.events.arrays import whole_ids
 from tmvacv.events.checks import check_ids
+from tmvacv.events.placeholder import filled
 from tmvacv.events.reading import single_precision
 from tmvacv.models import routed
+from tmvacv.models.categories import Category, categories_of
 from tmvacv.models.external_average import average_external
 from tmvacv.models.scorers.compiling import compile_file
 from tmvacv.models.scorers.transformations import Function
@@ -31,13 +33,23 @@ _MOST_BYTES = 1_000_000_000
 
 
 class Model:
-    """A TMVA weight file: one classifier, an average or a routed model. Get one with `load`."""
+    """A TMVA weight file: one classifier, an average or a routed model, or one of these for each category.
 
-    def __init__(self, xml: bytes, path: Path | None = None) -> None:
-        self.xml = xml
+    Get one with `load`.
+    """
+
+    def __init__(self, xml: bytes | WeightFile, path: Path | None = None) -> None:
         self.path = path
+        if isinstance(xml, WeightFile):
+            self.file = xml
+            return
+        self.xml = xml
         with inside(str(path or "")):
             self.file = WeightFile.parse(xml)
+
+    @functools.cached_property
+    def xml(self) -> bytes:
+        return self.file.to_bytes()
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Model":
@@ -106,6 +118,22 @@ class Model:
         """What a regression predicts, and else None."""
         return ", ".join(map(str, self.file.target_list)) or None
 
+    @property
+    def categories(self) -> list[str] | None:
+        """The names of its categories, in the order of their indices; None if it has none."""
+        return [category.name for category, _ in self.parts] or None
+
+    @functools.cached_property
+    def parts(self) -> list[tuple[Category, "Model"]]:
+        """Each category with its own model."""
+        with inside(str(self.path or "")):
+            return [(category, Model(category.file, self.path)) for category in categories_of(self.file)]
+
+    @property
+    def missing(self) -> float | None:
+        """The placeholder for a NaN or an absent element, if its study had one. A Reader must be given that value."""
+        return self.file.missing
+
     def branches(self, name: str) -> list[str]:
         """What its outputs are called in a tree, if it goes by this name."""
         branches = output_branches(name, [internal_name(output) for output in self.file.outputs])
@@ -131,6 +159,8 @@ class Model:
     @property
     def folds(self) -> int | None:
         """k for a routed model, and else None."""
+        if self.parts:
+            return self.parts[0][1].folds
         return None if self._routes is None else max(self._routes) + 1
 
     @functools.cached_property
@@ -155,27 +185,63 @@ class Model:
                     ) from None
                 raise InputError(f"the weight file is damaged: {cause}") from None
 
-    def predict(self, x: Any, *, event_id: ArrayLike | None = None, fold: ArrayLike | None = None) -> Array:
+    def predict(
+        self,
+        x: Any,
+        *,
+        event_id: ArrayLike | None = None,
+        fold: ArrayLike | None = None,
+        category: ArrayLike | None = None,
+    ) -> Array:
         """Score events.
 
         x: events × variables, or columns by name (a dict or a DataFrame).
         event_id, fold: a routed model needs one of these for each event. Fold −1 gives the average.
+        category: a model with categories needs each event's, as its index or its name. Index −1 gives NaN.
 
-        Returns the score of each event, as a stock Reader gives it; NaN where an input is NaN. With several classes
-        it is events × classes, in the order of `classes`.
+        Returns the score of each event, as a stock Reader gives it; NaN where an input is NaN, unless the model has
+        a placeholder for that. With several classes it is events × classes, in the order of `classes`.
 
         >>> routed = cv.Result.load("run")["bdt"].routed
         >>> routed.predict({"x": [0.5, 0.5], "y": [0.5, 1.5]}, event_id=[17, 18]) > 0
         array([ True, False])
         """
-        inputs = self._inputs(x)
-        route = self._route(len(inputs), event_id, fold)
-        scores = np.full((len(inputs), len(outputs)) if (outputs := self.file.outputs) else len(inputs), np.nan)
-        usable = ~np.isnan(inputs).any(axis=1)
+        inputs = filled(self._inputs(x), self.missing)
+        route, indices = self._route(len(inputs), event_id, fold), self._category(len(inputs), category)
+        if not self.parts:
+            return self._scores(inputs, route)
+        scores = self._no_scores(len(inputs))
+        for index, (part, model) in enumerate(self.parts):
+            if len(rows := np.flatnonzero(indices == index)):
+                scores[rows] = model._scores(inputs[np.ix_(rows, part.columns)], route[rows])
+        return scores
+
+    def _no_scores(self, count: int) -> Array:
+        return np.full((count, len(outputs)) if (outputs := self.file.outputs) else count, np.nan)
+
+    def _scores(self, inputs: Array, route: Array) -> Array:
+        scores, usable = self._no_scores(len(inputs)), ~np.isnan(inputs).any(axis=1)
         for value, function in self.functions.items():
             if (chosen := usable & (route == value)).any():
                 scores[chosen] = function(inputs if chosen.all() else inputs[chosen])
         return scores
+
+    def _category(self, count: int, category: ArrayLike | None) -> Array | None:
+        if not (names := self.categories):
+            if category is not None:
+                raise InputError("this model has no categories", "category")
+            return None
+        if category is None:
+            raise InputError(f"this model needs each event's, which is one of {', '.join(names)}", "category")
+        given = _for_each(count, category, "category")
+        if given.dtype.kind in "OSU":
+            distinct, places = np.unique(given.astype(str), return_inverse=True)
+            for name in sorted(set(distinct) - set(names)):
+                raise InputError(f'"{name}" is none of the categories; {suggest(name, names)}', "category")
+            return np.array([names.index(name) for name in distinct], int)[places]
+        if len(wrong := given[~np.isin(given, range(-1, len(names))) | (given.dtype == bool)]):
+            raise InputError(f"expected a name, or −1 to {len(names) - 1}, got {wrong[0]}", "category")
+        return given
 
     def _inputs(self, x: Any) -> Array:
         variables = self.file.inputs
@@ -198,26 +264,32 @@ class Model:
             return np.full(count, -1)
         if (event_id is None) == (fold is None):
             raise InputError("a routed model needs either event_id or fold")
-        place, given = ("fold", np.asarray(fold)) if event_id is None else ("event_id", np.asarray(event_id))
-        if given.shape not in ((), (count,)):
-            raise InputError(f"expected one value for each of {count:,} events, got the shape {given.shape}", place)
+        place = "fold" if event_id is None else "event_id"
+        given = _for_each(count, fold if event_id is None else event_id, place)
         if event_id is not None:
             if not self.routes_by_id:
                 remedy = "pass fold, from scores.root, or let tmvacv apply find it"
                 raise InputError(f"this study's folds did not come from event ids; {remedy}", place)
             check_ids(given := whole_ids(given))
             given = given % self.folds
-        if (other := ~np.isin(given, list(self.functions))).any():
+        if (other := ~np.isin(given, range(-1, self.folds))).any():
             raise InputError(f"expected −1 to {self.folds - 1}, got {given[other].flat[0]}", place)
-        return np.broadcast_to(given, count)
+        return given
 
     @property
     def routes_by_id(self) -> bool:
         """Whether this is a routed model whose fold is the event id mod k."""
-        return self.folds is not None and self.file.spectators[0].get("Title") == routed.BY_ID
+        return self.folds is not None and self.file.spectators[-1].get("Title") == routed.BY_ID
 
     def __repr__(self) -> str:
         return f"<Model {self.file.kind}::{self.file.name}, {len(self.variables)} variables>"
+
+
+def _for_each(count: int, given: Any, place: str) -> Array:
+    """From one value for each event, or one for all."""
+    if np.shape(given) not in ((), (count,)):
+        raise InputError(f"expected one value for each of {count:,} events, got the shape {np.shape(given)}", place)
+    return np.broadcast_to(given, count)
 
 
 def _read(path: Path) -> bytes:

@@ -43,5 +43,7 @@ def routes_of(file: WeightFile) -> dict[int, WeightFile] | None:
 
 
 def has_product_kernel(file: WeightFile) -> bool:
-    parts = [member for _, member in members_of(file) or []] or list((routes_of(file) or {}).values())
+    parts = [member for _, member in members_of(file) or []]
+    if file.kind == "Category":  # a routed model, or the models of categories
+        parts = [WeightFile.from_element(node) for node in file.weights.iterfind("SubMethod")]
     return any(map(has_product_kernel, parts)) or (file.kind == "SVM" and file.option("Kernel") == "Prod")

@@ -77,6 +77,8 @@ class Trees(Family):
 
     def defaults_for(self, given: Options, facts: Facts) -> Options:
         """In a regression TMVA's own defaults differ, and its BoostType, AdaBoostR2, cannot be averaged."""
+        if facts.is_flat:  # TMVA's steps of 1 would overshoot
+            return {"BoostType": "Grad", "Shrinkage": 0.1}
         if not facts.is_regression:
             return {}
         defaults = {"MaxDepth": 50} if "BoostType" in given else {"BoostType": "Grad", "Shrinkage": 0.1, "MaxDepth": 4}
@@ -85,9 +87,9 @@ class Trees(Family):
     def ranges(self, given: Options, facts: Facts) -> Options:
         # An option string without BoostType comes from a macro that meant TMVA's default.
         boost: str | Choice = Choice("Grad", "AdaBoost")
-        if "AdaBoostBeta" in given and not facts.is_regression:
+        if "AdaBoostBeta" in given and not (facts.is_regression or facts.is_flat):
             boost = "AdaBoost"
-        elif "Shrinkage" in given or facts.is_regression or facts.has_several_classes:
+        elif "Shrinkage" in given or facts.is_regression or facts.has_several_classes or facts.is_flat:
             boost = "Grad"
         bagging = given.get("BoostType") == "Bagging"
         ranges = {

@@ -50,7 +50,16 @@ class Family:
             return name, types.TEXT
         if name.lower().startswith("boost_"):
             raise InputError("TMVA cannot average classifiers that are wrapped in its Boost method; remove the option")
-        ours = ["engine", "tune", "options", "negative_weights"]
+        ours = [
+            "engine",
+            "tune",
+            "options",
+            "negative_weights",
+            "variables",
+            "select_variables",
+            "uniform_in",
+            "uniformity",
+        ]
         raise InputError(f"{self.kind} has no such option; {suggest(name, [*self.declared(), *ours])}")
 
     def checks_all(self, chosen: Options) -> bool:

@@ -71,6 +71,7 @@ class Facts:
     fast: bool
     score: str | None
     task: Task
+    is_flat: bool = False
 
     @property
     def is_regression(self) -> bool:

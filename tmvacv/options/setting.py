@@ -1,12 +1,19 @@
 """One classifier with a value for each of its options."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tmvacv.options.ranges import described
 from tmvacv.options.transforms import Step
 from tmvacv.stats.scales import Scale
 from tmvacv.tasks.task import Task
+
+
+class Flatness(NamedTuple):
+    """The spectator that the background's score should not depend on, and the λ of that term of the loss."""
+
+    spectator: str
+    strength: float
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,7 @@ class Setting:
     steps: tuple[Step, ...]
     negative_weights: str
     scale: Scale
+    flatness: Flatness | None = None
 
     def is_against_rest(self, task: Task) -> bool:
         """Whether it trains a classifier of two classes for each of several."""

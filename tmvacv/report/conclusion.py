@@ -1,15 +1,19 @@
-"""What the report says first, and the code that applies the model."""
+"""What the report says first."""
 
-import json
-
+from tmvacv.evaluation.diagnostics.spectators import Spectators
 from tmvacv.run.result import Result
+from tmvacv.run.summary import parts_of
 from tmvacv.stats.formats import pvalue_statement, with_error
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.stats.overtraining import gap_of
 from tmvacv.stats.scales import SOFTMAX
+from tmvacv.stats.sculpting import significant
 from tmvacv.tasks.regression import Regression
 
-_UNSEEN = "only for an analysis that uses no training event again"
+_STILL_HOLD = (
+    "The figures above still hold, since they come from unseen events. "
+    "But it matters that no model scores the events that it trained on."
+)
 
 
 def conclusion(result: Result) -> dict[str, str]:
@@ -18,6 +22,7 @@ def conclusion(result: Result) -> dict[str, str]:
         "Which model": _which(result),
         "How good it is": _how_good(result),
         "Is it overtrained": _overtrained(result),
+        **_sculpting(result),
         "Which file": _which_file(result),
     }
 
@@ -25,9 +30,13 @@ def conclusion(result: Result) -> dict[str, str]:
 def _which(result: Result) -> str:
     comparison, name = result.summary["comparison"], result.ranking[0]
     method = result[name].summary
-    members = len(method["member_weights"])
+    members = len(parts_of(method)[0]["member_weights"])
     kind = f"{method['type']} {'regression' if isinstance(result.task, Regression) else 'classifier'}"
     text = f"Use {name}: " + (f"{members} {kind}s, routed or averaged." if members > 1 else f"one {kind}.")
+    if result.categories:
+        text += f" Each of the {len(result.categories)} categories has its own, and needs its own cut on the score."
+    elif "selection" in method:
+        text += f" It uses {method['selection']['kept']} of {method['selection']['path'][0]['count']} variables."
     if "class_models" in method:
         text += " Each class is learnt against the rest."
     elif method["score"] == SOFTMAX.name and members > 1:
@@ -53,7 +62,15 @@ def _which(result: Result) -> str:
 
 
 def _how_good(result: Result) -> str:
-    best, metric = result[result.ranking[0]], result.summary["comparison"]["metric"]
+    if result.categories:
+        return " ".join(
+            f"In {name}: {_how_good_is(part, result.ranking[0])}" for name, part in result.categories.items()
+        )
+    return _how_good_is(result, result.ranking[0])
+
+
+def _how_good_is(result: Result, method: str) -> str:
+    best, metric = result[method], result.summary["comparison"]["metric"]
     values = best.test.get("average") or best.summary.get("nested") or best.validation
     quoted = ", ".join(
         f"{metric_title(name)} {with_error(values[name])}"
@@ -69,6 +86,8 @@ def _how_good(result: Result) -> str:
 
 
 def _overtrained(result: Result) -> str:
+    if result.categories:
+        return _overtrained_categories(result)
     test = result[result.ranking[0]].overtraining
     if test["overtrained"] is None:
         return f"Not tested. The test compared {test['compared']}."
@@ -81,10 +100,35 @@ def _overtrained(result: Result) -> str:
     )
     if not test["overtrained"]:
         return f"The tests do not find it so: {evidence}"
-    return (
-        f"Yes: {evidence} The figures above still hold, since they come from unseen events. "
-        "But it matters that no model scores the events that it trained on."
-    )
+    return f"Yes: {evidence} {_STILL_HOLD}"
+
+
+def _overtrained_categories(result: Result) -> str:
+    tests = {name: part[result.ranking[0]].overtraining for name, part in result.categories.items()}
+    if found := [f"{name} ({pvalue_statement(test)})" for name, test in tests.items() if test["overtrained"]]:
+        return f"Yes, in {', '.join(found)}, by the KS and AD tests of each category. {_STILL_HOLD}"
+    return "The KS and AD tests do not find it so in any category."
+
+
+def _sculpting(result: Result) -> dict[str, str]:
+    """No answer without a spectator that it was measured for."""
+    found, measured = [], dict[str, None]()
+    for category, part in (result.categories or {"": result}).items():
+        for name, ties in (Spectators.record_in(part[result.ranking[0]].summary) or {}).items():
+            cuts = ties["background"].get("cuts", [])
+            measured |= {name: None} if any(cut["pvalue"] is not None for cut in cuts) else {}
+            if sizes := [f"{cut['statistic']:.3f} at {cut['efficiency']:.0%}" for cut in significant(cuts)]:
+                found.append(f"{name}{f' in {category}' if category else ''} ({', '.join(sizes)})")
+    if not found:
+        text = (
+            f"A cut on the score does not significantly change the background's distribution of {', '.join(measured)}."
+        )
+        return {"Does it sculpt": text} if measured else {}
+    return {
+        "Does it sculpt": f"Yes. A cut on the score significantly changes the background's distribution of "
+        f"{'; '.join(found)}. Each value is the KS distance when the cut keeps that share of the background. If you "
+        "fit such a distribution, take its shape after the cut. uniform_in and a higher uniformity reduce the change."
+    }
 
 
 def _which_file(result: Result) -> str:
@@ -102,58 +146,3 @@ def _which_file(result: Result) -> str:
         f"use {paths['routed']} for all samples, data included: it scores each event with a member that did not "
         f"train on it. Use {paths['average']} only if no training event is used again."
     )
-
-
-def snippets(result: Result, method: str) -> dict[str, str]:
-    """Code by its language, to run from the run directory. It applies the routed model where a Reader can route."""
-    paths, study, outputs = result[method].summary["models"], result.summary["study"], result.task.outputs
-    shell = [f"tmvacv apply . data.root --method {method} -o data_scores.root"]
-    if "routed" in paths:
-        each = "_CLASS" if outputs else ""
-        shell.append(f"# The branch {method}{each} has the routed score, and {method}_average{each} the average.")
-    # A JSON string is also a C++ and a Python one.
-    variables = [json.dumps(text, ensure_ascii=False) for text in result.summary["events"]["variables"]]
-    path = json.dumps(paths["average"])
-    if not paths["average"].endswith(".weights.xml"):
-        names = ", ".join(variable.name for variable in result.stored.variables)
-        lines = [
-            "import tmvacv as cv",
-            "",
-            f"model = cv.Model.load({path})  # {_UNSEEN}",
-            f"scores = model.predict(x)  # events × ({names})",
-        ]
-        return {"Friend tree": "\n".join(shell), "Python": "\n".join(lines)}
-    cpp = [
-        'TMVA::Reader reader("Silent");',
-        f"float x[{len(variables)}] = {{}};",
-        *(f"reader.AddVariable({text}, &x[{index}]);" for index, text in enumerate(variables)),
-    ]
-    python = [
-        "from array import array",
-        "import ROOT",
-        "",
-        'reader = ROOT.TMVA.Reader("Silent")',
-        f'x = [array("f", [0]) for _ in range({len(variables)})]',
-        *(f"reader.AddVariable({text}, x[{index}])" for index, text in enumerate(variables)),
-    ]
-    if paths.get("routed", "").endswith(".weights.xml"):
-        path, k = json.dumps(paths["routed"]), study["split"]["k"]
-        fold = f"its fold in scores.root, or entry % {k} if it is not there"
-        if study["events"]["event_id"] and not study["split"]["blocks"]:
-            fold = f"event_id % {k}"
-        cpp += ["float fold = 0;", 'reader.AddSpectator("fold", &fold);']
-        python += ['fold = array("f", [0])', 'reader.AddSpectator("fold", fold)']
-        notes = [f"For each event, fill x and set fold to {fold}.", f"Fold -1 gives the average, {_UNSEEN}."]
-    else:
-        notes = [f"For each event, fill x. This model is {_UNSEEN}."]
-    kind, variable, call = "double", "score", f'EvaluateMVA("{method}")'
-    if outputs:
-        kind, variable, call = "std::vector<float>", "scores", f'EvaluateMulticlass("{method}")'
-        notes.append(f"The scores are the probabilities of {', '.join(outputs)}.")
-    elif isinstance(result.task, Regression):
-        kind, variable, call = "float", "prediction", f'EvaluateRegression("{method}")[0]'
-    cpp += [f'reader.BookMVA("{method}", {path});', "", *(f"// {note}" for note in notes)]
-    cpp.append(f"{kind} {variable} = reader.{call};")
-    python += [f'reader.BookMVA("{method}", {path})', "", *(f"# {note}" for note in notes)]
-    python.append(f"{variable} = list(reader.{call})" if outputs else f"{variable} = reader.{call}")
-    return {"Friend tree": "\n".join(shell), "C++": "\n".join(cpp), "PyROOT": "\n".join(python)}

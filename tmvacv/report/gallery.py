@@ -51,7 +51,10 @@ def add_legend(figure: Figure, like: Axes) -> None:
 
 @dataclass(frozen=True)
 class Gallery:
+    """category: if the plots are of one, it goes into their files' names and their captions."""
+
     folder: Path
+    category: str = ""
 
     def plot(
         self, name: str, caption: str, draw: Callable[..., Any], *arguments: Any, size: tuple[float, float] = SIZE
@@ -88,6 +91,8 @@ class Gallery:
         return self.save(name, caption, make)
 
     def save(self, name: str, caption: str, make: Callable[[], Figure]) -> Picture:
+        if self.category:
+            name, caption = f"{self.category}.{name}", f"Category {self.category}. {caption}"
         with house_style(), warnings.catch_warnings(), _collecting_at_the_end():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # a box in a label is plain to see
             png, pdf, width = _rendered(make())

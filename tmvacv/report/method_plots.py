@@ -11,8 +11,9 @@ from tmvacv.evaluation.diagnostics.fold_scan import FoldScan
 from tmvacv.evaluation.diagnostics.importance import Importance
 from tmvacv.evaluation.diagnostics.learning_curve import LearningCurve
 from tmvacv.evaluation.diagnostics.spectators import Spectators
+from tmvacv.events.roles import is_id
 from tmvacv.report.gallery import Gallery, Picture
-from tmvacv.report.plots import classes, inputs, overtraining, power, regression, search
+from tmvacv.report.plots import classes, inputs, overtraining, power, regression, sculpting, search
 from tmvacv.run.result import Result
 from tmvacv.tasks.regression import Regression
 from tmvacv.tasks.several_classes import SeveralClasses
@@ -27,7 +28,7 @@ class MethodPlots:
 
     def all(self) -> list[Picture]:
         of_task = {TwoClasses: self._two_classes, SeveralClasses: self._several_classes, Regression: self._regression}
-        return [*of_task[type(self.result.task)](), *self._scans(), *self._search()]
+        return [*of_task[type(self.result.task)](), *self._scans(), *self._selection(), *self._search()]
 
     def _plot(self, kind: str, caption: str, draw: Callable[..., Any], *arguments: Any) -> Picture:
         self.result.stored.release_if_large()
@@ -48,9 +49,14 @@ class MethodPlots:
         if len(stored.inputs) == 2:
             yield self._plot("surface", "The decision surface; the line is the boundary.", inputs.surface)
         yield from self._importance()
-        for index, spectator in enumerate(Spectators.record_in(self.result[self.name].summary) or ()):
-            caption = "If the shapes differ, a cut on the score sculpts the background. ρ is the linear correlation."
-            yield self._plot(f"spectator_{index}", caption, inputs.spectator, spectator)
+        caption = (
+            "If the shapes differ, a cut on the score sculpts the background. KS is the distance from the shape "
+            "before the cut, and ρ is the linear correlation."
+        )
+        spectators = self.result.summary["events"]["spectators"]
+        for index, name in enumerate(Spectators.record_in(self.result[self.name].summary) or ()):
+            if not is_id(name, stored.column(spectators[name]), stored.column("event_id")):
+                yield self._plot(f"spectator_{index}", caption, sculpting.spectator, name)
 
     def _several_classes(self) -> Iterator[Picture]:
         method, outputs = self.result[self.name].summary, self.result.task.outputs
@@ -111,6 +117,14 @@ class MethodPlots:
                 "less than half an error is recommended, or else the largest."
             )
             yield self._plot("fold_scan", caption, search.fold_scan)
+
+    def _selection(self) -> Iterator[Picture]:
+        if "selection" in self.result[self.name].summary:
+            caption = (
+                "Read it from the right: each step removes the least useful variables. The bars are the errors of the "
+                "differences from the best step. The options are those before any tuning."
+            )
+            yield self._plot("selection", caption, search.selection)
 
     def _search(self) -> Iterator[Picture]:
         if not (record := self.result[self.name].summary["search"]):

@@ -14,11 +14,12 @@ from tmvacv.evaluation.diagnostics.learning_curve import LearningCurve
 from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
 from tmvacv.evaluation.diagnostics.spectators import Spectators
 from tmvacv.events.task_keys import samples_by_place
-from tmvacv.report.conclusion import conclusion, snippets
+from tmvacv.report.conclusion import conclusion
 from tmvacv.report.gallery import Gallery, Picture, TolerantGallery
 from tmvacv.report.input_pages import InputPages
 from tmvacv.report.method_plots import MethodPlots
 from tmvacv.report.plots import inputs, power
+from tmvacv.report.snippets import snippets
 from tmvacv.report.style import SIZE
 from tmvacv.run import overview, tables
 from tmvacv.run.result import Result
@@ -47,9 +48,13 @@ class Section:
 def write_page(result: Result) -> list[str]:
     """Returns a warning for each plot that could not be drawn."""
     gallery, summary = TolerantGallery(result.directory / "report"), result.summary
-    sections = {"Comparison" if len(result) > 1 else "Figures": _comparison(result, gallery)}
-    sections |= {f"Method {name}": _method(result, name, gallery) for name in result.ranking}
-    sections["Events"] = _events(result, gallery)
+    if result.categories:
+        sections = {"Categories": _categories(result, gallery)}
+        for name, part in result.categories.items():
+            own = _sections(part, TolerantGallery(gallery.folder, name))
+            sections |= {f"{name}: {title}": section for title, section in own.items()}
+    else:
+        sections = _sections(result, gallery)
     samples = [sample for listed in samples_by_place(summary["study"]["events"]).values() for sample in listed]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("tmvacv.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
@@ -70,6 +75,25 @@ def write_page(result: Result) -> list[str]:
     )
     write(gallery.folder / "index.html", html)
     return [picture.failure for section in sections.values() for picture in section.pictures if picture.failure]
+
+
+def _sections(result: Result, gallery: Gallery) -> dict[str, Section]:
+    sections = {"Comparison" if len(result) > 1 else "Figures": _comparison(result, gallery)}
+    sections |= {f"Method {name}": _method(result, name, gallery) for name in result.ranking}
+    return sections | {"Events": _events(result, gallery)}
+
+
+def _categories(result: Result, gallery: Gallery) -> Section:
+    summary, size = result.summary, (SIZE[0], max(SIZE[1], 0.3 * len(result.categories) * len(result)))
+    caption = "Each method's metric in each category, with its standard error."
+    pictures = [gallery.plot("categories", caption, power.categories, result, size=size)]
+    blocks: list[Block] = [overview.categories(summary), tables.across_categories(summary), *tables.power(summary)]
+    blocks += [tables.differences(summary, every_pair=len(result) < 6), tables.overtraining(summary)]
+    text = (
+        "Each category is tuned and trained on its own events, with the study's folds and test set. Its sections "
+        "follow below."
+    )
+    return Section(text, [*blocks, overview.yields(summary)], pictures)
 
 
 def _comparison(result: Result, gallery: Gallery) -> Section:
@@ -110,6 +134,8 @@ def _method(result: Result, name: str, gallery: Gallery) -> Section:
     folded: dict[str, Block] = {"Every metric": tables.every_metric(name, method)}
     if isinstance(result.task, TwoClasses):
         folded["Yields after the best cut"] = _after_cut(result, name)
+    if steps := tables.selection(name, method):
+        folded["The order in which the variables were removed"] = steps
     if areas := ByClass.record_in(method):
         folded["AUC of every pair of classes"] = ByClass.table({name: areas}, "auc", full=True)
     if matrices := Confusion.record_in(method):
@@ -152,6 +178,7 @@ def _events(result: Result, gallery: Gallery) -> Section:
     if len(names) > 1:
         side = float(np.clip(2.5 + 0.16 * len(names), SIZE[1], 11))
         caption = "Weighted linear correlations between the inputs."
+        caption += "" if result.stored.missing is None else " Each pair is compared on the events that have both."
         pictures += [
             gallery.plot(f"correlations_{name}", caption, inputs.correlations, result, name, size=(side + 1.2, side))
             for name in result.task.classes

@@ -23,7 +23,7 @@ from tmvacv.run.study_changes import (
     has_moved,
     is_same_model,
 )
-from tmvacv.run.summary import MethodSummary, Summary, model_paths, read_summary, summary_text, task_of
+from tmvacv.run.summary import MethodSummary, Summary, model_paths, parts_of, read_summary, summary_text, task_of
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.files import PARTIAL, plain, replacing, write, write_root
 from tmvacv.version import __version__
@@ -75,7 +75,7 @@ class RunDirectory:
             self._note_changed_engines()
         else:
             self._compare()
-        for folder in ("", "models/*/", "report/"):
+        for folder in ("", "models/*/**/", "report/"):
             for left_by_a_kill in self.path.glob(f"{folder}{PARTIAL}*"):
                 left_by_a_kill.unlink()
         if not (self.path / SUMMARY).exists():  # finished results keep their own study until they are replaced
@@ -105,7 +105,7 @@ class RunDirectory:
         if stored and not old:
             old, self._lost_identity = identity_in(stored), True
         if not old:
-            if any(self.path.glob("models/*/*.xml")):
+            if any(self.path.glob("models/*/**/*.xml")):
                 self._refuse_unknown_study()
             return
         old = comparable(old, self._identity, stored.get("failures", {}) if stored else ())
@@ -205,9 +205,10 @@ class RunDirectory:
         (self.path / SUMMARY).unlink(missing_ok=True)
         (self.path / "TMVA.root").unlink(missing_ok=True)
         shutil.rmtree(self.path / "report", ignore_errors=True)
-        for model in list(self.path.glob("models/*/*.xml")):
+        for model in sorted(self.path.glob("models/*/**/*.xml"), key=lambda path: -len(path.parts)):
             name = str(model.relative_to(self.path))
-            if (_MODEL.fullmatch(model.name) or name in listed) and name not in keep:
+            is_ours = name in listed or (model.parent.parent == self.path / "models" and _MODEL.fullmatch(model.name))
+            if is_ours and name not in keep:
                 model.unlink()
                 with suppress(OSError):  # it still holds something
                     model.parent.rmdir()
@@ -291,7 +292,7 @@ def _changed_members(old: Summary, new: Summary) -> list[str]:
 
 
 def _trials(method: MethodSummary) -> int:
-    return len(method["search"]["trials"]) if method["search"] else 1
+    return sum(len(part["search"]["trials"]) if part["search"] else 1 for part in parts_of(method))
 
 
 def _is_ours_or_empty(path: Path) -> bool:

@@ -38,6 +38,9 @@ def identity_of(study: dict[str, Any], events: Events) -> Identity:
         columns["the event ids"] = events.event_id
     if events.target is not None:
         columns["the target"] = events.target
+    if events.has_training_weights:
+        columns["the training weights"] = events.training_weight
+    columns |= {f"the {name}": column for name, column in events.further_columns.items()}
     samples = []
     for index, sample in enumerate(events.yields):
         rows = np.flatnonzero(events.sample == index)

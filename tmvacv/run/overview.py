@@ -1,5 +1,6 @@
 """What is printed of a study before it trains: its events, folds and fits."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from tmvacv.run.summary import Outline, Tally, class_shares, task_of
@@ -24,23 +25,52 @@ def headline(outline: Outline) -> str:
     }[split["type"]].format(**split)
     test = f"{reserved:,} test events" if reserved else "no test set"
     target = f", target {text}" if (text := outline["study"]["events"].get("target")) else ""
-    return f"{counts} events, {len(outline['events']['variables'])} variables{target}; {shape}, {test}"
+    rows = "elements" if _is_by_element(outline) else "events"
+    within = f" in {len(names)} categories" if (names := outline["events"].get("categories")) else ""
+    return f"{counts} {rows}{within}, {len(outline['events']['variables'])} variables{target}; {shape}, {test}"
+
+
+def _is_by_element(outline: Outline) -> bool:
+    return bool(outline["study"]["events"].get("rows") == "element")
 
 
 def yields(outline: Outline) -> Table:
     samples = outline["events"]["samples"]
     class_names = {label: name for name, label in task_of(outline).classes.items()}
+    rows = "elements" if _is_by_element(outline) else "entries"
     return Table(
-        ["sample", "class", "entries", "kept", "negative", "sum of weights"],
+        ["sample", "class", rows, "kept", "negative", "sum of weights"],
         [
             [s["name"], class_names[s["label"]]]
             + [f"{count:,}" for count in (s["entries"], s["count"], s["negative_weights"])]
             + [f"{s['sum_of_weights']:,.6g}"]
             for s in samples
         ],
-        notes=[f"{s['name']}: {count:,} entries {reason}" for s in samples for reason, count in s["dropped"].items()],
+        notes=[f"{s['name']}: {count:,} {rows} {reason}" for s in samples for reason, count in s["dropped"].items()],
         left=2,
     )
+
+
+def categories(outline: Outline) -> Block:
+    if not (records := outline["events"].get("categories")):
+        return []
+    task, cuts, outside = (
+        task_of(outline),
+        outline["study"]["events"]["categories"],
+        outline["events"]["in_no_category"],
+    )
+    rows = [
+        [name, cuts[name] or "-", str(len(record["variables"])), *_cells(task.records_by_class(record).values())]
+        for name, record in records.items()
+    ]
+    if any(tally["count"] for tally in outside.values()):
+        rows.append(["in none", "-", "-", *_cells(outside.values())])
+    head = [title for name in task.classes for title in (name, "weighted")]
+    return Table(["category", "cut", "variables", *head], rows, left=2)
+
+
+def _cells(tallies: Iterable[Tally]) -> list[str]:
+    return [cell for tally in tallies for cell in (f"{tally['count']:,}", f"{tally['sum_of_weights']:,.6g}")]
 
 
 def fold_sizes(outline: Outline) -> Table:
@@ -57,11 +87,7 @@ def fold_sizes(outline: Outline) -> Table:
         )
         for title, tally in ({"training": rest} | parts).items():
             rows.setdefault(title, []).append(tally)
-    cells = [
-        [title] + [cell for tally in tallies for cell in (f"{tally['count']:,}", f"{tally['sum_of_weights']:,.6g}")]
-        for title, tallies in rows.items()
-        if tallies[0]["count"]
-    ]
+    cells = [[title, *_cells(tallies)] for title, tallies in rows.items() if tallies[0]["count"]]
     return Table(head, cells)
 
 
@@ -72,11 +98,12 @@ def plan_blocks(outline: Outline) -> list[Block]:
         models += "; and a refit on all non-test events"
     rows = []
     for name, method in study["methods"].items():
-        tuned = ", ".join(key for key, value in method.items() if _is_tuned(value))
+        chosen = ["variables"] if method.get("select_variables") else []
+        tuned = ", ".join([*chosen, *(key for key, value in method.items() if _is_tuned(value))])
         rows.append([name, method["type"], tuned or "-", f"{fits[name]:,}"])
     notes = [f"{sum(fits.values()):,} fits in all", f"each method gives: {models}"]
     table = Table(["method", "type", "tuned", "fits"], rows, notes=notes, left=3)
-    return [[headline(outline)], yields(outline), fold_sizes(outline), table]
+    return [[headline(outline)], yields(outline), categories(outline), fold_sizes(outline), table]
 
 
 def _is_tuned(value: Any) -> bool:

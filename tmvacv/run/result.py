@@ -10,7 +10,7 @@ from tmvacv.models.model import Model
 from tmvacv.run import tables
 from tmvacv.run.layout import STUDY, SUMMARY
 from tmvacv.run.scores import StoredScores
-from tmvacv.run.summary import MethodSummary, Summary, read_summary
+from tmvacv.run.summary import MethodSummary, Summary, category_summary, read_summary
 from tmvacv.stats.formats import starred
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.printing import Block, as_html, as_text
@@ -92,12 +92,12 @@ class Result(Mapping[str, MethodResult]):
     (['bdt'], 'BDT')
     """
 
-    def __init__(self, directory: Path, summary: Summary) -> None:
+    def __init__(self, directory: Path, summary: Summary, stored: StoredScores | None = None) -> None:
         self.directory = directory
         self.summary = summary
         self.warnings: list[str] = list(summary["warnings"])
         self.ranking: list[str] = summary["comparison"]["ranking"]
-        self.stored = StoredScores(directory, summary)
+        self.stored = stored or StoredScores.of_run(directory, summary)
         self.task = self.stored.task
         self.is_hold_out = summary["study"]["split"]["type"] == "HoldOut"
         self._methods = {name: MethodResult(name, method, directory) for name, method in summary["methods"].items()}
@@ -130,6 +130,17 @@ class Result(Mapping[str, MethodResult]):
 
     def __len__(self) -> int:
         return len(self._methods)
+
+    @functools.cached_property
+    def categories(self) -> dict[str, "Result"]:
+        """Each category by its name, as the Result that a study of its events alone would have; else empty."""
+        summaries = {
+            name: category_summary(self.summary, name) for name in self.summary["events"].get("categories", ())
+        }
+        return {
+            name: Result(self.directory, summary, self.stored.of_category(index, summary))
+            for index, (name, summary) in enumerate(summaries.items())
+        }
 
     @property
     def scores(self) -> dict[str, Array]:

@@ -8,13 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from tmvacv.errors import InputError, suggest
+from tmvacv.events.categories import NONE
+from tmvacv.events.placeholder import is_present
 from tmvacv.events.table import Events
 from tmvacv.events.variable import parse_variables
 from tmvacv.models.tmva_xml.weight_file import internal_name
 from tmvacv.run.layout import SCORES, Trees
-from tmvacv.run.stored_tree import HELD_BYTES, KeptFile, StoredTree
-from tmvacv.run.summary import Summary, class_shares, task_of
+from tmvacv.run.stored_tree import HELD_BYTES, AnyTree, KeptFile, PartOfTree, StoredTree
+from tmvacv.run.summary import Summary, class_shares, parts_of, task_of
 from tmvacv.splits.folds import Folds, Part
+from tmvacv.stats.correlation import Correlations
 from tmvacv.stats.overtraining import Overtraining, overtraining_tests
 from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored, independent_units
@@ -40,17 +43,27 @@ def score_trees(events: Events, folds: Folds, methods: Mapping[str, Trained]) ->
         "fold": folds.fold,
         "is_test": folds.is_test,
     } | ({} if events.target is None else {"target": events.target})
+    scores |= events.further_columns
     scores |= {internal_name(name): column for name, column in events.spectators.items()}
     members: dict[str, Array] = {}
     # Each event's fold in the later repeats of a k-fold; −1 for test events.
     for index, part in enumerate(folds.members[folds.k :], folds.k):
         repeat, fold = divmod(index, folds.k)
         members.setdefault(f"_fold_{repeat}", np.full(len(events), -1, np.int32))[part.validation] = fold
+
+    def branches(model: str, own: Array) -> dict[str, Array]:
+        """With NaN for the events that are in no category."""
+        if events.category is None:
+            return events.task.columns(model, own)
+        spread = np.full((len(events), *own.shape[1:]), np.nan)
+        spread[events.category != NONE] = own
+        return events.task.columns(model, spread)
+
     for name, trained in methods.items():
-        scores |= events.task.columns(name, trained.routed)
-        scores |= events.task.columns(average_branch(name), np.where(folds.is_test, trained.average.T, np.nan).T)
+        scores |= branches(name, trained.routed)
+        scores |= branches(average_branch(name), np.where(trained.folds.is_test, trained.average.T, np.nan).T)
         for index, member_scores in enumerate(trained.member_scores):
-            members |= events.task.columns(f"{name}_{index}", member_scores)
+            members |= branches(f"{name}_{index}", member_scores)
     return {"scores": scores, "members": members, "inputs": {f"v{j}": column for j, column in enumerate(events.x.T)}}
 
 
@@ -66,15 +79,29 @@ class ModelScores:
 class StoredScores:
     """Reads only the branches that are asked for. `inputs` has the variables by their names."""
 
-    def __init__(self, directory: Path, summary: Summary) -> None:
-        file = KeptFile(directory / SCORES)
-        self._summary = summary
+    def __init__(self, summary: Summary, inputs: AnyTree, scores: AnyTree, members: AnyTree) -> None:
+        self._summary, self.inputs, self._scores, self._members = summary, inputs, scores, members
         self.task = task_of(summary)
         self.variables = parse_variables(summary["events"]["variables"], "variables")
-        self.inputs = StoredTree(file, "inputs", {each.name: f"v{j}" for j, each in enumerate(self.variables)})
-        self._scores, self._members = StoredTree(file, "scores", read_ahead=False), StoredTree(file, "members")
+        self.missing: float | None = summary["study"]["events"].get("missing")
         self._columns: dict[str, Array] = {}
         self._tests: dict[tuple[str, str], Overtraining] = {}
+
+    @classmethod
+    def of_run(cls, directory: Path, summary: Summary) -> "StoredScores":
+        file, variables = KeptFile(directory / SCORES), parse_variables(summary["events"]["variables"], "variables")
+        inputs = StoredTree(file, "inputs", {each.name: f"v{j}" for j, each in enumerate(variables)})
+        return cls(summary, inputs, StoredTree(file, "scores", read_ahead=False), StoredTree(file, "members"))
+
+    def of_category(self, index: int, summary: Summary) -> "StoredScores":
+        rows = np.flatnonzero(self.column("category") == index)
+        names = [variable.name for variable in parse_variables(summary["events"]["variables"], "variables")]
+        scores, members = (PartOfTree(tree, rows=rows) for tree in (self._scores, self._members))
+        return StoredScores(summary, PartOfTree(self.inputs, names, rows), scores, members)
+
+    def refuse_categories(self) -> None:
+        if names := list(self._summary["events"].get("categories", ())):
+            raise InputError(f'each category has its own models; give one, as in result.categories["{names[0]}"]')
 
     def column(self, name: str) -> Array:
         """A branch of the tree "scores"."""
@@ -123,7 +150,7 @@ class StoredScores:
 
     def roles(self, method: str) -> list[str]:
         """The distinct models of a method."""
-        count = len(self._summary["methods"][method]["member_weights"])
+        count = len(parts_of(self._summary["methods"][method])[0]["member_weights"])
         return ["average"] if count == 1 else ["average", "best", *(f"fold{i}" for i in range(count))]
 
     def role_for_average(self, method: str) -> str:
@@ -131,6 +158,8 @@ class StoredScores:
         return "fold0" if not len(self.test) and len(self.roles(method)) > 1 else "average"
 
     def of_model(self, method: str, role: str) -> ModelScores:
+        self.refuse_categories()
+
         def member(index: int) -> Array:
             return self._outputs(self._members.__getitem__, f"{method}_{index}")
 
@@ -172,12 +201,13 @@ class StoredScores:
         summary = self._summary["methods"][method]
         if role not in (known := ["average", "best", *self.roles(method)]):
             raise InputError(f'{method} has no model "{role}"; {suggest(role, known)}')
-        if role == "average" and len(summary["member_weights"]) > 1:
+        if role == "average" and len(self.roles(method)) > 1:
             return None
         return int(role.removeprefix("fold")) if role.startswith("fold") else summary["best_member"]
 
     def scored(self, method: str, scores: Array, rows: Array) -> Scored:
         """Enough for curves and histograms."""
+        self.refuse_categories()
         return Scored(
             scores[rows],
             self.column("label")[rows],
@@ -199,28 +229,24 @@ class StoredScores:
     @functools.cached_property
     def _unit(self) -> Array:
         ids = self._scores["event_id"]
-        return independent_units(self.column("sample"), None if ids[0] < 0 else ids)
+        by_element = self._summary["study"]["events"].get("rows") == "element"
+        group = ids if ids[0] >= 0 else self._scores["entry"] if by_element else None
+        return independent_units(self.column("sample"), group, by_element)
 
     def correlations(self, label: int) -> Array:
-        """The inputs' weighted correlations in one class of the non-test events; NaN for a constant one."""
-        covariance = self._covariances[label]
-        spread = np.sqrt(np.where(np.diag(covariance) > 0, np.diag(covariance), np.nan))
-        return covariance / np.outer(spread, spread)
+        """Of the inputs in one class of the non-test events, without placeholders; NaN for a constant input."""
+        return self._correlations[label].matrix
 
     @functools.cached_property
-    def _covariances(self) -> dict[int, Array]:
-        width, origins = len(self.variables), {}
-        means = {label: np.zeros(width) for label in self.pool_by_class}
-        products = {label: np.zeros((width, width)) for label in self.pool_by_class}
+    def _correlations(self) -> dict[int, Correlations]:
+        correlations = {label: Correlations(len(self.variables)) for label in self.pool_by_class}
         for label, x, weight in self._blocks_by_class():
-            # Measured from one of the events, the sums keep their precision, and a constant input gives exactly 0.
-            if label not in origins:
-                origins[label] = x[:, [np.abs(weight).argmax()]]
-            x -= origins[label]
-            means[label] += x @ weight
-            products[label] += (x * weight) @ x.T
-        totals = {label: weight.sum() for label, (_, weight) in self.pool_by_class.items()}
-        return {c: products[c] / total - np.outer(means[c] / total, means[c] / total) for c, total in totals.items()}
+            correlations[label].add(self.real(x), weight)
+        return correlations
+
+    def real(self, column: Array) -> Array:
+        """With NaN for each placeholder."""
+        return column if self.missing is None else np.where(is_present(column, self.missing), column, np.nan)
 
     def _blocks_by_class(self) -> Iterator[tuple[int, Array, Array]]:
         """A few thousand non-test events at a time: their label, their inputs × events, and their weights."""

@@ -4,10 +4,12 @@ import functools
 import io
 import os
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, BinaryIO
+
+import numpy as np
 
 from tmvacv.run.layout import opened_tree
 from tmvacv.support.files import BASKET
@@ -104,3 +106,38 @@ class StoredTree(Mapping[str, Array]):
     @staticmethod
     def _itemsize(tree: Any) -> int:
         return int(tree.branches[-1].interpretation.itemsize)
+
+
+class PartOfTree(Mapping[str, Array]):
+    """Some columns of a tree, and some of its rows in rising order. None stands for all."""
+
+    def __init__(self, tree: "AnyTree", names: Sequence[str] | None = None, rows: Array | None = None) -> None:
+        self._tree, self._rows = tree, rows
+        self._names: Collection[str] = tree if names is None else names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._names
+
+    def __getitem__(self, key: str) -> Array:
+        return self._tree[key] if self._rows is None else self._tree[key][self._rows]
+
+    def release(self) -> None:
+        self._tree.release()
+
+    def chunks(self) -> Iterator[tuple[int, int, list[Array]]]:
+        places = [list(self._tree).index(name) for name in self]
+        for start, stop, columns in self._tree.chunks():
+            if self._rows is None:
+                yield start, stop, [columns[place] for place in places]
+                continue
+            first, last = np.searchsorted(self._rows, [start, stop]).tolist()
+            yield first, last, [columns[place][self._rows[first:last] - start] for place in places]
+
+
+AnyTree = StoredTree | PartOfTree

@@ -16,6 +16,7 @@ from tmvacv.run import layout
 from tmvacv.stats.overtraining import Overtraining
 from tmvacv.stats.uncertainty import ComparedValue, Value
 from tmvacv.tasks.task import Task
+from tmvacv.training.elimination import SelectionRecord
 from tmvacv.training.search import SearchRecord
 
 
@@ -44,17 +45,22 @@ class EventsRecord(TypedDict):
     variables: list[str]
     spectators: dict[str, str]
     fingerprint: str
+    categories: NotRequired[dict[str, "EventsRecord"]]
+    in_no_category: NotRequired[dict[str, Tally]]
 
 
 class MethodSummary(TypedDict):
-    """It also has the record of each diagnostic, under its key. Values are by model or way, and then by metric."""
+    """It also has the record of each diagnostic, under its key. Values are by model or way, and then by metric.
+
+    With categories, each of them has the options and the members, and the method's own keys for those are empty.
+    """
 
     type: str
     engine: str
     parameters: dict[str, Any]
     member_parameters: list[dict[str, Any]]
     member_weights: list[float]
-    best_member: int
+    best_member: int | None
     score: str
     search: SearchRecord | None
     validation: dict[str, ValidationValue]
@@ -65,11 +71,15 @@ class MethodSummary(TypedDict):
     models: dict[str, str]
     class_models: NotRequired[dict[str, dict[str, str]]]
     nested: NotRequired[dict[str, ValidationValue]]
+    variables: NotRequired[list[str]]
+    selection: NotRequired[SelectionRecord]
+    categories: NotRequired[dict[str, "MethodSummary"]]
 
 
 class Timing(TypedDict):
     training_seconds: float
     scoring_microseconds: float
+    categories: NotRequired[dict[str, "Timing"]]
 
 
 class Outline(TypedDict):
@@ -117,8 +127,31 @@ def task_of(outline: Outline) -> Task:
 
 
 def model_paths(method: MethodSummary) -> list[str]:
-    """All of its files, those for each class against the rest too."""
-    return [path for paths in (method["models"], *method.get("class_models", {}).values()) for path in paths.values()]
+    """All of its files, those of each category and for each class against the rest too."""
+    own = [path for paths in (method["models"], *method.get("class_models", {}).values()) for path in paths.values()]
+    return own + [path for part in method.get("categories", {}).values() for path in model_paths(part)]
+
+
+def parts_of(method: MethodSummary) -> list[MethodSummary]:
+    """Those with options and members of their own: its categories, or else itself."""
+    return list(method.get("categories", {}).values()) or [method]
+
+
+def variables_of(summary: Summary, method: str) -> list[str]:
+    return summary["methods"][method].get("variables", summary["events"]["variables"])
+
+
+def category_summary(summary: Summary, name: str) -> Summary:
+    """As if the category had been a study of its own."""
+    events = {key: value for key, value in summary["study"]["events"].items() if key != "categories"}
+    return {
+        **summary,
+        "study": summary["study"] | {"events": events},
+        "events": summary["events"]["categories"][name],
+        "methods": {method: record["categories"][name] for method, record in summary["methods"].items()},
+        "comparison": summary["comparison"]["categories"][name],
+        "timing": {method: record["categories"][name] for method, record in summary["timing"].items()},
+    }
 
 
 def class_shares(outline: Outline) -> dict[str, Shares]:
@@ -127,3 +160,12 @@ def class_shares(outline: Outline) -> dict[str, Shares]:
 
 def ranked_methods(summary: Summary) -> dict[str, MethodSummary]:
     return {name: summary["methods"][name] for name in summary["comparison"]["ranking"]}
+
+
+def trainings(summary: Summary) -> dict[str, MethodSummary]:
+    """The ranked methods, or with categories each of them in each, under a title."""
+    return {
+        f"{name} in {category}" if category else name: part
+        for name, method in ranked_methods(summary).items()
+        for category, part in method.get("categories", {"": method}).items()
+    }

@@ -6,9 +6,10 @@ from typing import Any
 
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic
 from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
+from tmvacv.events.variable import parse_variables
 from tmvacv.options.types import as_string
 from tmvacv.run.overview import headline
-from tmvacv.run.summary import MethodSummary, Summary, ranked_methods, task_of
+from tmvacv.run.summary import MethodSummary, Summary, parts_of, ranked_methods, task_of, trainings
 from tmvacv.stats.formats import is_optimistic, plain_number, pvalue, starred, with_error
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.stats.overtraining import TESTS, Overtraining, gap_of, tested_groups
@@ -24,13 +25,14 @@ _STAR = "* optimistic: the options or the cut were chosen on these events"
 def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> list[Block]:
     """All that is printed of a run."""
     place = directory.relative_to(Path.cwd()) if directory.is_relative_to(Path.cwd()) else directory
-    methods = ranked_methods(summary)
-    blocks: list[Block] = [[headline(summary)], *power(summary)]
+    methods = trainings(summary)
+    blocks: list[Block] = [[headline(summary)], across_categories(summary), *power(summary)]
     blocks += [differences(summary, every_pair=full), costs(summary), overtraining(summary)]
     blocks += [of_diagnostic(summary, kind, full=full) for kind in DIAGNOSTICS if not kind.is_detail]
     if full:
         blocks += [averaging(summary), criteria(summary)]
         blocks += [of_diagnostic(summary, kind) for kind in DIAGNOSTICS if kind.is_detail]
+        blocks += [selection(name, method) for name, method in methods.items()]
         blocks += [every_metric(name, method) for name, method in methods.items()]
     blocks.append([line for name, method in methods.items() for line in parameters(name, method)])
     blocks.append(_model_files(summary, place))
@@ -54,6 +56,41 @@ def _columns(method: MethodSummary) -> dict[str, Mapping[str, Value]]:
     if "nested" in method:
         columns["nested"] = method["nested"]
     return columns | {f"test, {role}": values for role, values in method["test"].items()}
+
+
+def across_categories(summary: Summary) -> Block:
+    if not (categories := summary["events"].get("categories")):
+        return []
+    metric, task = summary["comparison"]["metric"], task_of(summary)
+    rows, values = [], []
+    for category, events in categories.items():
+        count = sum(shares["count"] for shares in task.records_by_class(events).values())
+        for name in summary["comparison"]["categories"][category]["ranking"]:
+            method = summary["methods"][name]["categories"][category]
+            columns = _columns(method)
+            values += (own := [column.get(metric) for column in columns.values()])
+            rows.append([category, name, f"{count:,}", str(len(method["variables"])), *map(starred, own)])
+    notes = [_STAR] if any(map(is_optimistic, values)) else []
+    notes.append("each category has its own score and needs its own cut; values without a category use one cut for all")
+    return Table(
+        [f"{metric_title(metric)} by category", "method", "events", "variables", *columns], rows, notes=notes, left=2
+    )
+
+
+def selection(name: str, method: MethodSummary) -> Block:
+    if not (record := method.get("selection")):
+        return []
+    rows = [
+        [
+            f"{step['count']} (kept)" if step["count"] == record["kept"] else str(step["count"]),
+            starred(step),
+            with_error(step["difference"], "+") if step["difference"]["value"] else "best",
+            ", ".join(step["removed"]) or f"none; left with {', '.join(record['last'])}",
+        ]
+        for step in record["path"]
+    ]
+    head = [f"{name}: variables", f"validation {metric_title(record['metric'])}", "from the best", "removed next"]
+    return Table(head, rows, left=4)
 
 
 def power(summary: Summary) -> list[Table]:
@@ -107,7 +144,7 @@ def costs(summary: Summary) -> Table:
 
 
 def overtraining(summary: Summary) -> Table:
-    tests = {name: method["overtraining"] for name, method in ranked_methods(summary).items()}
+    tests = {name: method["overtraining"] for name, method in trainings(summary).items()}
     return overtraining_table(tests)
 
 
@@ -140,7 +177,7 @@ def _least_alike(test: Overtraining) -> str:
 
 
 def of_diagnostic(summary: Summary, kind: type[Diagnostic[Any]], *, full: bool = True) -> Block:
-    records = {name: record for name, method in ranked_methods(summary).items() if (record := kind.record_in(method))}
+    records = {name: record for name, method in trainings(summary).items() if (record := kind.record_in(method))}
     if not records:
         return []
     table = kind.table(records, summary["comparison"]["metric"], full)
@@ -149,7 +186,7 @@ def of_diagnostic(summary: Summary, kind: type[Diagnostic[Any]], *, full: bool =
 
 def averaging(summary: Summary) -> Block:
     metric, used = summary["comparison"]["metric"], summary["study"]["average"]
-    methods = {name: ways for name, method in ranked_methods(summary).items() if (ways := method.get("averaging"))}
+    methods = {name: ways for name, method in trainings(summary).items() if (ways := method.get("averaging"))}
     measured = {way for ways in methods.values() for way in ways} - {used}
     others = [way for way in ("mean", "weighted", "margin", "median") if way in measured]
     rows = [
@@ -169,7 +206,7 @@ def _softmax_note(summary: Summary) -> list[str]:
     names = [
         name
         for name, method in summary["methods"].items()
-        if method["score"] == SOFTMAX.name and len(method["member_weights"]) > 1
+        if method["score"] == SOFTMAX.name and len(parts_of(method)[0]["member_weights"]) > 1
     ]
     return [f"the average of {', '.join(names)} is the members' mean before the softmax"] if names else []
 
@@ -177,7 +214,7 @@ def _softmax_note(summary: Summary) -> list[str]:
 def criteria(summary: Summary) -> Block:
     rows = [
         [name] + [plain_number(value, ".3g") for value in (found.get("aic"), found.get("bic"), found.get("vc_bound"))]
-        for name, method in ranked_methods(summary).items()
+        for name, method in trainings(summary).items()
         if (found := method.get("criteria"))
     ]
     return Table(["criteria", "AIC", "BIC", "VC bound on the error rate"], rows) if rows else []
@@ -187,7 +224,11 @@ def parameters(name: str, method: MethodSummary) -> list[str]:
     members, listed = method["member_parameters"], {name: method["parameters"]}
     if any(options != members[0] for options in members):
         listed = {f"{name}, fold {index}": options for index, options in enumerate(members)}
-    return [f"{title}: {as_string(options) or 'TMVA defaults'}" for title, options in listed.items()]
+    lines = [f"{title}: {as_string(options) or 'TMVA defaults'}" for title, options in listed.items()]
+    if record := method.get("selection"):
+        names = [variable.name for variable in parse_variables(method["variables"], "variables")]
+        lines.append(f"{name} keeps {len(names)} of {record['path'][0]['count']} variables: {', '.join(names)}")
+    return lines
 
 
 def _model_files(summary: Summary, place: Path) -> list[str]:

@@ -17,7 +17,7 @@ import numpy as np
 
 from tmvacv._root import tfiles, trees
 from tmvacv._root.leaves import Offer
-from tmvacv._root.trees import ALL, Columns, Named
+from tmvacv._root.trees import ALL, BY_ENTRY, Columns, Lists, Named
 from tmvacv.errors import InputError, suggest
 from tmvacv.sources.source import noted
 from tmvacv.support.values import Array
@@ -54,6 +54,7 @@ class Columnar:
         start: int = 0,
         stop: int = ALL,
         inputs: int = 0,
+        lists: Lists = BY_ENTRY,
     ) -> Columns:
         # A name is also known without its spaces, which is how an expression and a weight file spell it.
         names = {name.replace(" ", ""): name for name in self.names} | self.synonyms
@@ -65,7 +66,8 @@ class Columnar:
                 raise InputError(f'{role} "{text}": {self.title} has no column "{text}"; {remedy}')
         ids = mentioned(texts[-1:], names) if last_is_id else []
         loaded = {name: self.column(names[name], start, stop, is_id=name in ids) for name in mentioned(texts, names)}
-        if not cuts and (plain := as_they_are(loaded.get, texts, self.entries, start, stop, last_is_id, inputs)):
+        may_be_plain = not (cuts or lists.by_element)
+        if may_be_plain and (plain := as_they_are(loaded.get, texts, self.entries, start, stop, last_is_id, inputs)):
             return plain
         # Any text may name a column, but not a branch.
         branches = {name: name if _is_plain(name) else f"tmvacv_{i}" for i, name in enumerate(loaded)}
@@ -84,6 +86,7 @@ class Columnar:
                     columns,
                     last_is_id=last_is_id,
                     inputs=inputs,
+                    lists=lists,
                     formulas=formulas,
                     branches=branches,
                     known=self.names,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tmvacv._root.leaves import Offer
-from tmvacv._root.trees import ALL, Columns, Named
+from tmvacv._root.trees import ALL, BY_ENTRY, Columns, Lists, Named
 from tmvacv.sources.source import Source, noted
 
 
@@ -30,12 +30,15 @@ class Joined:
         start: int = 0,
         stop: int = ALL,
         inputs: int = 0,
+        lists: Lists = BY_ENTRY,
     ) -> Columns:
         reads, starts = [], []
         for part, first in zip(self.parts, self._starts, strict=False):
             low, high = max(start - first, 0), min(stop - first, part.entries)
             if low < high:
-                reads.append(part.read(cuts, columns, last_is_id=last_is_id, start=low, stop=high, inputs=inputs))
+                reads.append(
+                    part.read(cuts, columns, last_is_id=last_is_id, start=low, stop=high, inputs=inputs, lists=lists)
+                )
                 starts.append(first)
         if not reads:
             nothing = np.empty(0, np.int64)
@@ -55,4 +58,5 @@ def concatenated(reads: Sequence[Columns], starts: Sequence[int], total: int) ->
         notes=tuple(note for read in reads for note in read.notes),
         inputs=np.concatenate([read.inputs for read in reads]) if len(reads) > 1 else reads[0].inputs,
         shortened=tuple(note for read in reads for note in read.shortened),
+        elements=np.concatenate([read.elements for read in reads]),
     )

@@ -14,7 +14,7 @@ import numpy as np
 
 from tmvacv._root import dataframe, leaves, tfiles, trees
 from tmvacv._root.leaves import Offer, list_offer
-from tmvacv._root.trees import ALL, Columns, Named
+from tmvacv._root.trees import ALL, BY_ENTRY, Columns, Lists, Named
 from tmvacv.errors import InputError
 from tmvacv.sources.columnar import (
     Columnar,
@@ -67,9 +67,10 @@ class Tree:
         start: int = 0,
         stop: int = ALL,
         inputs: int = 0,
+        lists: Lists = BY_ENTRY,
     ) -> Columns:
         texts = [text for text, _ in columns]
-        if not cuts and all(map(self._plain.has, texts)):
+        if not (cuts or lists.by_element) and all(map(self._plain.has, texts)):
             stop = min(stop, self.entries)
 
             def load(name: str) -> Array:
@@ -79,7 +80,15 @@ class Tree:
             if plain := as_they_are(load, texts, self.entries, start, stop, last_is_id, inputs):
                 return plain
         read = trees.read(
-            self._tree(), self.title, cuts, columns, last_is_id=last_is_id, start=start, stop=stop, inputs=inputs
+            self._tree(),
+            self.title,
+            cuts,
+            columns,
+            last_is_id=last_is_id,
+            start=start,
+            stop=stop,
+            inputs=inputs,
+            lists=lists,
         )
         return noted(self, read)
 
@@ -171,6 +180,7 @@ class DataFrame:
         start: int = 0,
         stop: int = ALL,
         inputs: int = 0,
+        lists: Lists = BY_ENTRY,
     ) -> Columns:
         names = [str(name) for name in self._frame.GetColumnNames()]
         texts = [text for text, _ in cuts + columns]
@@ -188,6 +198,7 @@ class DataFrame:
                     start=start,
                     stop=stop,
                     inputs=inputs,
+                    lists=lists,
                     known=names,
                 )
         return noted(self, read)

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from tmvacv._root.leaves import Offer
-from tmvacv._root.trees import ALL, Columns, Named
+from tmvacv._root.trees import ALL, BY_ENTRY, Columns, Lists, Named
 
 
 class Source(Protocol):
@@ -31,6 +31,7 @@ class Source(Protocol):
         start: int = 0,
         stop: int = ALL,
         inputs: int = 0,
+        lists: Lists = BY_ENTRY,
     ) -> Columns:
         """The values of `columns` for the entries that pass `cuts`.
 

@@ -12,6 +12,7 @@ from tmvacv.support.values import Array
 
 # TMVA skips a training with fewer events, without an error.
 _MIN_TRAINING = 10
+_FEW_REPLICAS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,11 @@ class Folds:
         return self.members[0] if len(self.members) == 1 else self.whole
 
     @property
+    def first_parts(self) -> Sequence[Part]:
+        """Those of the first repeat, or the first few replicas: enough to rank the inputs."""
+        return self.parts[: self.k if self.keeps_parts else _FEW_REPLICAS]
+
+    @property
     def measures_each_part(self) -> bool:
         """Whether a part's validation rows are enough to measure a metric."""
         return self.kind != "LeaveOneOut"
@@ -90,6 +96,10 @@ class Folds:
     def routes(self) -> bool:
         """Whether every non-test event has a member that did not train on it."""
         return self.kind == "KFold"
+
+    def with_parts(self, count: int) -> "Folds":
+        """With only the first of its parts."""
+        return replace(self, parts=self.parts[:count])
 
     def restricted(self, keep: Array) -> "Folds":
         """The same division, for a table that has only the rows that `keep` marks."""
@@ -115,5 +125,9 @@ def check_rows(events: Events, rows: Array, what: str, remedy: str, *, training:
                 f"the {len(weight):,} {name} weights in {what} sum to {weight.sum():.3g}, "
                 "as negative weights outweigh the rest; use more events, or larger shares of them"
             )
+        if training and events.has_training_weights:
+            total = events.training_weight[rows[events.label[rows] == label]].sum()
+            if total <= 0:
+                raise InputError(f"the {name} training weights in {what} sum to {total:.3g}; check training_weight")
     if training and len(rows) < _MIN_TRAINING:
         raise InputError(f"{what} has {len(rows)} events, and TMVA needs {_MIN_TRAINING}; use more events")

@@ -80,7 +80,7 @@ class LeaveOneOut(Split):
         pool = np.flatnonzero(~is_test).astype(np.int32)
         if len(pool) > _MOST_LEFT_OUT:
             raise InputError(f"leave-one-out is limited to {_MOST_LEFT_OUT:,} events, got {len(pool):,}; use KFold")
-        owner = pool if events.event_id is None else events.event_id[pool]
+        owner = pool if events.group is None else events.group[pool]
         parts = [Part.holding_out(f"left-out event {one}", pool, owner == one) for one in np.unique(owner)]
         return _around_one_model("LeaveOneOut", events, is_test, parts)
 
@@ -110,7 +110,7 @@ class Bootstrap(Split):
         if self.replicas * len(pool) > _MOST_DRAWN:
             raise InputError(f"replicas × events is limited to {_MOST_DRAWN:,}; use fewer, or KFold", "replicas")
         # Whole events are drawn, uniformly within each class; one with rows in several has the highest label.
-        _, owner = np.unique(pool if events.event_id is None else events.event_id[pool], return_inverse=True)
+        _, owner = np.unique(pool if events.group is None else events.group[pool], return_inverse=True)
         highest = np.zeros(owner.max() + 1, events.label.dtype)
         np.maximum.at(highest, owner, events.label[pool])
         classes = [np.flatnonzero(highest == label) for label in events.task.classes.values()]

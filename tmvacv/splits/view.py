@@ -34,6 +34,11 @@ class View:
         selection = self.selection.narrowed(keep, columns) if self.selection else here
         return View(here.apply(self.events), self.folds.restricted(keep), selection)
 
+    def with_variables(self, columns: Sequence[int]) -> "View":
+        if list(columns) == list(range(len(self.events.variables))):
+            return self
+        return self.select(np.ones(len(self.events), bool), columns).with_folds(self.folds)
+
     def with_folds(self, folds: Folds) -> "View":
         return replace(self, folds=folds)
 
@@ -48,7 +53,7 @@ class View:
 
     @functools.cached_property
     def unit(self) -> Array:
-        return independent_units(self.events.sample, self.events.event_id)
+        return independent_units(self.events.sample, self.events.group, self.events.element is not None)
 
     @functools.cached_property
     def unit_count(self) -> int:

@@ -1,10 +1,13 @@
 """Estimates and errors from several fits to the same events."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import scipy
 
+from tmvacv.stats.metrics.custom import AnyMetric
+from tmvacv.stats.scored import Scored
 from tmvacv.stats.uncertainty import Estimate
 from tmvacv.support.values import Array
 
@@ -16,6 +19,28 @@ def mean_estimate(estimates: Iterable[Estimate]) -> Estimate:
         count, value, influence = count + 1, value + estimate.value, influence + estimate.influence
         freedom += estimate.freedom
     return Estimate(value / count, influence / count, freedom, estimate.rounding)
+
+
+@dataclass(frozen=True, eq=False)
+class FoldMean:
+    """A mean over folds, and each fold's value."""
+
+    estimate: Estimate
+    folds: Array
+
+    def __sub__(self, other: "FoldMean") -> "FoldMean":
+        return FoldMean(self.estimate - other.estimate, self.folds - other.folds)
+
+
+def fold_mean(metric: AnyMetric, sets: list[Scored]) -> FoldMean:
+    values = []
+
+    def noted(scored: Scored) -> Estimate:
+        """One at a time: each estimate holds an array as long as the events."""
+        values.append((estimate := metric.estimate(scored)).value)
+        return estimate
+
+    return FoldMean(mean_estimate(map(noted, sets)), np.array(values))
 
 
 def training_variance(influences: Array, trained: Array, k: int) -> float:

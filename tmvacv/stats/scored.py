@@ -123,10 +123,10 @@ class Scored:
 
     @functools.cached_property
     def first_rows(self) -> Array:
-        """One row of each unit, for the two-sample tests, which take their rows as independent."""
+        """One row of each unit in each class, for the two-sample tests, which take their rows as independent."""
         if self._repeated_unit is None:
             return np.arange(len(self.score))
-        return np.unique(self._repeated_unit, return_index=True)[1]
+        return np.unique(self._repeated_unit * len(self.in_class) + self.label, return_index=True)[1]
 
     @functools.cached_property
     def _repeated_unit(self) -> Array | None:
@@ -198,8 +198,12 @@ def has_score(scores: Array) -> Array:
     return np.isfinite(scores if scores.ndim == 1 else scores[:, 0])
 
 
-def independent_units(sample: Array, event_id: Array | None) -> Array:
-    """Numbers the independent events 0, 1, ...: rows of one sample with the same id count as one."""
-    if event_id is None:
+def independent_units(sample: Array, group: Array | None, by_element: bool = False) -> Array:
+    """Numbers the independent events 0, 1, ...: rows of one sample with the same id count as one.
+
+    The elements of one entry may be of several classes, and so in several samples. They too count as one.
+    """
+    if group is None:
         return np.arange(len(sample))
-    return Ranking(sample.astype(np.int64) * len(sample) + Ranking(event_id).ranks()).ranks()
+    ranks = Ranking(group).ranks()
+    return ranks if by_element else Ranking(sample.astype(np.int64) * len(sample) + ranks).ranks()

@@ -6,11 +6,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tmvacv.errors import InputError, inside
+from tmvacv.errors import InputError, inside, suggest
 from tmvacv.events.checks import fixed_columns
+from tmvacv.events.table import Events
+from tmvacv.events.variable import Variable, find_variable
 from tmvacv.methods.method import Method
 from tmvacv.methods.space import Space
 from tmvacv.models.tmva_xml.weight_file import internal_name
+from tmvacv.options.ranges import described
 from tmvacv.run.scores import average_branch
 from tmvacv.splits.folds import Folds
 from tmvacv.splits.view import View
@@ -26,19 +29,17 @@ MOST_FITS = 1_000_000
 _MOST_NETWORK_WEIGHTS = 20_000_000
 
 
-def method_spaces(methods: Mapping[str, Method], view: View, search: Search) -> dict[str, Space]:
-    events, folds = view.events, view.folds
+def check_methods(methods: Mapping[str, Method], events: Events) -> None:
+    """Their names, which become branches."""
     if not isinstance(methods, Mapping) or not methods:
         raise InputError(f"expected names with a method each, got {values.shown(methods)}", "methods")
-    taken = dict.fromkeys([*fixed_columns(events.task), "classID", "className"], "a column of its own")
+    fixed = fixed_columns(events.task, events.further_columns)
+    taken = dict.fromkeys([*fixed, "classID", "className"], "a column of its own")
     for spectator in events.spectators:
         if (column := internal_name(spectator)) in taken:
             raise InputError(f'"{spectator}" would be the second "{column}" in scores.root; rename it', "spectators")
         taken[column] = "a spectator"
-    # An option that needs more events than these fails in every fold.
-    largest_training = np.flatnonzero(np.bincount(max((part.train for part in folds.parts), key=len)))
-    spaces: dict[str, Space] = {}
-    for name, method in methods.items():
+    for index, (name, method) in enumerate(methods.items()):
         with inside(f"methods.{name}"):
             if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z]\w{0,63}", name, re.ASCII):
                 raise InputError("the name becomes a folder and a branch; use letters, digits and _, a letter first")
@@ -48,16 +49,56 @@ def method_spaces(methods: Mapping[str, Method], view: View, search: Search) -> 
                 taken[column] = f"an output of {name}" if events.task.outputs else "another method"
             if (title := re.fullmatch(r"(\w+)_(best|fold\d+)", name)) and title[1] in methods:
                 raise InputError(f"is what TMVA.root calls a member of {title[1]}; choose another name")
-            if any(name.lower() == other.lower() for other in spaces):
+            if any(name.lower() == other.lower() for other in list(methods)[:index]):
                 raise InputError("differs from another name only in letter case, which some file systems ignore")
             if not isinstance(method, Method):
                 raise InputError(f"expected a method such as BDT(), got {values.shown(method)}")
-            spaces[name] = Space(method, events, largest_training)
-            count_trials(spaces[name], search)  # refuses a grid that is too large
-            _check_scales(spaces[name], search)
-            if any(scale.is_merged for scale in spaces[name].scales):
-                _check_merging(spaces[name], search, len(folds.members))
-    return spaces
+
+
+def method_variables(method: Method, events: Events) -> list[Variable]:
+    """Those of the study that it may use, in its own order."""
+    found = list(events.variables) if method.variables is None else []
+    for text in method.variables or ():
+        if (index := find_variable(text, events.variables)) is None:
+            names = [variable.name for variable in events.variables]
+            raise InputError(f'"{text}" is not in events.variables; {suggest(text, names)}', "variables")
+        if events.variables[index] in found:
+            raise InputError(f'has "{events.variables[index].name}" twice; remove one', "variables")
+        found.append(events.variables[index])
+    if not found:
+        raise InputError("the list is empty; name at least one, or leave the key out", "variables")
+    if method.select_variables > len(found):
+        raise InputError(f"is {method.select_variables}, and there are only {len(found)} variables", "select_variables")
+    return found
+
+
+def method_space(method: Method, view: View, search: Search) -> Space:
+    folds = view.folds
+    # An option that needs more events than these fails in every fold.
+    largest_training = np.flatnonzero(np.bincount(max((part.train for part in folds.parts), key=len)))
+    space = Space(method, view.events, largest_training)
+    count_trials(space, search)  # refuses a grid that is too large
+    _check_scales(space, search)
+    if any(scale.is_merged for scale in space.scales):
+        _check_merging(space, search, len(folds.members))
+    if view.events.categories and len(space.native_scales) > 1:
+        raise InputError("these choices give scores of different ranges, which categories cannot mix; give one value")
+    if method.select_variables:
+        _check_selection(space, view)
+    return space
+
+
+def _check_selection(space: Space, view: View) -> None:
+    options, wanted = space.method.options, space.method.select_variables
+    with inside("select_variables"):
+        if not view.folds.measures_each_part:
+            raise InputError("cannot measure a variable's importance with LeaveOneOut; use KFold")
+        if isinstance(options.get("GammaList"), tuple):
+            raise InputError("cannot keep a GammaList with a value for each variable; give one range for all")
+        if "(" in str(described(options.get("VarTransform", ""))):
+            raise InputError("cannot keep a VarTransform that names variables; transform all of them")
+        if wanted is not True:
+            space.for_events(view.with_variables(range(min(wanted, len(view.events.variables)))).events)
 
 
 def _check_merging(space: Space, search: Search, members: int) -> None:
@@ -103,14 +144,13 @@ def check_search(search: Search, folds: Folds) -> None:
         raise InputError("needs a KFold or Bootstrap split with at least 3 fits for each trial", "search.prune")
 
 
-def check_memory(spaces: Mapping[str, Space], view: View, refit: bool, limit: int) -> None:
-    events, folds = view.events, view.folds
+def check_memory(space: Space, view: View, refit: bool, limit: int) -> None:
+    folds = view.folds
     rows = folds.pool if refit or not folds.keeps_parts else max((part.train for part in folds.parts), key=len)
-    for name, space in spaces.items():
-        weight = events.weight[rows]
-        with inside(f"methods.{name}"):
-            count = np.count_nonzero(weight > 0 if space.negative_weights == "ignore" else weight)
-            space.engine.check_memory(int(count), limit)
+    weight = view.events.training_weight[rows]
+    space.engine.check_memory(
+        int(np.count_nonzero(weight > 0 if space.negative_weights == "ignore" else weight)), limit
+    )
 
 
 def check_metrics(metrics: list[AnyMetric], task: Task, place: str) -> None:

@@ -19,21 +19,23 @@ from tmvacv.support.values import Array
 _RESOLUTIONS = {"G": 3e-5, "U": 1e-6}
 
 
-def input_warnings(view: View, spaces: Mapping[str, Space]) -> Iterator[str]:
-    yield from _dropped_entries(view.events)
-    inputs = _Inputs(view.events)
-    for name, space in spaces.items():
-        yield from (f"{name}: {warning}" for warning in [*space.warnings, *_for_method(space, inputs)])
+def input_warnings(view: View, methods: Mapping[str, tuple[Space, View]]) -> Iterator[str]:
+    """Each method has its own view of some of the variables."""
+    inputs_of = functools.cache(_Inputs)
+    for name, (space, own) in methods.items():
+        yield from (f"{name}: {warning}" for warning in [*space.warnings, *_for_method(space, inputs_of(own.events))])
     yield from _constant_inputs(view)
 
 
-def _dropped_entries(events: Events) -> Iterator[str]:
+def dropped_entries(events: Events) -> Iterator[str]:
+    rows = "entries" if events.element is None else "elements"
     for sample in events.yields:
         for reason, count in sample.reasons.items():
             if reason.role and not reason.is_missing:  # failing a cut is what the user asked for
                 continue
             remedy = "; Alt$(value, default) keeps them" if reason.is_missing else ""
-            yield f'sample "{sample.name}": dropped {count:,} of {sample.entries:,} entries that {reason.text}{remedy}'
+            remedy += ", and so does the key missing" if reason.role in ("variable", "spectator") else ""
+            yield f'sample "{sample.name}": dropped {count:,} of {sample.entries:,} {rows} that {reason.text}{remedy}'
         if not sample.count:
             yield f'sample "{sample.name}" has no events left'
 
@@ -41,7 +43,7 @@ def _dropped_entries(events: Events) -> Iterator[str]:
 def _constant_inputs(view: View) -> Iterator[str]:
     events, found = view.events, dict[str, str]()
     for part in view.folds.members:
-        rows = part.train[events.weight[part.train] != 0]
+        rows = part.train[events.training_weight[part.train] != 0]
         for j in constant_columns(events.x, rows):
             name = events.variables[j].name
             found.setdefault(name, f'"{name}" is {events.x[rows[0], j]:g} in all training events of {part.name}')
@@ -98,7 +100,7 @@ def _for_method(space: Space, inputs: _Inputs) -> Iterator[str]:
                 "the real values; use VarTransform=G, or an expression such as max(x,-1)"
             )
     yield from _unresolved_inputs(setting, inputs, integers, cuts_on_a_grid=space.engine.cuts_on_a_grid)
-    negative = int((events.weight < 0).sum())
+    negative = int((events.training_weight < 0).sum())
     if negative and space.negative_weights == "ignore" and method.negative_weights is None:
         yield (
             f"{method.type} cannot train on negative weights, so its training leaves out those "

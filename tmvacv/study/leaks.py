@@ -25,7 +25,7 @@ _WINDOWS = 4
 
 def leak_warnings(events: Events, folds: Folds) -> Iterator[str]:
     # Rows with one `side` are never separated by the split.
-    side = np.arange(len(events)) if events.event_id is None else events.event_id
+    side = np.arange(len(events)) if events.group is None else events.group
     if folds.keeps_parts:
         side = folds.fold
     side = np.where(folds.is_test, -2, side)

@@ -1,6 +1,6 @@
 """All that happens to one method: the plan, and the steps that carry it out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 from tmvacv.errors import MethodError
@@ -16,6 +16,7 @@ from tmvacv.methods.space import Space
 from tmvacv.run.summary import MethodSummary
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import AnyMetric, Metric, tolerant
+from tmvacv.training.elimination import Elimination
 from tmvacv.training.members import Trained, train_members
 from tmvacv.training.model_files import ModelFiles, build_model_files
 from tmvacv.training.plan import TrainingPlan
@@ -34,6 +35,13 @@ class Finished:
     summary: MethodSummary
     warnings: list[str]
     failures: dict[str, str]
+    categories: dict[str, "Finished"] = field(default_factory=dict)
+
+    @property
+    def contents(self) -> dict[str, bytes]:
+        """Of all its model files, by their path."""
+        parts = [self, *self.categories.values()]
+        return {path: xml for part in parts for path, xml in part.files.contents.items()}
 
 
 class Procedure:
@@ -47,51 +55,59 @@ class Procedure:
         settings: StudySettings,
         metrics: list[AnyMetric],
         diagnostics: list[Diagnostic[Any]],
+        category: str = "",
     ) -> None:
         self.name, self.space, self._view, self._settings, self._metrics = name, space, view, settings, metrics
-        self._training = TrainingPlan.of(space, settings.search, view.folds, refit=settings.refit)
-        self._nested = NestedSearch(self._training, view.folds) if settings.search.nested else None
-        self._diagnostics = diagnostics
+        self._diagnostics, self._category = diagnostics, category
+        self._training, self._elimination = self._plan_for(space), None
+        if wanted := space.method.select_variables:
+            self._elimination = Elimination(len(view.events.variables), wanted, settings.search)
+        self._nested = NestedSearch(self._training, self._elimination, view.folds) if settings.search.nested else None
+
+    def _plan_for(self, space: Space) -> TrainingPlan:
+        return TrainingPlan.of(space, self._settings.search, self._view.folds, refit=self._settings.refit)
 
     @property
     def fits(self) -> int:
-        return sum(step.fits for step in [self._training, self._nested, *self._diagnostics] if step)
+        choosing = self._elimination.fits(len(self._view.folds.first_parts)) if self._elimination else 0
+        return choosing + sum(step.fits for step in [self._training, self._nested, *self._diagnostics] if step)
 
     def trainer(self, runner: Runner) -> Trainer:
-        return Trainer(self.name, self.space, self._view, self._settings.seed, runner)
+        return Trainer(self.name, self.space, self._view, self._settings.seed, runner, self._category)
+
+    async def check_options(self, runner: Runner) -> None:
+        await self.trainer(runner).check_options()
 
     async def run(self, runner: Runner) -> Finished:
-        trainer, settings, task = self.trainer(runner), self._settings, self._view.events.task
+        trainer, plan, settings, task = self.trainer(runner), self._training, self._settings, self._view.events.task
         failures: dict[str, str] = {}
-
-        tuning = await tune(trainer, self._training)
+        chosen = await self._elimination.choose(trainer, trainer.folds.first_parts) if self._elimination else None
+        if chosen:
+            trainer, plan = chosen.trainer, self._plan_for(chosen.trainer.space)
+            runner.progress.repeat(self.name, plan.fits - self._training.fits)  # a grid may depend on the variables
+        tuning = await tune(trainer, plan)
         weighted = settings.average == "weighted"
-        trained = await train_members(trainer, self._training, tuning, refit=settings.refit, weighted=weighted)
+        trained = await train_members(trainer, plan, tuning, refit=settings.refit, weighted=weighted)
         files = await build_model_files(trainer, trained)
 
-        metrics = self._metrics_for(trained, failures)
+        metrics = usable_metrics(self._metrics, trained, failures)
         main = [metric for metric in metrics if metric.name in (*task.main_metrics, trained.metric.name)]
         subject = Subject(trainer, trained, metrics, main, list(files.warnings))
         summary = await self._summary(subject, tuning, files)
         found = subject.warnings
-        found += warnings.about_training(self.space, tuning, trained)
+        if chosen:
+            summary["selection"] = chosen.record
+            found += chosen.warnings
+        found += warnings.about_training(trainer.space, tuning, trained)
         found += warnings.about_power(self.space, trained, summary["validation"][task.reference_metric])
         found += warnings.about_overtraining(summary["overtraining"], trained.folds.routes)
 
-        nested = await self._nested.train(trainer, trained) if self._nested else None
+        nested = await self._nested.train(self.trainer(runner), trained) if self._nested else None
         if nested:
             summary["nested"] = CrossValidation(nested).records(metrics)
         records = {step.key: await _record_of(step, subject, failures) for step in self._diagnostics}
         found += [f"{key} is left out: {cause}" for key, cause in failures.items()]
         return Finished(trained, nested, files, cast(MethodSummary, {**summary, **records}), found, failures)
-
-    def _metrics_for(self, trained: Trained, failures: dict[str, str]) -> list[AnyMetric]:
-        """A user's metric that is only reported may fail, and costs only itself."""
-        return [
-            tolerant(metric, failures) if isinstance(metric, Metric) and metric != trained.metric else metric
-            for metric in self._metrics
-            if metric.applies_to(trained.scale)
-        ]
 
     async def _summary(self, subject: Subject, tuning: Tuning, files: ModelFiles) -> MethodSummary:
         trained = subject.trained
@@ -105,7 +121,7 @@ class Procedure:
             member_weights=trained.member_weights.tolist(),
             best_member=trained.best,
             score=trained.scale.name,
-            search=tuning.record(self.space),
+            search=tuning.record(subject.trainer.space),
             validation=validation.records(subject.metrics),
             test=test_set.model_values(trained, [validation.fit(metric) for metric in subject.metrics]),
             averaging=test_set.ways_to_average(trained, [validation.fit(metric) for metric in subject.main_metrics]),
@@ -113,7 +129,19 @@ class Procedure:
             overtraining=overtraining,
             models=files.paths,
         )
+        method = self.space.method
+        if self._category or method.variables or method.select_variables:
+            summary["variables"] = list(map(str, trained.view.events.variables))
         return {**summary, "class_models": files.class_paths} if files.class_paths else summary
+
+
+def usable_metrics(metrics: list[AnyMetric], trained: Trained, failures: dict[str, str]) -> list[AnyMetric]:
+    """A user's metric that is only reported may fail, and costs only itself."""
+    return [
+        tolerant(metric, failures) if isinstance(metric, Metric) and metric != trained.metric else metric
+        for metric in metrics
+        if metric.applies_to(trained.scale)
+    ]
 
 
 async def _record_of(diagnostic: Diagnostic[Any], subject: Subject, failures: dict[str, str]) -> Any:

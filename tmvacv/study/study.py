@@ -1,5 +1,6 @@
 """The Study: it checks and plans, runs each method's procedure, and writes it all down."""
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,14 +10,15 @@ from typing import Any
 from tmvacv.errors import Error, InputError, RunError, inside
 from tmvacv.evaluation.diagnostics.fold_scan import parse_fold_scan
 from tmvacv.evaluation.diagnostics.learning_curve import parse_learning_curve
-from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
 from tmvacv.evaluation.settings import StudySettings
+from tmvacv.events.categories import NONE
 from tmvacv.events.table import Events
 from tmvacv.execution.choosing import DAY, choose_pool
 from tmvacv.execution.pools import Local
 from tmvacv.execution.progress import Progress
 from tmvacv.execution.runner import NeedsNewFits, Runner, together
 from tmvacv.methods.method import Method
+from tmvacv.methods.space import Space
 from tmvacv.report.outputs import draw_all
 from tmvacv.run.directory import RunDirectory
 from tmvacv.run.identity import identity_of
@@ -30,10 +32,11 @@ from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import Metric, parse_metric
 from tmvacv.stats.scales import SOFTMAX
 from tmvacv.study import checks
-from tmvacv.study.input_warnings import input_warnings
+from tmvacv.study.categories import InCategories, category_notes, category_views, joined_warnings
+from tmvacv.study.input_warnings import dropped_entries
 from tmvacv.study.leaks import leak_warnings
 from tmvacv.study.procedure import Finished, Procedure
-from tmvacv.study.reported_metrics import reported_metrics
+from tmvacv.study.scope import Scope
 from tmvacv.study.summarising import events_record, summarise
 from tmvacv.support import values
 from tmvacv.support.log import log
@@ -97,19 +100,22 @@ class Study:
         )
         with inside("split"):
             self.folds = self.split.realise(events, self.seed)
-        self._view = view = View(events, self.folds)
-        self._spaces = checks.method_spaces(methods, view, self.search)
-        checks.check_search(self.search, self.folds)
-
-        self._reported, unresolved = reported_metrics([self.search.target, *extra], view)
-        self._diagnostics = [kind(view, settings) for kind in DIAGNOSTICS if isinstance(events.task, kind.tasks)]
+        self._view = whole = View(events, self.folds)
+        checks.check_methods(methods, events)
+        self._methods, self._variables = dict(methods), {}
+        for name, method in methods.items():
+            with inside(f"methods.{name}"):
+                self._variables[name] = checks.method_variables(method, events)
+        self._categories = category_views(whole) if events.categories else {}
+        views = self._categories or {"": whole}
+        self._scopes = [Scope(name, view, methods, self._variables, settings) for name, view in views.items()]
         self.fits = {procedure.name: procedure.fits for procedure in self._procedures()}
         if (total := sum(self.fits.values())) > checks.MOST_FITS:
             raise InputError(f"the study needs {total:,} fits, and the limit is {checks.MOST_FITS:,}; use fewer trials")
-
-        self.warnings = [*events.notes, *self.folds.warnings, *input_warnings(view, self._spaces)]
+        self.warnings = [*events.notes, *self.folds.warnings, *dropped_entries(events)]
+        self.warnings += category_notes(whole, self._categories) if self._categories else []
+        self.warnings += joined_warnings({scope.category: scope.warnings() for scope in self._scopes})
         self.warnings += leak_warnings(events, self.folds)
-        self.warnings += [warning for diagnostic in self._diagnostics for warning in diagnostic.warnings] + unresolved
 
     @property
     def search(self) -> Search:
@@ -120,10 +126,34 @@ class Study:
         self._search = given.for_task(self.events.task)
         checks.check_metrics([self._search.target], self.events.task, "search.metric")
 
-    def _procedures(self) -> list[Procedure]:
+    def _procedures(self) -> list[Procedure | InCategories]:
         settings = replace(self._settings, search=self.search, seed=self.seed)  # a script may have changed these
-        wanted = [diagnostic for diagnostic in self._diagnostics if diagnostic.is_wanted]
-        return [Procedure(*method, self._view, settings, self._reported, wanted) for method in self._spaces.items()]
+
+        def procedure(name: str) -> Procedure | InCategories:
+            each = {scope.category: scope.procedure(name, settings) for scope in self._scopes}
+            return (
+                InCategories(each, self._categorised, self._variables[name], settings) if self._categories else each[""]
+            )
+
+        return [procedure(name) for name in self._methods]
+
+    @functools.cached_property
+    def _categorised(self) -> View:
+        """The events that are in a category."""
+        assert self.events.category is not None
+        keep = self.events.category != NONE
+        return self._view if keep.all() else self._view.select(keep, range(len(self.events.variables)))
+
+    @property
+    def _spaces(self) -> dict[str, Space]:
+        """With categories, those of the first."""
+        return {name: space for name, (space, _) in self._scopes[0].methods.items()}
+
+    def _check_memory(self, limit: int) -> None:
+        for scope in self._scopes:
+            for name, (space, view) in scope.methods.items():
+                with inside(f"methods.{name}"):
+                    checks.check_memory(space, view, self._settings.refit, limit)
 
     def describe(self) -> dict[str, Any]:
         """Returns the study as its file writes it, with every default filled in.
@@ -149,7 +179,7 @@ class Study:
 
     def outline(self) -> Outline:
         """The part of the summary that is known before the first fit."""
-        return Outline(study=self.describe(), events=events_record(self.events, self.folds), fits=self.fits)
+        return Outline(study=self.describe(), events=events_record(self._view, self._categories), fits=self.fits)
 
     def check(self) -> None:
         """Let TMVA read the options that only it can judge. It trains nothing; a bad option raises an InputError.
@@ -174,7 +204,7 @@ class Study:
                 if space.scales != {SOFTMAX}
             ]
         try:
-            checks.check_memory(self._spaces, self._view, self._settings.refit, free_bytes())
+            self._check_memory(free_bytes())
         except InputError as refusal:
             hints.append(f"on this machine, run would refuse {refusal}")
         return hints
@@ -214,7 +244,7 @@ class Study:
         pool = choose_pool(self.events, workers, cluster, time_limit, path / "logs", progress)
         progress.workers = pool.size
         if pool.memory and not (path / SUMMARY).exists():  # a finished study may need no fit
-            checks.check_memory(self._spaces, self._view, self._settings.refit, pool.memory)
+            self._check_memory(pool.memory)
         with RunDirectory.open(path, identity, overwrite=overwrite) as run_directory:
             for warning in self.warnings:
                 log.warning(warning)
@@ -249,7 +279,7 @@ class Study:
             log.warning(warning)
         found += [f"{name} has no results: {cause}" for name, cause in causes.items()]
         summary = summarise(self.outline(), finished, causes, self.warnings + found, self.search.target)
-        files = {path: xml for method in finished.values() for path, xml in method.files.contents.items()}
+        files = {path: xml for method in finished.values() for path, xml in method.contents.items()}
         trees = score_trees(self.events, self.folds, {name: method.trained for name, method in finished.items()})
         return directory.publish(summary, files, trees), failed
 
@@ -258,7 +288,7 @@ class Study:
         procedures = self._procedures()
         await _check_options(procedures, runner)
 
-        async def attempt(procedure: Procedure) -> Finished | Exception:
+        async def attempt(procedure: Procedure | InCategories) -> Finished | Exception:
             try:
                 return await procedure.run(runner)
             except Exception as error:
@@ -271,8 +301,8 @@ class Study:
         )
 
 
-async def _check_options(procedures: list[Procedure], runner: Runner) -> None:
-    await together(procedure.trainer(runner).check_options() for procedure in procedures)
+async def _check_options(procedures: list[Procedure | InCategories], runner: Runner) -> None:
+    await together(procedure.check_options(runner) for procedure in procedures)
 
 
 def _causes(failed: Mapping[str, Exception]) -> dict[str, str]:

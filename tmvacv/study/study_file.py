@@ -58,6 +58,7 @@ def _refuse_what_needs_the_script(given: dict[str, Any]) -> None:
     samples = [sample for listed in samples_by_place(events).values() for sample in values.listed(listed)]
     objects = [f'the metric "{name}"' for name in metrics if not is_built_in(str(name))]
     objects += [f'the events of "{s.get("name")}"' for s in samples if isinstance(s, dict) and s.get("files") == []]
+    objects += [f'the category "{name}"' for name, cut in events.get("categories", {}).items() if cut is None]
     if objects:
         raise InputError(
             f"{objects[0]} can only come from the Python script that started this run; run that script again to resume"

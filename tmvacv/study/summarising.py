@@ -8,22 +8,35 @@ from typing import cast
 import numpy as np
 
 from tmvacv.engines.registry import find_engine
-from tmvacv.evaluation.comparison import compare
+from tmvacv.evaluation.comparison import Comparison, compare
+from tmvacv.events.categories import NONE
 from tmvacv.events.table import Events
 from tmvacv.models.tmva_xml.weight_file import internal_name
 from tmvacv.run.summary import EventsRecord, Outline, SampleRecord, Shares, Summary, Tally, Timing
 from tmvacv.splits.folds import Folds
+from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import AnyMetric
 from tmvacv.study.procedure import Finished
 from tmvacv.support.values import Array
-from tmvacv.training.members import Trained
 from tmvacv.version import __version__
 
 
-def events_record(events: Events, folds: Folds) -> EventsRecord:
+def events_record(whole: View, categories: Mapping[str, View]) -> EventsRecord:
+    record, events = _record_of(whole.events, whole.folds), whole.events
+    if categories:
+        record["categories"] = {name: _record_of(view.events, view.folds) for name, view in categories.items()}
+        outside = events.rows_by_class(np.flatnonzero(events.category == NONE))
+        record["in_no_category"] = {name: _tally(events.weight[rows]) for name, rows in outside.items()}
+    return record
+
+
+def _tally(weight: Array) -> Tally:
+    return Tally(count=len(weight), sum_of_weights=weight.sum())
+
+
+def _record_of(events: Events, folds: Folds) -> EventsRecord:
     def tally(chosen: Array) -> Tally:
-        weight = events.weight[chosen]
-        return Tally(count=len(weight), sum_of_weights=weight.sum())
+        return _tally(events.weight[chosen])
 
     def shares(chosen: Array) -> Shares:
         in_pool = chosen & ~folds.is_test
@@ -62,15 +75,13 @@ def summarise(
     failures = dict(failed)
     for name, method in finished.items():
         failures |= {f"{name}.{key}": cause for key, cause in method.failures.items()}
-    trained = {name: method.trained for name, method in finished.items()}
-    nested = {name: method.nested for name, method in finished.items() if method.nested}
     summary: Summary = {
         **outline,
         "warnings": warnings,
         "failures": failures,
         "methods": {name: method.summary for name, method in finished.items()},
-        "comparison": compare(trained, nested, metric),
-        "timing": {name: _timing(method) for name, method in trained.items()},
+        "comparison": _comparison(finished, metric),
+        "timing": {name: _timing(method) for name, method in finished.items()},
         "versions": _versions(finished),
     }
     if not failures:
@@ -78,12 +89,27 @@ def summarise(
     return summary
 
 
-def _timing(trained: Trained) -> Timing:
-    members = trained.members
-    return Timing(
+def _comparison(finished: Mapping[str, Finished], metric: AnyMetric) -> Comparison:
+    trained = {name: method.trained for name, method in finished.items()}
+    nested = {name: method.nested for name, method in finished.items() if method.nested}
+    comparison = compare(trained, nested, metric)
+    if categories := next(iter(finished.values())).categories:
+        comparison["categories"] = {
+            category: _comparison({name: method.categories[category] for name, method in finished.items()}, metric)
+            for category in categories
+        }
+    return comparison
+
+
+def _timing(method: Finished) -> Timing:
+    members = method.trained.members
+    timing = Timing(
         training_seconds=float(np.mean([member.fit.seconds for member in members])),
         scoring_microseconds=1e6 * sum(member.scoring.seconds for member in members) / len(members[0].scores),
     )
+    if method.categories:
+        timing["categories"] = {name: _timing(part) for name, part in method.categories.items()}
+    return timing
 
 
 def _versions(finished: Mapping[str, Finished]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 from collections.abc import Iterable, KeysView, Sequence
 from typing import Any, TypeVar
 
@@ -12,6 +13,8 @@ from tmvacv.errors import InputError, suggest
 
 Array = NDArray[Any]
 T = TypeVar("T")
+
+LONGEST_NAME = 40
 
 _FLAGS = dict.fromkeys(["true", "ktrue", "t", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "kfalse", "f", "no", "off", "0"], False
@@ -83,6 +86,17 @@ def one_of(value: object, allowed: Iterable[str], place: str = "") -> str:
     if key not in spellings:
         raise InputError(f"{shown(value)} is not known; {suggest(key, spellings.values())}", place)
     return spellings[key]
+
+
+def plain_names(given: Iterable[object], what: str, becomes: str, place: str) -> list[str]:
+    """Names that are safe in a file's or a branch's name. `what` they are of, and what each `becomes`."""
+    names = [str(name) for name in given]
+    for index, name in enumerate(names):
+        if not re.fullmatch(rf"\w{{1,{LONGEST_NAME}}}", name, re.ASCII):
+            raise InputError(f"{shown(name)} becomes {becomes}; use up to {LONGEST_NAME} letters, digits and _", place)
+        if name.lower() in map(str.lower, names[:index]):  # some file systems ignore the case
+            raise InputError(f'has "{name}" twice; give each {what} its own name', place)
+    return names
 
 
 def instance(value: object, kind: type[T], place: str) -> T:

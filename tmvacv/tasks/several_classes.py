@@ -31,16 +31,10 @@ class SeveralClasses(Task):
     @classmethod
     def parse(cls, given: Any) -> "SeveralClasses":
         """From a user's names."""
-        names = [str(name) for name in values.listed(given)]
+        names = values.listed(given)
         if not 2 <= len(names) <= MOST_CLASSES:
             raise InputError(f"expected 2 to {MOST_CLASSES} classes, got {len(names)}", "classes")
-        for index, name in enumerate(names):
-            if not re.fullmatch(r"\w{1,40}", name, re.ASCII):
-                problem = f"{values.shown(name)} becomes part of a branch's name; use up to 40 letters, digits and _"
-                raise InputError(problem, "classes")
-            if name.lower() in map(str.lower, names[:index]):  # some file systems ignore the case
-                raise InputError(f'has "{name}" twice; give each class its own name', "classes")
-        return cls(names)
+        return cls(values.plain_names(names, "class", "part of a branch's name", "classes"))
 
     @property
     def tmva_classes(self) -> Mapping[str, int]:

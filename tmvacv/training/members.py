@@ -43,7 +43,7 @@ class Trained:
 
     setting: the options chosen for the method as a whole. fits: the final fit of each of the split's parts.
     scale: the one that the members declare, or `rank` if their scores leave it.
-    is_tuned: whether a search has chosen the options on the members' validation events.
+    is_tuned: whether options or variables have been chosen on the members' validation events.
     is_weighted: whether the average uses `merits`.
     """
 
@@ -90,6 +90,10 @@ class Trained:
             return 0
         values = [self.metric.value(scored) for scored in self.validation_sets(blind=True)]
         return int(np.nanargmax(values) if self.metric.maximize else np.nanargmin(values))
+
+    @property
+    def best_scores(self) -> Array:
+        return self.member_scores[self.best]
 
     @functools.cached_property
     def merits(self) -> Array:
@@ -140,7 +144,8 @@ async def train_members(
         members = await together(Member.train(trainer, *pair, planned=plan.trains_again) for pair in pairs)
         fits = [member.fit for member in members]
     scale = _shared_scale(trainer, metric, [*members, whole] if whole else members)
-    return Trained(trainer.view, metric, shared, members, fits, scale, whole if refit else None, plan.chooses, weighted)
+    is_tuned = plan.chooses or bool(space.method.select_variables)
+    return Trained(trainer.view, metric, shared, members, fits, scale, whole if refit else None, is_tuned, weighted)
 
 
 def _shared_scale(trainer: Trainer, metric: AnyMetric, members: list[Member]) -> Scale:

@@ -1,6 +1,7 @@
 """Builds a method's weight files. A file gets a Reader's name only if a stock Reader gives the measured scores."""
 
 import functools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from tmvacv.jobs.job import pack, unpack
 from tmvacv.jobs.read_back import ReadBack
 from tmvacv.models.against_rest import against_rest_file, files_by_class
 from tmvacv.models.average import average_file
+from tmvacv.models.categories import categories_file
 from tmvacv.models.merging import merged_file
 from tmvacv.models.routed import has_product_kernel, routed_file
 from tmvacv.models.tmva_xml.weight_file import WeightFile
@@ -24,10 +26,33 @@ _CHECKED_EVENTS = 200
 _TOLERANCE = 2e-3
 
 
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    """A model, some rows with the scores that the study has measured for them, and the spectators that it takes."""
+
+    file: WeightFile
+    rows: Array
+    expected: Array
+    spectators: Array | None = None
+
+    @functools.cached_property
+    def xml(self) -> bytes:
+        return self.file.to_bytes()
+
+
+@dataclass(frozen=True, eq=False)
+class _Models:
+    """candidates: by class and then by role; the class is "" unless each is learnt against the rest.
+    over_classes: in that case, a file with all classes for each role.
+    """
+
+    candidates: dict[str, dict[str, _Candidate]]
+    over_classes: dict[str, WeightFile]
+
+
 @dataclass(frozen=True)
 class ModelFiles:
     """paths: each model's place in the run directory. contents: the bytes at each such place.
-
     class_paths: if each of several classes is learnt against the rest, the places of its own models.
     """
 
@@ -36,19 +61,7 @@ class ModelFiles:
     contents: dict[str, bytes]
     warnings: list[str]
     root_version: str
-
-
-@dataclass(frozen=True, eq=False)
-class _Candidate:
-    """A model, the scores that the study has measured for the checked events, and their fold if it takes one."""
-
-    file: WeightFile
-    expected: Array
-    fold: Array | None = None
-
-    @functools.cached_property
-    def xml(self) -> bytes:
-        return self.file.to_bytes()
+    models: _Models
 
 
 async def build_model_files(trainer: Trainer, trained: Trained) -> ModelFiles:
@@ -56,33 +69,72 @@ async def build_model_files(trainer: Trainer, trained: Trained) -> ModelFiles:
     rows = pool[np.linspace(0, len(pool) - 1, min(_CHECKED_EVENTS, len(pool))).astype(int)]
     members = [*trained.members, trained.refit] if trained.refit else trained.members
     files = await together(_files_of(trainer, member) for member in members)
-    contents: dict[str, bytes] = {}
-    warnings: list[str] = []
-
-    async def checked(candidates: dict[str, _Candidate], ending: str = "") -> dict[str, str]:
-        problems = await together(
-            _reader_problem(trainer, trained, rows, role + ending, c) for role, c in candidates.items()
-        )
-        warnings.extend(filter(None, problems))
-        paths = {}
-        for (role, candidate), problem in zip(candidates.items(), problems, strict=True):
-            paths[role] = f"models/{trainer.name}/{role}{ending}.{'tmvacv' if problem else 'weights'}.xml"
-            contents[paths[role]] = candidate.file.barred_from_reader().to_bytes() if problem else candidate.xml
-        return paths
-
     if trained.setting.is_against_rest(task):
         by_class = {
             name: _candidates(trained, [parts[label] for parts in files], rows, label)
             for name, label in task.classes.items()
         }
-        class_paths = {name: await checked(candidates, f"_{name}") for name, candidates in by_class.items()}
-        whole = _over_classes(trained, by_class)
-        paths = {role: f"models/{trainer.name}/{role}.tmvacv.xml" for role in whole}
-        contents |= {paths[role]: file.to_bytes() for role, file in whole.items()}
+        models = _Models(by_class, _over_classes(trained, by_class))
     else:
-        paths, class_paths = await checked(_candidates(trained, [file for (file,) in files], rows)), {}
+        models = _Models({"": _candidates(trained, [file for (file,) in files], rows)}, {})
+    chains = [member.setting.steps for member in trained.members]
+    is_transformed_by_tmva = any(steps and not only_normalises(steps) for steps in chains)
     version = files[0][0].info.get("ROOT Release", "").split(" ")[0].replace("/", ".")
-    return ModelFiles(paths, class_paths, contents, list(dict.fromkeys(warnings)), version)
+    return await _checked(
+        trainer, trained, models, version, trainer.space.engine.needs_read_back or is_transformed_by_tmva
+    )
+
+
+async def join_model_files(trainer: Trainer, trained: Trained, categories: Sequence[ModelFiles]) -> ModelFiles:
+    """One file for all categories in each role. `trainer` has their events, and just the variables that they use."""
+    events, category = trainer.events, trainer.events.category
+    assert category is not None
+    rows_of = [np.flatnonzero(category == index) for index in range(len(categories))]
+
+    def file_of(files: Iterable[WeightFile]) -> WeightFile:
+        return categories_file(events.categories, list(files), [variable.name for variable in events.variables])
+
+    def joined(name: str, role: str) -> _Candidate:
+        own = [files.models.candidates[name][role] for files in categories]
+        rows = np.concatenate([rows[each.rows] for rows, each in zip(rows_of, own, strict=True)])
+        folds = [each.spectators for each in own if each.spectators is not None]
+        spectators = np.column_stack([category[rows], *([np.concatenate(folds)] if folds else [])])
+        expected = np.concatenate([each.expected for each in own])
+        return _Candidate(file_of(each.file for each in own), rows, expected, spectators)
+
+    first = categories[0].models
+    models = _Models(
+        {name: {role: joined(name, role) for role in roles} for name, roles in first.candidates.items()},
+        {
+            role: file_of(files.models.over_classes[role] for files in categories).barred_from_reader()
+            for role in first.over_classes
+        },
+    )
+    return await _checked(trainer, trained, models, categories[0].root_version, reads_back=True)
+
+
+async def _checked(trainer: Trainer, trained: Trained, models: _Models, version: str, reads_back: bool) -> ModelFiles:
+    contents: dict[str, bytes] = {}
+    warnings: list[str] = []
+
+    async def path_of(stem: str, candidate: _Candidate) -> tuple[str, str | None]:
+        problem = MISREAD if has_product_kernel(candidate.file) else None
+        if reads_back and not problem:
+            problem = await _reader_problem(trainer, trained, stem, candidate)
+        return f"{trainer.folder}/{stem}.{'tmvacv' if problem else 'weights'}.xml", problem
+
+    by_class: dict[str, dict[str, str]] = {}
+    for name, candidates in models.candidates.items():
+        found = await together(path_of(f"{role}_{name}" if name else role, each) for role, each in candidates.items())
+        for (role, candidate), (path, problem) in zip(candidates.items(), found, strict=True):
+            by_class.setdefault(name, {})[role] = path
+            contents[path] = candidate.file.barred_from_reader().to_bytes() if problem else candidate.xml
+            warnings += [problem] if problem else []
+    paths = by_class.pop("", {})
+    for role, file in models.over_classes.items():
+        paths[role] = f"{trainer.folder}/{role}.tmvacv.xml"
+        contents[paths[role]] = file.to_bytes()
+    return ModelFiles(paths, by_class, contents, list(dict.fromkeys(warnings)), version, models)
 
 
 async def _files_of(trainer: Trainer, member: Member) -> list[WeightFile]:
@@ -94,9 +146,10 @@ async def _files_of(trainer: Trainer, member: Member) -> list[WeightFile]:
         files = list(files_by_class(WeightFile.parse(xml)).values())
     else:
         files = [WeightFile.parse_sealed(xml)]
-    return [
+    raw = (
         f.for_raw_inputs(trainer.name, events.variables, trainer.view.extremes, chain, transformation) for f in files
-    ]
+    )
+    return [file.read_as(events.missing, events.element is not None) for file in raw]
 
 
 def _candidates(
@@ -114,17 +167,17 @@ def _candidates(
         mean = combine(members, name, list(trained.merits) if trained.is_weighted else None)
     scores = np.array([*map(measured, trained.member_scores), measured(trained.average)])
     candidates = {
-        "average": _Candidate(mean, scores[-1]),
-        "best": _Candidate(members[trained.best], scores[trained.best]),
+        "average": _Candidate(mean, rows, scores[-1]),
+        "best": _Candidate(members[trained.best], rows, scores[trained.best]),
     }
     if folds.routes:
         fold = np.arange(len(rows)) % (folds.k + 1) - 1
         routed = routed_file(members[: folds.k], mean, name, by_id=folds.by_id)
-        candidates["routed"] = _Candidate(routed, scores[fold, np.arange(len(rows))], fold)
+        candidates["routed"] = _Candidate(routed, rows, scores[fold, np.arange(len(rows))], fold)
     if trained.refit:
-        candidates["refit"] = _Candidate(files[-1], measured(trained.refit.scores))
+        candidates["refit"] = _Candidate(files[-1], rows, measured(trained.refit.scores))
     if folds.keeps_parts:
-        candidates |= {f"fold{i}": _Candidate(member, scores[i]) for i, member in enumerate(members)}
+        candidates |= {f"fold{i}": _Candidate(member, rows, scores[i]) for i, member in enumerate(members)}
     return candidates
 
 
@@ -141,15 +194,9 @@ def _over_classes(trained: Trained, by_class: dict[str, dict[str, _Candidate]]) 
     return {role: file_for(role) for role in roles}
 
 
-async def _reader_problem(trainer: Trainer, trained: Trained, rows: Array, role: str, model: _Candidate) -> str | None:
+async def _reader_problem(trainer: Trainer, trained: Trained, role: str, model: _Candidate) -> str | None:
     """The warning for a model that a stock Reader must not get."""
-    if has_product_kernel(model.file):
-        return MISREAD
-    chains = [member.setting.steps for member in trained.members]
-    is_transformed_by_tmva = any(steps and not only_normalises(steps) for steps in chains)
-    if not (trainer.space.engine.needs_read_back or is_transformed_by_tmva):
-        return None
-    outcome = await trainer.attempt(ReadBack(pack(model.xml), rows, model.fold), f"reading back {role}")
+    outcome = await trainer.attempt(ReadBack(pack(model.xml), model.rows, model.spectators), f"reading back {role}")
     if outcome.failure:
         problem = f"a stock TMVA::Reader fails on it ({outcome.failure})"
     else:

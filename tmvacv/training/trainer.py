@@ -1,5 +1,6 @@
 """Turns one method's settings into jobs, and asks the runner for them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tmvacv.engines.magnitudes import columns_to_rescale
@@ -19,15 +20,25 @@ from tmvacv.support.hashing import derived_seed
 
 
 class Trainer:
-    def __init__(self, name: str, space: Space, view: View, seed: int, runner: Runner) -> None:
-        self.name, self.space, self.view, self.seed = name, space, view, seed
+    def __init__(self, name: str, space: Space, view: View, seed: int, runner: Runner, category: str = "") -> None:
+        self.name, self.space, self.view, self.seed, self.category = name, space, view, seed, category
         self.events, self.folds = view.events, view.folds
         self.progress = runner.progress
         self._runner = runner
         self._transformations: dict[tuple[Step, ...], bytes] = {}
 
+    def with_variables(self, columns: Sequence[int]) -> "Trainer":
+        view = self.view.with_variables(columns)
+        return Trainer(self.name, self.space.for_events(view.events), view, self.seed, self._runner, self.category)
+
+    @property
+    def folder(self) -> str:
+        """Of its models, in the run directory."""
+        return f"models/{self.name}/{self.category}" if self.category else f"models/{self.name}"
+
     async def attempt(self, job: Job, title: str, *, planned: bool = False, recall_failure: bool = False) -> Outcome:
         """Do a job whose outcome may be a failure."""
+        title = f"category {self.category}, {title}" if self.category else title
         return await self._runner.do(job, self.view, self.name, title, planned=planned, recall_failure=recall_failure)
 
     async def require(self, job: Job, title: str, *, planned: bool = False) -> Outcome:

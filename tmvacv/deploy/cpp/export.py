@@ -40,7 +40,13 @@ def export_header(model: Model, path: str | os.PathLike[str], *, namespace: str 
 
 
 def define_score(
-    frame: Any, name: str, model: Model, *, columns: Mapping[str, str] | None = None, event_id: str | None = None
+    frame: Any,
+    name: str,
+    model: Model,
+    *,
+    columns: Mapping[str, str] | None = None,
+    event_id: str | None = None,
+    category: str | None = None,
 ) -> Any:
     """Add a model's score to an RDataFrame. It is safe under implicit multi-threading.
 
@@ -52,6 +58,7 @@ def define_score(
     model: the Model.
     columns: the frame's column for a variable, by the variable's name.
     event_id: the column with the event id, which a routed model needs.
+    category: the column with the index of the category, which a model with categories needs. Any other value gives NaN.
 
     Returns the frame with the new column.
 
@@ -63,8 +70,14 @@ def define_score(
     """
     if model.folds is not None and not model.routes_by_id:
         raise InputError("this routed model's folds did not come from event ids; add the friend tree of tmvacv apply")
+    if model.file.by_element:
+        raise InputError(
+            "this model has rows: element; add the friend tree of tmvacv apply, or loop over an exported header"
+        )
     if (event_id is None) != (model.folds is None):
         raise InputError("is needed for a routed model, and for no other", "event_id")
+    if (category is None) != (model.categories is None):
+        raise InputError("is needed for a model with categories, and for no other", "category")
     known, defined = dataframe.column_names(frame)
     chosen = dict(columns or {})
     for given in chosen.keys() - {variable.name for variable in model.file.inputs}:
@@ -78,8 +91,10 @@ def define_score(
                 f'there is no column "{column}" for the variable "{variable}"; Define one and name it in columns'
             )
         inputs.append(column)
-    if event_id is not None and event_id not in known:
-        raise InputError(f'there is no column "{event_id}"; {suggest(event_id, known)}', "event_id")
+    integers = {key: column for key, column in (("category", category), ("event_id", event_id)) if column is not None}
+    for key, column in integers.items():
+        if column not in known:
+            raise InputError(f'there is no column "{column}"; {suggest(column, known)}', key)
     namespace = "tmvacv_" + hashlib.sha256(model.xml).hexdigest()[:16]
     outputs = model.branches(name) if model.file.outputs else []
-    return dataframe.define(frame, name, _header(model, namespace), namespace, inputs, event_id, outputs)
+    return dataframe.define(frame, name, _header(model, namespace), namespace, inputs, integers, outputs)

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tmvacv.engines.bdt.binning import Binned, bin_count, bin_events, bins_of
+from tmvacv.engines.bdt.flatness import FlatBinomial
 from tmvacv.engines.bdt.grower import CELL, DEPTH, Grower, Grown, Shape, find_leaves
-from tmvacv.engines.bdt.losses import Step, add_responses, classification_loss
+from tmvacv.engines.bdt.losses import Loss, Step, add_responses, classification_loss
 from tmvacv.engines.bdt.regression import regression_loss
 from tmvacv.engines.engine import Training
 from tmvacv.models.tmva_xml.classifiers import Tree, write_forest
@@ -26,7 +27,7 @@ _kept: dict[tuple[bytes, int, tuple[int, ...]], Binned] = {}
 
 
 def fit(setting: Setting, training: Training) -> WeightFile:
-    boosting = _Boosting(setting.options, training)
+    boosting = _Boosting(setting, training)
     variable, cut = np.append(boosting.cuts.variable, -1), np.append(boosting.cuts.value, np.float32(0))  # cell −1
     trees = [
         Tree(grown.nodes[:, DEPTH], variable[grown.nodes[:, CELL]], cut[grown.nodes[:, CELL]], *step)
@@ -40,7 +41,7 @@ def fit(setting: Setting, training: Training) -> WeightFile:
 
 
 def stages(setting: Setting, training: Training, values: Sequence[int], x: Array) -> Iterator[Array]:
-    boosting = _Boosting(setting.options, training)
+    boosting = _Boosting(setting, training)
     columns, leaves = bins_of(boosting.cuts, x, np.arange(len(x))), np.empty(len(x), np.uint32)
     trees, total, boosts = boosting.trees(), np.zeros((boosting.loss.outputs, len(x))), 0.0
     for count in range(1, values[-1] + 1):
@@ -55,14 +56,19 @@ def stages(setting: Setting, training: Training, values: Sequence[int], x: Array
 
 
 class _Boosting:
-    def __init__(self, options: Options, training: Training) -> None:
-        counted, task = training.weight != 0, training.task
+    def __init__(self, setting: Setting, training: Training) -> None:
+        options, counted, task = setting.options, training.weight != 0, training.task
         truth, weight, width = training.truth[counted], training.weight[counted], training.table.shape[1]
         if isinstance(task, TwoClasses) and not options.get("SkipNormalization"):
             weight = task.training_weights(weight, truth, negative="keep", balance=True)
         self._bag, self._random = _bag_share(options, len(truth)), np.random.default_rng(training.seed)
         bins = bin_count(options.get("nCuts", 20), width)
-        if training.target is None:
+        self.loss: Loss
+        if setting.flatness and training.spectator:
+            spectator, physical = (column[counted] for column in training.spectator)
+            steps = options["Shrinkage"], self._bag or 1.0, setting.flatness.strength
+            self.loss = FlatBinomial(truth, weight, *steps, spectator, physical)
+        elif training.target is None:
             self.loss = classification_loss(options, truth, weight, len(task.outputs), drawn=self._bag or 1.0)
         else:
             self.loss = regression_loss(options, truth, weight, training.target_scale)

@@ -37,6 +37,7 @@ class FastBDT(FastEngine):
     untunable = ("nCuts",)  # wide ranges of it give the same bins
     staged = Staged("NTrees", default=800, reach=1.5, points=30)
     bins_integers = True
+    flattens = True
 
     def solver(self) -> Solver:
         from tmvacv.engines.bdt import boosting

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypedDict
 
-from tmvacv.evaluation.cross_validation import CrossValidation, fold_mean
+from tmvacv.evaluation.cross_validation import CrossValidation
 from tmvacv.evaluation.diagnostics.diagnostic import Subject
 from tmvacv.evaluation.diagnostics.scan import Scan, listed_or_default, training_events
 from tmvacv.splits import assignment
 from tmvacv.splits.folds import Folds, check_rows
+from tmvacv.stats.fold_errors import fold_mean
 from tmvacv.stats.formats import with_error
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.stats.uncertainty import Value

@@ -55,7 +55,7 @@ class Scan(Diagnostic[Record]):
                 members = await together(Member.train(trainer, trained.setting, part) for part in folds.parts)
             except MethodError as error:
                 return error
-            return Trained.of(self.view.with_folds(folds), trained.metric, members)
+            return Trained.of(trained.view.with_folds(folds), trained.metric, members)
 
         retrained = {}
         for point, outcome in zip(self._divisions, await together(map(on, self._divisions.values())), strict=True):

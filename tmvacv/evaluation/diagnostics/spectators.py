@@ -1,19 +1,22 @@
 """How the out-of-fold score is tied to each spectator: their correlation, and how a cut reshapes the spectator.
 
-A cut that carves a peak leaves no linear correlation. So the spectator is also compared between the events above and
-below the class's median score, with the KS test.
+A cut that carves a peak leaves no linear correlation. So the spectator is also compared between the events that pass a
+cut and the others: at each class's median score, and at several cuts in the background.
 """
 
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
-from tmvacv.stats.formats import pvalue, with_error
+from tmvacv.events.placeholder import is_present
+from tmvacv.events.roles import is_id
+from tmvacv.stats.formats import with_error
 from tmvacv.stats.overtraining import TestRecord
 from tmvacv.stats.scored import Scored
-from tmvacv.stats.two_sample import both_tests, effective_size
+from tmvacv.stats.sculpting import FEWEST_PASSING, KEPT_SHARES, AfterCut, after_cut, significant, two_sides
+from tmvacv.stats.two_sample import effective_size
 from tmvacv.stats.uncertainty import Estimate, Value
 from tmvacv.support.hashing import derived_seed
 from tmvacv.support.printing import Table
@@ -22,8 +25,11 @@ from tmvacv.tasks.two_classes import TwoClasses
 
 
 class Tie(TypedDict):
+    """sculpting: between the higher and the lower half of the scores. cuts: for the background, unless it is an id."""
+
     correlation: Value
     sculpting: TestRecord | None
+    cuts: NotRequired[list[AfterCut]]
 
 
 Ties = dict[str, dict[str, Tie]]  # by spectator, and then by class
@@ -34,31 +40,42 @@ class Spectators(Diagnostic[Ties]):
     tasks = (TwoClasses,)
 
     async def measure(self, subject: Subject) -> Ties:
-        trained, pool = subject.trained, self.folds.pool
+        trained, events, pool = subject.trained, self.events, self.folds.pool
         ties: Ties = {}
-        for name, column in self.events.spectators.items():
+        for name, column in events.spectators.items():
             ties[name] = {}
-            usable = pool[np.isfinite(column[pool] + trained.routed[pool])]
-            for class_name, rows in self.events.rows_by_class(usable).items():
-                scored = trained.scored(rows, trained.routed)
+            usable = pool[is_present(column[pool], events.missing) & np.isfinite(trained.routed[pool])]
+            for class_name, rows in events.rows_by_class(usable).items():
+                scored, values = trained.scored(rows, trained.routed), column[rows]
                 seed = derived_seed(subject.trainer.seed, name, class_name)
-                ties[name][class_name] = Tie(
-                    correlation=_correlation(scored, column[rows]), sculpting=_sculpting(scored, column[rows], seed)
-                )
+                halves = two_sides(scored, values, scored.score > np.median(scored.score), seed) if len(rows) else None
+                ties[name][class_name] = tie = Tie(correlation=_correlation(scored, values), sculpting=halves)
+                if class_name == "background" and not is_id(name, column, events.event_id):
+                    tie["cuts"] = [after_cut(scored, values, share, seed) for share in KEPT_SHARES]
         return ties
 
     @classmethod
     def table(cls, records: Mapping[str, Ties], metric: str, full: bool) -> Table:
+        def distance(cut: AfterCut, cuts: list[AfterCut]) -> str:
+            if cut["statistic"] is None:
+                return "-"
+            return f"{'! ' if cut in significant(cuts) else ''}{cut['statistic']:.3f} ({cut['by_chance']:.3f})"
+
         rows = []
         for name, ties in records.items():
             for spectator, by_class in ties.items():
-                correlations = [with_error(tie["correlation"], "+") for tie in by_class.values()]
-                test = by_class["background"]["sculpting"]
-                sculpting = [f"{test['statistic']:.3f}", pvalue(test)] if test else ["-", "-"]
-                rows.append([name, spectator, *correlations, *sculpting])
-        head = ["score against", "", "sig correlation", "bkg correlation", "bkg sculpting", "p"]
-        note = "sculpting: KS distance of the spectator between the background's higher and lower scores"
-        return Table(head, rows, notes=[note], left=2)
+                cuts = by_class["background"].get("cuts", [])
+                distances = [distance(cut, cuts) for cut in cuts] or ["-"] * len(KEPT_SHARES)
+                rows.append(
+                    [name, spectator, *(with_error(tie["correlation"], "+") for tie in by_class.values()), *distances]
+                )
+        shares = [f"{share:.0%}" for share in KEPT_SHARES]
+        head = ["score against", "", "sig correlation", "bkg correlation", f"sculpting at {shares[0]}", *shares[1:]]
+        notes = [
+            "sculpting: KS distance between the background's spectrum before a cut that keeps this share, and after it",
+            f"(the distance by chance); ! significant; - an id, or fewer than {FEWEST_PASSING} effective events pass",
+        ]
+        return Table(head, rows, notes=notes, left=2)
 
 
 def _correlation(events: Scored, spectator: Array) -> Value:
@@ -72,15 +89,3 @@ def _correlation(events: Scored, spectator: Array) -> Value:
     influence = share * (a * b - value * (a * a + b * b) / 2)
     assert events.unit is not None
     return Estimate(value, np.bincount(events.unit, influence), effective_size(weight) - 1).record()
-
-
-def _sculpting(events: Scored, spectator: Array, seed: int) -> TestRecord | None:
-    if not len(spectator):
-        return None
-    rows, weight = np.sort(events.first_rows), events.weight
-    is_above = events.score[rows] > np.median(events.score)
-    high, low = rows[is_above], rows[~is_above]
-    if min(weight[high].sum(), weight[low].sum()) <= 0:
-        return None
-    test = both_tests(spectator[high], spectator[low], weight[high], weight[low], seed=seed)["ks"]
-    return TestRecord(statistic=test.statistic, pvalue=test.pvalue, pvalue_floor=test.pvalue_floor)

@@ -15,6 +15,7 @@ import numpy as np
 from tmvacv.errors import InputError
 from tmvacv.events.variable import Variable, outside_quotes, parse_variables
 from tmvacv.options.bdt_leaves import Leaves, leaves_for
+from tmvacv.support import values
 from tmvacv.support.values import Array
 from tmvacv.tasks.several_classes import SeveralClasses
 from tmvacv.tasks.task import Task
@@ -206,6 +207,25 @@ class WeightFile:
     def declared_inputs(self) -> list[Variable]:
         """The inputs as a Reader and the transformations know them."""
         return [_declared(node) for node in _declared_nodes(self.variables)]
+
+    @property
+    def missing(self) -> float | None:
+        """The placeholder that stood for a NaN or an absent element in the training."""
+        return None if (text := self.variables.get("Missing")) is None else values.number(text, "Missing")
+
+    @property
+    def by_element(self) -> bool:
+        """Whether it scores each element of an entry's lists."""
+        return self.variables.get("Rows") == "element"
+
+    def read_as(self, missing: float | None, by_element: bool) -> Self:
+        """With a note of how its inputs were read. A Reader ignores it."""
+        variables = copy.copy(self.variables)
+        variables.attrib = {"NVar": str(len(variables))}
+        variables.attrib |= ({} if missing is None else {"Missing": repr(missing)}) | (
+            {"Rows": "element"} if by_element else {}
+        )
+        return replace(self, variables=variables)
 
     @property
     def spectator_list(self) -> list[Variable]:

@@ -8,15 +8,11 @@ from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 
 from tmvacv.errors import InputError
 from tmvacv.evaluation.diagnostics.importance import Importance, Importances, by_importance
-from tmvacv.evaluation.diagnostics.spectators import Spectators
 from tmvacv.report.plots.regression import target_title
 from tmvacv.report.style import (
     BLACK,
     BLUE,
-    DASHES,
-    GREEN,
     GREY,
-    ORANGE,
     VERMILION,
     bin_edges,
     class_legend,
@@ -26,16 +22,13 @@ from tmvacv.report.style import (
     headroom,
     line_style,
     literal,
-    lower_panel,
     named,
     require_task,
 )
 from tmvacv.run.result import Result
-from tmvacv.stats.formats import with_error
 from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.scales import SCALES
 from tmvacv.support import values
-from tmvacv.support.values import Array
 from tmvacv.tasks.regression import Regression
 from tmvacv.tasks.two_classes import TwoClasses
 
@@ -56,27 +49,36 @@ def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axe
     """
     stored = result.stored
     is_target = name == "target" and isinstance(result.task, Regression)
-    column = stored.column("target") if is_target else named(stored.inputs, name, "variable")
-    edges, outside = bin_edges(column[stored.pool]), []
+    column = stored.column("target") if is_target else stored.real(named(stored.inputs, name, "variable"))
+    edges, outside, lacking = bin_edges(column[stored.pool]), [], []
     for index, (class_name, value) in enumerate(result.task.classes.items()):
         rows, weight = stored.pool_by_class[value]
-        heights, _ = density(column[rows], weight, edges)
+        has_value = ~np.isnan(column[rows])
+        lacking.append(1 - weight[has_value].sum() / weight.sum())
+        heights = np.zeros(len(edges) - 1)
+        if lacking[-1] < 1:
+            heights, _ = density(column[rows[has_value]], weight[has_value], edges)
         ax.stairs(heights, edges, linewidth=1.3, label=literal(class_name, 16), **line_style(index))
-        outside.append(1 - heights @ np.diff(edges))
+        outside.append(1 - heights @ np.diff(edges) if heights.any() else 1 - lacking[-1])
     ax.set(
         xlim=(edges[0], edges[-1]), xlabel=target_title(result) if is_target else literal(name, 30), ylabel="Density"
     )
     ax.locator_params(nbins=4)
-    if max(outside) > 0.02:
-        headroom(ax, 0.17)
-        note = f"off the axis: {'up to ' if result.task.outputs else ''}{max(outside):.0%}"
-        if isinstance(result.task, TwoClasses):
-            note = f"off the axis: {max(outside[0], 0):.0%} sig., {max(outside[1], 0):.0%} bkg."
+    notes = [_shares("missing", lacking, result)] if max(lacking) > 0.005 else []
+    notes += [_shares("off the axis", outside, result)] if max(outside) > 0.02 else []
+    if note := "\n".join(notes):
+        headroom(ax, 0.05 + 0.12 * len(notes))
         height = 0.95 * ax.get_ylim()[1]  # below any legend
         ax.text(0.5, height, note, transform=ax.get_yaxis_transform(), ha="center", va="top", fontsize="x-small")
     if legend and len(outside) > 1:
         class_legend(ax, len(outside))
     return ax
+
+
+def _shares(what: str, by_class: list[Any], result: Result) -> str:
+    if isinstance(result.task, TwoClasses):
+        return f"{what}: {max(by_class[0], 0):.0%} sig., {max(by_class[1], 0):.0%} bkg."
+    return f"{what}: {'up to ' if result.task.outputs else ''}{max(by_class):.0%}"
 
 
 @drawn
@@ -188,77 +190,6 @@ def importance(result: Result, method: str, *, ax: Axes) -> Axes:
 
 
 @drawn
-def spectator(result: Result, method: str, name: str, *, ax: Axes) -> Axes:
-    """How cuts on the out-of-fold score reshape a spectator in the background, and the mean score along it.
-
-    result, method: a Result, and the name of one of its methods.
-    name: the spectator.
-    ax: where to draw; by default a new figure. The Axes is returned.
-
-    >>> ax = cv.plot.spectator(cv.Result.load("run"), "bdt", "r")
-    """
-    require_task(result, TwoClasses)
-    stored = result.stored
-    column = stored.column(named(result.summary["events"]["spectators"], name, "spectator"))
-    ties = named(Spectators.record_in(result[method].summary) or {}, name, "spectator")
-    rows = stored.validated(method)
-    rows = rows[np.isfinite(column[rows])]
-    events, column = stored.scored(method, stored.column(method), rows), column[rows]
-    edges, background = bin_edges(column, 20), ~events.is_signal
-    centres = (edges[1:] + edges[:-1]) / 2
-    for index, kept in enumerate((1, 0.5, 0.1)):
-        passes = background & (events.curve.background[events.curve.point - 1] < kept) if kept < 1 else background
-        if events.weight[passes].sum() > 0:
-            heights, errors = density(column[passes], events.weight[passes], edges)
-            style: dict[str, Any] = {"color": (BLACK, GREEN, ORANGE)[index], "linestyle": DASHES[index]}
-            ax.stairs(
-                heights, edges, label="all" if kept == 1 else f"highest-scoring {kept:.0%}", linewidth=1.5, **style
-            )
-            ax.errorbar(
-                centres + 0.15 * (index - 1) * (edges[1] - edges[0]),
-                heights,
-                errors,
-                fmt="none",
-                color=style["color"],
-                elinewidth=0.8,
-            )
-    ax.set(
-        xlim=(edges[0], edges[-1]),
-        ylabel="Background density",
-        title=f"{literal(method, 18)}: sculpting of {literal(name, 24)}",
-    )
-    headroom(ax, 0.15)
-    ax.legend(loc="upper center", ncols=3, columnspacing=1, handlelength=1.6)
-    panel, index_of = lower_panel(ax, 0.42), np.digitize(column, edges)
-    for (class_name, label, colour), marker in zip(coloured_classes(result.task), "os", strict=True):
-        bins = [(events.label == label) & (index_of == i) for i in range(1, len(edges))]
-        means = np.array([_mean(events.score[in_bin], events.weight[in_bin]) for in_bin in bins])
-        correlation = with_error(ties[class_name]["correlation"], "+")
-        panel.errorbar(
-            centres,
-            means[:, 0],
-            means[:, 1],
-            fmt=marker,
-            color=colour,
-            markersize=3.5,
-            elinewidth=1,
-            label=f"{class_name}, ρ = {correlation}",
-        )
-    panel.set_xlabel(literal(name))
-    panel.set_ylabel("Mean score", loc="center")
-    headroom(panel, 0.22)
-    panel.legend(loc="upper center", ncols=2, fontsize="small", columnspacing=0.6, handletextpad=0.1)
-    return ax
-
-
-def _mean(score: Array, weight: Array) -> tuple[float, float]:
-    if len(score) < 3 or weight.sum() <= np.sqrt(np.square(weight).sum()):
-        return np.nan, np.nan
-    mean = float(np.average(score, weights=weight))
-    return mean, float(np.sqrt(np.square(weight * (score - mean)).sum()) / weight.sum())
-
-
-@drawn
 def surface(result: Result, method: str, model: str = "average", *, ax: Axes) -> Axes:
     """The score of one model over the plane of a study's two inputs, with some of the events.
 
@@ -270,11 +201,12 @@ def surface(result: Result, method: str, model: str = "average", *, ax: Axes) ->
     """
     require_task(result, TwoClasses)
     stored = result.stored
+    stored.refuse_categories()
     if len(stored.inputs) != 2:
         raise InputError(f"a decision surface needs two variables, and this study has {len(stored.inputs)}")
-    (x_name, x), (y_name, y) = stored.inputs.items()
+    (x_name, x), (y_name, y) = ((name, stored.real(column)) for name, column in stored.inputs.items())
     xs, ys = (np.linspace(edges[0], edges[-1], 140) for edges in (bin_edges(x), bin_edges(y)))
-    grid = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])
+    grid = {name: axis.ravel() for name, axis in zip(stored.inputs, np.meshgrid(xs, ys), strict=True)}
     scores = result[method].model(model).predict(grid).reshape(len(ys), len(xs))
     scale = SCALES[result[method].summary["score"]]
     centre = float(np.median(scores)) if scale.threshold is None else scale.threshold

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from tmvacv.errors import InputError
 from tmvacv.report.style import (
     BLACK,
     BLUE,
@@ -95,7 +96,7 @@ def roc(result: Result, method: str, hold_out: Result | None = None, *, ax: Axes
     ]
     del events  # millions of them may be held only once
     if members := [_member_roc(result, method, role) for role in roles[2:]]:
-        best, aucs = trained.summary["best_member"], [auc for auc, _ in members]
+        best, aucs = trained.summary["best_member"] or 0, [auc for auc, _ in members]
         curves.append(
             (f"best member (fold {best}): {aucs[best]:.4f}", members[best][1], {"color": VERMILION, "linestyle": "--"})
         )
@@ -155,6 +156,34 @@ def comparison(result: Result, *, ax: Axes) -> Axes:
     ax.set(ylim=(len(methods) - 0.5, -0.5), xlabel=literal(metric_title(metric)), title="The methods, best first")
     headroom(ax, 0.07 * len(series))
     ax.legend(loc="upper left")
+    return ax
+
+
+@drawn
+def categories(result: Result, *, ax: Axes) -> Axes:
+    """Each method's metric with its error in each category, from validation and from the test set.
+
+    result: a Result with categories.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.categories(cv.Result.load("categories"))
+    """
+    if not (parts := result.categories):
+        raise InputError("this study has no categories")
+    metric, step = result.summary["comparison"]["metric"], 0.7 / len(result)
+    for index, name in enumerate(result.ranking):
+        methods = [part[name] for part in parts.values()]
+        series: list[tuple[str, list[Any], str]] = [("validation", [method.validation for method in methods], "none")]
+        series += [("test", [method.test["average"] for method in methods], "full")] if methods[0].test else []
+        for shift, (label, records, fill) in enumerate(series):
+            value, error = np.array([(each[metric]["value"], each[metric]["error"]) for each in records], float).T
+            place = np.arange(len(parts)) - 0.35 + step * (index + (shift + 1) / (len(series) + 1))
+            style = {"color": line_style(index)["color"], "fillstyle": fill, "capsize": 3}
+            ax.errorbar(value, place, xerr=error, fmt="o", label=f"{literal(name, 16)}, {label}", **style)
+    ax.set_yticks(range(len(parts)), [literal(name, 24) for name in parts])
+    ax.set(ylim=(len(parts) - 0.5, -0.5), xlabel=literal(metric_title(metric)), title="The categories")
+    headroom(ax, min(0.5, 0.03 + 0.06 * len(result)))
+    ax.legend(loc="upper center", ncols=2)
     return ax
 
 

@@ -74,6 +74,7 @@ def profile(result: Result, method: str, name: str = "target", *, ax: Axes) -> A
         dict.fromkeys(stored.inputs) | result.summary["events"]["spectators"] | {"target": "target"}, name, "column"
     )
     column = stored.column(branch) if branch else stored.inputs[name]
+    column = column if name == "target" else stored.real(column)
     series = [("validation, routed", method, stored.validated(method), BLUE, "o")]
     series += [("test, average", average_branch(method), stored.test, VERMILION, "s")] if len(stored.test) else []
     low, high = bin_edges(column)[[0, -1]]

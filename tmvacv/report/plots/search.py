@@ -212,3 +212,33 @@ def fold_scan(result: Result, method: str, *, ax: Axes) -> Axes:
     headroom(ax, 0.12)
     ax.legend(loc="upper left", ncols=2)
     return ax
+
+
+@drawn
+def selection(result: Result, method: str, *, ax: Axes) -> Axes:
+    """The validation metric against the number of variables, with the names of those that each step removes.
+
+    result, method: a Result, and the name of one of its methods.
+    ax: where to draw; by default a new figure. The Axes is returned.
+
+    >>> ax = cv.plot.selection(cv.Result.load("categories").categories["central"], "bdt")
+    """
+    result.stored.refuse_categories()
+    record = _required(result[method].summary.get("selection"), method, "selection of variables")
+    steps = record["path"][::-1]
+    value, error = np.array([(step["value"], step["difference"]["error"]) for step in steps], float).T
+    counts = [step["count"] for step in steps]
+    ax.errorbar(range(len(steps)), value, np.nan_to_num(error), fmt="o-", color=BLUE, markersize=4, label="step")
+    kept = counts.index(record["kept"])
+    ax.plot(kept, value[kept], "*", color=VERMILION, markersize=15, label=f"kept: {record['kept']} variables")
+    ax.set_xticks(range(len(steps)), list(map(str, counts)), fontsize=8 if len(steps) > 15 else None)
+    ax.set(xlabel="Number of variables", ylabel=f"Validation {_metric(result)}")
+    ax.set_title(f"{literal(method, 24)}: selection of variables")
+    low, high = ax.get_ylim()
+    ax.set_ylim(low - 0.75 * (high - low), high + 0.2 * (high - low))  # room for the names, and for the legend
+    for place, step in enumerate(steps):
+        first, *others = step["removed"] or record["last"]
+        text = literal(first, 26) + (f" +{len(others)}" if others else "")
+        ax.text(place, 0.03, text, transform=ax.get_xaxis_transform(), rotation=90, ha="center", fontsize=8)
+    ax.legend(loc="upper center", ncols=2)
+    return ax

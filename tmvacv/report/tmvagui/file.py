@@ -1,6 +1,6 @@
 """Lays the models' histograms, the inputs and the events out as a Factory's output."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,13 @@ _HISTOGRAMS = {
 
 
 def write_tmvagui_file(result: Result) -> None:
+    """Each category is a dataset of its own."""
+    with root_file(result.directory / "TMVA.root") as folder:
+        for dataset, part in (result.categories or {"dataset": result}).items():
+            _write_dataset(part, dataset, folder)
+
+
+def _write_dataset(result: Result, dataset: str, folder: Callable[[str], Any]) -> None:
     stored, task = result.stored, result.task
     objects: dict[str, Any] = {}
     scores: dict[str, Array] = {}
@@ -32,24 +39,25 @@ def write_tmvagui_file(result: Result) -> None:
         for role in stored.roles(method) if isinstance(task, TwoClasses) else ["average"]:
             title = method if role == "average" else f"{method}_{role}"
             model = _comparable(result, method, role)
-            objects[f"dataset/Method_{method}/{title}"] = _HISTOGRAMS[type(task)](f"MVA_{title}", result, method, model)
+            objects[f"{dataset}/Method_{method}/{title}"] = _HISTOGRAMS[type(task)](
+                f"MVA_{title}", result, method, model
+            )
             if role == "average" or len(stored.test):
                 scores |= task.columns(title, model.scores.astype(np.float32))
             if (method, role) == (result.ranking[0], "average"):
-                rows = {"dataset/TrainTree": model.seen, "dataset/TestTree": model.unseen}
+                rows = {f"{dataset}/TrainTree": model.seen, f"{dataset}/TestTree": model.unseen}
             del model  # before the next one is read
     if isinstance(task, Regression):
         scores["target"] = stored.column("target")
     names = _branch_names(result, taken={"classID", "className", "weight", "fold", *scores})
-    objects |= _input_histograms(result, names)
-    with root_file(result.directory / "TMVA.root") as folder:
-        trees: dict[str, TreeWriter] = {}
-        for name, columns in _tree_chunks(result, rows, names, scores):
-            if name not in trees:
-                trees[name] = TreeWriter(folder, name, columns)
-            trees[name].extend(columns)
-        for name, contents in objects.items():
-            folder(name).update(contents)
+    objects |= _input_histograms(result, names, dataset)
+    trees: dict[str, TreeWriter] = {}
+    for name, columns in _tree_chunks(result, rows, names, scores):
+        if name not in trees:
+            trees[name] = TreeWriter(folder, name, columns)
+        trees[name].extend(columns)
+    for name, contents in objects.items():
+        folder(name).update(contents)
 
 
 def _comparable(result: Result, method: str, role: str) -> ModelScores:
@@ -72,20 +80,21 @@ def _branch_names(result: Result, taken: set[str]) -> list[str]:
     return names
 
 
-def _input_histograms(result: Result, names: list[str]) -> dict[str, Any]:
+def _input_histograms(result: Result, names: list[str], dataset: str) -> dict[str, Any]:
     stored, task, inputs, matrices = result.stored, result.task, {}, {}
     classes = {several_classes.gui_name(name): label for name, label in task.tmva_classes.items()}
     titles = [as_text(name) for name in stored.inputs]
 
     def add(name: str, title: str, column: Array, ending: str = "") -> None:
-        values = {label: column[rows] for label, (rows, _) in stored.pool_by_class.items()}
-        ends = span(np.array([(each.min(), each.max()) for each in values.values()]))
+        ends = np.array([np.nanmin(column[stored.pool]), np.nanmax(column[stored.pool])])
         for class_name, label in classes.items():
-            histogram = Histogram.of(values[label], stored.pool_by_class[label][1], BINS, *ends)
+            rows, weight = stored.pool_by_class[label]
+            has_value = ~np.isnan(values := column[rows])
+            histogram = Histogram.of(values[has_value], weight[has_value], BINS, *span(ends))
             inputs[f"{name}__{class_name}{ending}_Id"] = filled(title, histogram)
 
     for name, title, column in zip(names, titles, stored.inputs.values(), strict=False):
-        add(name, title, column)
+        add(name, title, stored.real(column))
     if isinstance(task, Regression):
         add("target", as_text(task.target), stored.column("target"), "_target")
     for class_name, label in classes.items():
@@ -93,7 +102,7 @@ def _input_histograms(result: Result, names: list[str]) -> dict[str, Any]:
         title = f"Correlation Matrix ({class_name if task.outputs else class_name.lower()})"
         percent = np.nan_to_num(100 * stored.correlations(label)).round()
         matrices[f"CorrelationMatrix{ending}"] = labelled_matrix(title, percent, titles)
-    return {"dataset/InputVariables_Id": inputs, "dataset": matrices}
+    return {f"{dataset}/InputVariables_Id": inputs, dataset: matrices}
 
 
 def _tree_chunks(

@@ -19,10 +19,12 @@ def histograms(title: str, result: Result, method: str, model: ModelScores) -> d
         f"var{j}": name for j, name in enumerate(list(stored.inputs)[: _MOST_CANVASES // len(result)])
     }
     for key, name in axes.items():
-        column = stored.column("target") if key == "tgt0" else stored.inputs[name]
+        column = stored.column("target") if key == "tgt0" else stored.real(stored.inputs[name])
         for sample, rows in samples.items():
             own, titles = events[sample], (as_text(name), "prediction - target")
-            found[f"{title}{sample}_reg_{key}_rtgt0"] = filled_plane(titles, column[rows], own.residual, own.weight)
+            if (has_value := ~np.isnan(column[rows])).any():
+                plane = (values[has_value] for values in (column[rows], own.residual, own.weight))
+                found[f"{title}{sample}_reg_{key}_rtgt0"] = filled_plane(titles, *plane)
     for sample, own in events.items():
         squares = np.square(own.residual)
         for name, kept in (("Deviation", squares >= 0), ("Dev_best90perc", squares <= np.quantile(squares, 0.9))):

@@ -1,0 +1,58 @@
+"""The events that are trained on together: those of one category, or all of a study that has none."""
+
+from collections.abc import Mapping, Sequence
+
+from tmvacv.errors import InputError, inside
+from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
+from tmvacv.evaluation.settings import StudySettings
+from tmvacv.events.variable import Variable
+from tmvacv.methods.method import Method
+from tmvacv.methods.space import Space
+from tmvacv.splits.view import View
+from tmvacv.study import checks
+from tmvacv.study.input_warnings import input_warnings
+from tmvacv.study.procedure import Procedure
+from tmvacv.study.reported_metrics import reported_metrics
+
+
+class Scope:
+    """category: its name, or "" for a whole study. variables: those that each method may use, if the view has them.
+
+    methods: each one's space, and its view of its own variables.
+    """
+
+    def __init__(
+        self,
+        category: str,
+        view: View,
+        methods: Mapping[str, Method],
+        variables: Mapping[str, Sequence[Variable]],
+        settings: StudySettings,
+    ) -> None:
+        self.category, self.view = category, view
+        self.methods: dict[str, tuple[Space, View]] = {}
+        for name, method in methods.items():
+            with inside(f"methods.{name}"):
+                self.methods[name] = self._prepared(method, variables[name], settings)
+        checks.check_search(settings.search, view.folds)
+        self._reported, unresolved = reported_metrics([settings.search.target, *settings.metrics], view)
+        self._diagnostics = [kind(view, settings) for kind in DIAGNOSTICS if isinstance(view.events.task, kind.tasks)]
+        self._warnings = [warning for diagnostic in self._diagnostics for warning in diagnostic.warnings] + unresolved
+
+    def _prepared(self, method: Method, variables: Sequence[Variable], settings: StudySettings) -> tuple[Space, View]:
+        here = self.view.events.variables
+        try:
+            if not (columns := [here.index(variable) for variable in variables if variable in here]):
+                raise InputError("all of them are constant", "variables")
+            view = self.view.with_variables(columns)
+            return checks.method_space(method, view, settings.search), view
+        except InputError as error:
+            where = f" (in the category {self.category})" if self.category else ""
+            raise InputError(error.problem + where, error.place) from None
+
+    def warnings(self) -> list[str]:
+        return [*input_warnings(self.view, self.methods), *self._warnings]
+
+    def procedure(self, name: str, settings: StudySettings) -> Procedure:
+        wanted = [diagnostic for diagnostic in self._diagnostics if diagnostic.is_wanted]
+        return Procedure(name, *self.methods[name], settings, self._reported, wanted, self.category)
