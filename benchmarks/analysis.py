@@ -28,9 +28,11 @@ def selection(events):
     middle = tuned | {"MaxDepth": 4, "NTrees": 350, "Shrinkage": 0.077, "MinNodeSize": 1.6}
     run(files, tuned | {"select_variables": 29}, search={"trials": 2})  # numba compiles once for all runs
     print("| Five folds | Seconds | Variables | AUC |\n|---|---|---|---|")
+    default = {"type": "BDT", "engine": "fast"}
     for title, method in (
         ("a search of 30 trials", tuned),
-        ("`select_variables`", middle | {"select_variables": True}),
+        ("`select_variables`, with the options in the middle of those ranges", middle | {"select_variables": True}),
+        ("`select_variables`, with TMVA's default of 800 AdaBoost trees", default | {"select_variables": True}),
     ):
         seconds, _, summary = run(files, method, search={"trials": 30})
         print(f"| {title} | {seconds:.3g} | {len(summary.get('variables', files['variables']))} | {auc(summary):.4f} |")
@@ -58,7 +60,7 @@ def hep_ml(events, inputs, coefficient):
         train, start = events.event_id % 5 != fold, time.process_time()
         loss = BinFlatnessLossFunction([MASS], uniform_label=0, n_bins=8, fl_coefficient=coefficient)
         model = UGradientBoostingClassifier(
-            loss, n_estimators=100, max_depth=4, learning_rate=0.2, min_samples_leaf=200, train_features=inputs
+            loss, n_estimators=100, max_depth=4, learning_rate=0.1, min_samples_leaf=200, train_features=inputs
         )
         model.fit(table[train], events.label[train], sample_weight=weight[train] / weight.mean())
         seconds += time.process_time() - start

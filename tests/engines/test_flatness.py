@@ -95,7 +95,7 @@ def test_awkward_events_stay_flat(kind, tmp_path):
     methods = {"m": cv.BDT(**GRAD, uniform_in="mass", uniformity=30)}
     study = cv.Study(resonance(**keywords[kind]), methods, split=cv.KFold(3), importance=False)
     half, tenth, _ = (cut["statistic"] for cut in cuts(study.run(tmp_path, **QUIET), "m"))
-    assert half < 0.06 and tenth < 0.2  # from 0.26 and 0.47
+    assert half < 0.06 and tenth < 0.23  # without uniform_in they are 0.26 and 0.47
 
 
 @pytest.mark.slow

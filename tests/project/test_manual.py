@@ -50,7 +50,7 @@ NOT_RUN = {
     "speed.md": {"HIGGSML=higgsml.root make bench": "installs the environment, and needs an idle machine for an hour"},
 }
 # Trainings that are shorter here than on their page, to save time.
-SHORTER = {"trials: 12": "trials: 2", "NTrees=100": "NTrees=10"}
+SHORTER = {"trials: 12": "trials: 2", "NTrees=100": "NTrees=10", "    NTrees: 200": "    NTrees: 10"}
 
 STUDY = """\
 events:
@@ -123,11 +123,14 @@ def write_analysis_files(count=400):
     Path("study.yml").write_text(STUDY)
 
 
-def write_higgsml():
-    """Small files of the real ones' form."""
+def write_higgsml(page):
+    """Small files of the real ones' form. Any further variable of the page is noise."""
     x, label, weight = blobs(1000)
     table = pd.DataFrame(x, columns=["DER_mass_MMC", "DER_mass_vis", "PRI_met"])
     table = table.assign(EventId=100_000 + np.arange(len(x)), Weight=weight, Label=np.where(label, "s", "b"))
+    random, jets = np.random.default_rng(0), np.arange(len(x)) % 3
+    for name in sorted(set(re.findall(r"(?:DER|PRI)_\w+", page.read_text())) - set(table)):
+        table[name] = jets if name == "PRI_jet_num" else random.normal(size=len(x))
     table.loc[::9, "DER_mass_MMC"] = -999
     for name, side in (("signal.csv", 1), ("background.csv", 0)):
         table[label == side].assign(KaggleWeight=3 * weight[label == side]).to_csv(name, index=False)
@@ -294,7 +297,17 @@ def check_task(page, output):
     assert_prints(page, output, tolerance=0.01 if page.name == "classes.md" else 0.2)
 
 
+def check_analysis(page, output):
+    reader, predict = map(float, re.findall(r"by (?:the Reader|predict): (\S+)", output))
+    assert reader == pytest.approx(predict, abs=1e-6)
+    scores = cv.Result.load("jets").scores
+    with uproot.open("signal_scores.root") as file:
+        for branch in ("bdt", "category"):
+            assert file["scores"][branch].array(library="np") == pytest.approx(scores[branch][scores["label"] == 1])
+
+
 CHECKS = {
+    "analysis.md": check_analysis,
     "classes.md": check_task,
     "regression.md": check_task,
     "README.md": check_readme,
@@ -310,9 +323,9 @@ CHECKS = {
 @pytest.mark.parametrize("page", EXAMPLE_PAGES, ids=lambda page: page.name)
 def test_examples_run(page, analysis, cheap_runs, replacements, needs_examples, capsys):
     needs_examples(page.read_text())
-    if page.name == "tutorial.md":
-        write_higgsml()
-    else:
+    if page.name in ("tutorial.md", "analysis.md"):
+        write_higgsml(page)
+    if page.name != "tutorial.md":
         shutil.copytree(analysis, ".", dirs_exist_ok=True)
     run_examples(page, replacements)
     if page.name in CHECKS:

@@ -41,7 +41,7 @@ def test_selection_finds_the_useful_inputs_among_noise_and_copies(seed, tmp_path
     kept, record = set(result["free"].average.variables), result["free"].summary["selection"]
     assert kept - COPIES == {"width", "weak"} and len(kept & COPIES) == 1
     assert set(result["two"].average.variables) - COPIES == {"width"} and len(result["two"].average.variables) == 2
-    assert [step["count"] for step in record["path"]] == [11, 9, 8, 7, 6, 5, 4, 3, 2, 1] and record["kept"] == 3
+    assert [step["count"] for step in record["path"]] == [11, 9, 7, 6, 5, 4, 3, 2, 1] and record["kept"] == 3
     assert sorted([name for step in record["path"] for name in step["removed"]] + record["last"]) == sorted(NAMES)
     for step in record["path"][-2:]:
         assert step["difference"]["value"] < -step["difference"]["error"]

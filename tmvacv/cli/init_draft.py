@@ -45,6 +45,8 @@ events:
 {integers}
   # spectators: [mass]  # copied to scores.root, never trained on
   # cut: "nlep==1"  # for all samples
+  # categories: {{j0: "njet==0", j1: "njet>=1"}}  # each gets its own trainings; or bins: {{pt: [2, 4, 6]}}
+{missing}
   # non_finite: drop  # drop events with a NaN, infinite or missing input, in place of refusing them
   # "tmvacv apply" gives the routed score without an event id. With one, fold = id mod k: a stock
   # Reader can then route too, and an event is still known in its systematic variations.
@@ -65,6 +67,7 @@ methods:
     Shrinkage: {{low: 0.05, high: 0.5, log: true}}
 {more_methods}
   # mlp: {{type: MLP, tune: true}}
+  # lean: {{type: BDT, engine: fast, BoostType: Grad, Shrinkage: 0.1, NTrees: 200, select_variables: true}}
   # old: {{type: BDT, options: "!H:!V:{pasted}"}}  # pasted from a macro
 
 # Other metrics: {other_metrics}
@@ -111,6 +114,7 @@ def checkerboard(directory: Path) -> Path:
         ),
         variables='    - "x"\n    - "y"',
         integers=_NO_INTEGERS,
+        missing=_missing_line([]),
         event_id="  event_id: event",
         **_TWO_CLASSES
         | {"more_methods": "  svm: {type: SVM, Kernel: RBF, C: 3, Gamma: {low: 1, high: 30, log: true}}"},
@@ -192,6 +196,7 @@ def from_files(
         samples="\n".join(lines),
         variables="\n".join(_variable_lines(reasons)),
         integers=f"  integers: {_quoted(integers)}" if integers else _NO_INTEGERS,
+        missing=_missing_line([column for offer, own in common.items() if not reasons[offer] for column in own]),
         event_id=f"  event_id: {_quoted(event_id)}" if event_id else "  # event_id: eventNumber",
         **(_REGRESSION if target else _SEVERAL_CLASSES if has_classes or (found and found.classes) else _TWO_CLASSES),
     )
@@ -254,6 +259,15 @@ def _variable_lines(reasons: Mapping[Offer, str | None]) -> Iterator[str]:
 def _is_count(offer: Offer, columns: list[Array]) -> bool:
     values = np.concatenate(columns)
     return offer.is_integer and bool(np.fmax.reduce(values) - np.fmin.reduce(values) <= _WIDEST_INTEGER)
+
+
+def _missing_line(columns: list[Array]) -> str:
+    """It is switched on if the files have one of the usual placeholders."""
+    meaning = "stands for a NaN or an absent element; plots leave it out"
+    for value in (-999, -9999, -99999):
+        if any((column == value).sum() >= 5 and not (column < value).any() for column in columns):
+            return f"  missing: {value}  # {meaning}"
+    return f"  # missing: -999  # {meaning}"
 
 
 def _trees(path: str, format: str | None) -> list[str]:

@@ -82,6 +82,11 @@ class Space:
         for rule in rules:
             if isinstance(rule, Caveat) and (found := self._where(rule.when)):
                 self.warnings.append(found.filled(rule.text))
+        if self._flatness and self.axes:
+            self.warnings.append(
+                "a search prefers options that are flat only on the training events, as they separate better; "
+                "check the sculpting, and give fixed options if it is too large"
+            )
         self.native_scales = {scale for _, scale in self._cases(self._native_scale)}
         self.scales = {self._declared(scale) for scale in self.native_scales}
 

@@ -121,8 +121,8 @@ class MethodPlots:
     def _selection(self) -> Iterator[Picture]:
         if "selection" in self.result[self.name].summary:
             caption = (
-                "Read it from the right: each step removes the least useful variables. The bars are the errors of the "
-                "differences from the best step. The options are those before any tuning."
+                "Read it from the right. Under each step is the first variable that it removes, and the number of "
+                "others. The bars are the errors of the differences from the best step. The options are not yet tuned."
             )
             yield self._plot("selection", caption, search.selection)
 

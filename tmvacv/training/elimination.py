@@ -14,7 +14,7 @@ from tmvacv.stats.fold_errors import FoldMean, cross_validated_error, fold_mean
 from tmvacv.stats.ranking import Ranking
 from tmvacv.stats.uncertainty import ComparedValue, Value, value_record
 from tmvacv.support.values import Array
-from tmvacv.training.importance import shuffling_losses
+from tmvacv.training.importance import scores_and_losses
 from tmvacv.training.search import Search
 from tmvacv.training.trainer import Trainer
 
@@ -60,9 +60,9 @@ class Elimination:
 
     def __init__(self, variables: int, wanted: bool | int, search: Search) -> None:
         self._search, self._is_free = search, wanted is True
-        self.counts = [variables]  # at each step. It removes a fifth, as one at a time would take long.
+        self.counts = [variables]  # at each step. It removes a quarter, as one at a time would take long.
         while (count := self.counts[-1]) > wanted:
-            self.counts.append(max(count - max(1, count // 5), wanted))
+            self.counts.append(max(count - max(1, count // 4), wanted))
 
     def fits(self, parts: int) -> int:
         return len(self.counts) * parts
@@ -72,9 +72,9 @@ class Elimination:
         columns, steps, warnings = list(range(self.counts[0])), list[_Step](), []
         likeness = _likeness(trainer.events.x, parts[0].train)
         for index, count in enumerate(self.counts):
-            columns, is_last = sorted(columns[:count]), count == self.counts[-1]
+            columns = sorted(columns[:count])
             try:
-                mean, losses = await self._measure(trainer.with_variables(columns), parts, ranks=not is_last)
+                mean, losses = await self._measure(trainer.with_variables(columns), parts)
             except (InputError, MethodError) as error:
                 cause = error.problem if isinstance(error, MethodError) else str(error)
                 problem = f"select_variables cannot train with {count} of the variables: {cause}"
@@ -83,20 +83,14 @@ class Elimination:
                 warnings.append(problem)
                 trainer.progress.skip(trainer.name, len(parts) * (len(self.counts) - index - 1))
                 break
-            if not is_last:
-                columns = [columns[j] for j in _by_usefulness(losses, likeness[np.ix_(columns, columns)])]
+            columns = [columns[j] for j in _by_usefulness(losses, likeness[np.ix_(columns, columns)])]
             steps.append(_Step(columns, mean))
         return self._chosen(trainer, steps, warnings)
 
-    async def _measure(self, trainer: Trainer, parts: Sequence[Part], *, ranks: bool) -> tuple[FoldMean, Array]:
-        """The metric, and if it `ranks`, each variable's importance."""
+    async def _measure(self, trainer: Trainer, parts: Sequence[Part]) -> tuple[FoldMean, Array]:
+        """The metric, and each variable's importance."""
         setting = trainer.space.trainable(trainer.space.centre())
-
-        async def on(part: Part) -> tuple[Array, Array]:
-            fit = await trainer.fit(setting, part, planned=True)
-            return fit.values, await shuffling_losses(trainer, setting, fit, part) if ranks else np.zeros((1, 1))
-
-        scores, losses = zip(*await together(map(on, parts)), strict=True)
+        scores, losses = zip(*await together(scores_and_losses(trainer, setting, part) for part in parts), strict=True)
         sets = trainer.view.validation_sets(parts, scores, setting.scale, blind=True)
         return fold_mean(self._search.target, sets), np.mean(losses, axis=(0, 2))
 

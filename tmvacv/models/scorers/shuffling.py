@@ -15,12 +15,14 @@ from tmvacv.support.values import Array
 _TILE = 256  # support vectors at a time
 
 
-def scores_with_each_replaced(transform: Function, member: Function, x: Array, others: Array) -> Iterator[Array]:
-    """First the scores of `x`, and then those with column 0, 1, ... taken from `others`."""
+def variants(x: Array, others: Array) -> Iterator[Array]:
+    """First `x`, and then `x` with column 0, 1, ... taken from `others`."""
+    yield x
+    yield from (np.where(np.arange(x.shape[1]) == j, others, x) for j in range(x.shape[1]))
 
-    def variants(plain: Array, donors: Array) -> Iterator[Array]:
-        yield plain
-        yield from (np.where(np.arange(x.shape[1]) == j, donors, plain) for j in range(x.shape[1]))
+
+def scores_with_each_replaced(transform: Function, member: Function, x: Array, others: Array) -> Iterator[Array]:
+    """Those of each of the `variants`."""
 
     machine, both = member.members[0][1] if isinstance(member, Mean) else None, (transform(x), transform(others))
     if isinstance(machine, Machine) and len(machine.kernels) == 1 and isinstance(machine.kernels[0], Gaussian):
