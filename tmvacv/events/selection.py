@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from tmvacv.events.table import Events, Yield
+from tmvacv.events.joining import Yield
+from tmvacv.events.table import Events
 from tmvacv.support.values import Array
 
 

@@ -4,7 +4,7 @@ import functools
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,43 +12,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tmvacv._root import dataloader
-from tmvacv._root.trees import Reason
 from tmvacv.errors import InputError
 from tmvacv.events import arrays, checks, task_keys
-from tmvacv.events.categories import category_cuts, category_of, refuse_overlaps
-from tmvacv.events.placeholder import filled, parse_placeholder, placeholder_notes
-from tmvacv.events.reading import Block, Request
+from tmvacv.events.categories import category_cuts
+from tmvacv.events.joining import Yield, joined
+from tmvacv.events.placeholder import parse_placeholder
+from tmvacv.events.reading import Request
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable, optional_expression, parse_variables
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.scored import Scored
 from tmvacv.support import values
-from tmvacv.support.sharing import shareable
 from tmvacv.support.values import Array
 from tmvacv.tasks.several_classes import SeveralClasses, class_name
 from tmvacv.tasks.task import Task
-
-
-@dataclass(frozen=True)
-class Yield:
-    """What became of one sample's entries: `count` are kept, and `reasons` counts the rest."""
-
-    name: str
-    label: int
-    entries: int
-    count: int
-    sum_of_weights: float
-    negative_weights: int
-    reasons: Mapping[Reason, int]
-
-    @classmethod
-    def of(cls, name: str, label: int, entries: int, weight: Array, reasons: Mapping[Reason, int]) -> "Yield":
-        return cls(name, label, entries, len(weight), float(weight.sum()), int((weight < 0).sum()), reasons)
-
-    @property
-    def dropped(self) -> dict[str, int]:
-        """The same counts, by the reasons in words."""
-        return {reason.text: count for reason, count in self.reasons.items()}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -151,7 +128,7 @@ class Events:
             values.one_of(rows, ("entry", "element"), "rows") == "element",
         )
         checks.check_names(request)
-        return cls._join(task_keys.read_blocks(keys, request), request, integers, balance, non_finite)
+        return cls(**joined(task_keys.read_blocks(keys, request), request, integers, balance, non_finite))
 
     @classmethod
     def from_arrays(
@@ -193,7 +170,7 @@ class Events:
         blocks, request = arrays.as_blocks(
             x, label, classes, target, variables, weight, event_id, spectators, training_weight, categories, missing
         )
-        return cls._join(blocks, request, integers, balance, non_finite, by_entry=True)
+        return cls(**joined(blocks, request, integers, balance, non_finite, by_entry=True))
 
     @classmethod
     def from_dataloader(
@@ -255,90 +232,6 @@ class Events:
             missing=missing,
             rows=rows,
         )
-
-    @classmethod
-    def _join(
-        cls,
-        blocks: list[Block],
-        request: Request,
-        integers: Sequence[str],
-        balance: bool,
-        non_finite: str,
-        *,
-        by_entry: bool = False,
-    ) -> "Events":
-        non_finite = values.one_of(non_finite, ("refuse", "drop"), "non_finite")
-        balance = values.flag(balance, "balance")
-        notes = [note for block in blocks for note in block.notes]
-        if (missing := request.missing) is not None:
-            notes += placeholder_notes([block.x for block in blocks], request.variables, missing)
-            blocks = [replace(b, x=filled(b.x, missing), spectators=filled(b.spectators, missing)) for b in blocks]
-        blocks = [checks.finite_events(block, request.variables, non_finite == "drop") for block in blocks]
-        checks.check_classes(blocks, request.task)
-        order = np.argsort(np.concatenate([block.entry for block in blocks])) if by_entry else None
-
-        def column(parts: list[Any]) -> Array:
-            joined = shareable((sum(map(len, parts)), *parts[0].shape[1:]), parts[0].dtype)
-            if order is None:
-                np.concatenate(parts, out=joined)
-            else:
-                np.take(np.concatenate(parts), order, axis=0, out=joined)
-            joined.flags.writeable = False  # the fingerprint must stay true
-            return joined
-
-        x = column([block.x for block in blocks])
-        variables, unmarked = checks.with_integers(request.variables, integers, x)
-        notes += unmarked
-        integers = [variable.name for variable in variables if variable.is_integer]
-        weight = training_weight = column([block.weight for block in blocks])
-        if any(block.training_weight is not None for block in blocks):
-            training_weight = column([checks.training_weight_of(block) for block in blocks])
-        target = category = None
-        if request.categories:
-            refuse_overlaps(in_category := column([block.in_category for block in blocks]), list(request.categories))
-            category = category_of(in_category)
-        if request.target:
-            target = column([block.target for block in blocks])
-            notes += checks.target_notes(target, request.target.expression)
-        events = cls(
-            task=request.task,
-            variables=variables,
-            x=x,
-            label=column([np.full(len(block.x), block.label, np.int32) for block in blocks]),
-            weight=weight,
-            sample=column([np.full(len(block.x), index, np.int32) for index, block in enumerate(blocks)]),
-            entry=column([block.entry for block in blocks]),
-            event_id=None if blocks[0].event_id is None else column([block.event_id for block in blocks]),
-            spectators={
-                spectator.name: column([block.spectators[:, j] for block in blocks])
-                for j, spectator in enumerate(request.spectators)
-            },
-            yields=tuple(Yield.of(b.name, b.label, b.total, b.weight, b.dropped) for b in blocks),
-            balance=balance,
-            source={
-                **task_keys.described_samples(blocks, request.task),
-                "variables": [str(variable) for variable in request.variables],
-                **({"integers": integers} if integers else {}),  # a stored study without any lacks the key
-                "spectators": [str(spectator) for spectator in request.spectators],
-                "cut": request.cut,
-                "event_id": request.event_id,
-                "balance": balance,
-                "non_finite": non_finite,
-                **({"categories": dict(request.categories)} if request.categories else {}),
-                **({} if missing is None else {"missing": missing}),
-                **({"rows": "element"} if request.by_element else {}),
-            },
-            training_weight=training_weight,
-            notes=tuple(dict.fromkeys(notes)),
-            target=target,
-            category=category,
-            element=column([block.element for block in blocks]) if request.by_element else None,
-        )
-        if events.event_id is not None:
-            checks.check_ids(events.event_id)
-        checks.check_inputs_vary(events.x, np.arange(len(events)), events.variables, "every event")
-        checks.check_target_varies(events.target, np.arange(len(events)), "every event")
-        return events
 
     def __len__(self) -> int:
         return len(self.x)

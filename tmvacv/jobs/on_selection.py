@@ -26,4 +26,4 @@ class OnSelection(Job):
         return self.job.leaks
 
 
-_selected = functools.lru_cache(maxsize=4)(Selection.apply)
+_selected = functools.lru_cache(maxsize=2)(Selection.apply)

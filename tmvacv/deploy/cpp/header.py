@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tmvacv.deploy.cpp import templates
 from tmvacv.deploy.cpp.namespaces import check_namespace
 from tmvacv.errors import InputError
 from tmvacv.models.model import Model
@@ -23,23 +24,23 @@ _TYPES = {"float32": "float", "float64": "double", "int32": "int"}
 def cpp_header(model: Model, namespace: str = "model") -> str:
     """The source of `namespace::score(x)`, or `namespace::score(x, event_id)` for a routed model."""
     check_namespace(namespace)
-    return _HEADER.format(namespace=namespace, body=_of_categories(model) if model.parts else _of_one(model))
+    return templates.HEADER.format(namespace=namespace, body=_of_categories(model) if model.parts else _of_one(model))
 
 
 def _of_one(model: Model) -> str:
     source, classes = _Source(), model.classes
     calls = {fold: source.score(function) for fold, function in model.functions.items()}
     result = {"type": "Scores", "nan": "detail::no_scores()"} if classes else {"type": "double", "nan": "NAN"}
-    result |= _FOR_NAN if model.missing is None else _FOR_PLACEHOLDER
+    result |= templates.FOR_NAN if model.missing is None else templates.FOR_PLACEHOLDER
     if model.folds is None:
-        entry = _PLAIN.format(call=calls[-1], **result)
+        entry = templates.PLAIN.format(call=calls[-1], **result)
     else:
         cases = "".join(f"   case {fold}: return detail::{call}(x);\n" for fold, call in calls.items())
-        entry = _ROUTED.format(k=model.folds, cases=cases, **result)
+        entry = templates.ROUTED.format(k=model.folds, cases=cases, **result)
         if model.routes_by_id:
-            entry += _BY_ID.format(**result)
+            entry += templates.BY_ID.format(**result)
     runtime = ["runtime.h", "classes.h"] if classes else ["runtime.h"]
-    return _declarations(model) + _DETAIL.format(
+    return _declarations(model) + templates.DETAIL.format(
         runtime="".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in runtime),
         functions="".join(f"inline {kind} {name}{text}\n" for (kind, text), name in source.functions.items()),
         entry=entry,
@@ -48,39 +49,33 @@ def _of_one(model: Model) -> str:
 
 def _of_categories(model: Model) -> str:
     """Each category's own model has a namespace. The functions outside give it its variables."""
-    parts = [_CATEGORY.format(index=i, body=_of_one(part)) for i, (_, part) in enumerate(model.parts)]
-    result = (
-        {"type": "Scores", "nan": "category_0::detail::no_scores()"}
-        if model.classes
-        else {"type": "double", "nan": "NAN"}
-    )
+    categories = [category for category, _ in model.parts]
+    names, cuts = _strings([each.name for each in categories]), _strings([each.cut or "" for each in categories])
+    text = _declarations(model) + templates.CATEGORIES.format(count=len(categories), names=names, cuts=cuts)
+    text += "".join(templates.CATEGORY.format(index=i, body=_of_one(part)) for i, (_, part) in enumerate(model.parts))
+    if model.folds is None:
+        return text + _by_category(model, "score")
+    text += f"\nconstexpr int n_folds = {model.folds};\n" + _by_category(model, "score_in_fold", ", int fold", ", fold")
+    return text + (_by_category(model, "score", ", std::uint64_t event_id", ", event_id") if model.routes_by_id else "")
 
-    def choice(function: str, parameter: str = "") -> str:
-        cases = "".join(
-            _CASE.format(
-                index=index,
-                inputs=", ".join(f"x[{column}]" for column in category.columns),
-                call=f"{function}(own{parameter and ', ' + parameter.split()[-1]})",
-            )
-            for index, (category, _) in enumerate(model.parts)
+
+def _by_category(model: Model, function: str, parameter: str = "", argument: str = "") -> str:
+    cases = "".join(
+        templates.CASE.format(
+            index=index, inputs=", ".join(f"x[{j}]" for j in category.columns), call=f"{function}(own{argument})"
         )
-        return _CHOICE.format(function=function, parameter=parameter and f", {parameter}", cases=cases, **result)
-
-    entry = (
-        choice("score")
-        if model.folds is None
-        else f"\nconstexpr int n_folds = {model.folds};\n" + choice("score_in_fold", "int fold")
+        for index, (category, _) in enumerate(model.parts)
     )
-    entry += choice("score", "std::uint64_t event_id") if model.routes_by_id else ""
-    names, cuts = zip(*((category.name, category.cut or "") for category, _ in model.parts), strict=True)
-    listed = _CATEGORIES.format(count=len(names), names=_strings(names), cuts=_strings(cuts))
-    return _declarations(model) + listed + "".join(parts) + entry
+    kind, nan = ("Scores", "category_0::detail::no_scores()") if model.classes else ("double", "NAN")
+    return templates.CHOICE.format(function=function, parameter=parameter, cases=cases, type=kind, nan=nan)
 
 
 def _declarations(model: Model) -> str:
-    text = _VARIABLES.format(count=len(model.variables), variables=_strings(model.variables))
-    text += "" if model.missing is None else _MISSING.format(value=_number(np.float32(model.missing)))
-    return text + (_CLASSES.format(count=len(model.classes), names=_strings(model.classes)) if model.classes else "")
+    text = templates.VARIABLES.format(count=len(model.variables), variables=_strings(model.variables))
+    text += "" if model.missing is None else templates.MISSING.format(value=_number(np.float32(model.missing)))
+    return text + (
+        templates.CLASSES.format(count=len(model.classes), names=_strings(model.classes)) if model.classes else ""
+    )
 
 
 class _Source:
@@ -220,125 +215,3 @@ def _string(text: str) -> str:
 
 def _strings(texts: Sequence[str]) -> str:
     return "".join(f"   {_string(text)},\n" for text in texts)
-
-
-_HEADER = """\
-// A TMVA model, written by tmvacv. It needs C++11 and nothing else, and is safe to call from
-// any number of threads. The functions to call are at the end. Do not compile it with -ffast-math.
-#ifndef TMVACV_MODEL_{namespace}
-#define TMVACV_MODEL_{namespace}
-
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstdint>
-
-namespace {namespace} {{
-
-{body}
-}} // namespace {namespace}
-
-#endif
-"""
-
-_VARIABLES = """\
-// The inputs, in the order that x has them.
-constexpr int n_variables = {count};
-constexpr const char *variables[n_variables] = {{
-{variables}}};
-"""
-
-_MISSING = """
-// Give this value, or NaN, for an input that an event lacks.
-constexpr float missing = {value};
-"""
-
-_DETAIL = """
-namespace detail {{
-
-{runtime}
-{functions}}} // namespace detail
-{entry}"""
-
-_CATEGORIES = """
-// The categories by their index, and the cut that chooses each.
-constexpr int n_categories = {count};
-constexpr const char *categories[n_categories] = {{
-{names}}};
-constexpr const char *category_cuts[n_categories] = {{
-{cuts}}};
-"""
-
-_CATEGORY = """
-namespace category_{index} {{
-
-{body}
-}} // namespace category_{index}
-"""
-
-_CHOICE = """
-// The function of this name in the category with this index. NaN for any other index.
-inline {type} {function}(const float *x, int category{parameter})
-{{
-   switch (category) {{
-{cases}   default: return {nan};
-   }}
-}}
-"""
-
-_CASE = """\
-   case {index}: {{
-      const float own[] = {{{inputs}}};
-      return category_{index}::{call};
-   }}
-"""
-
-_FOR_NAN = {"note": "NaN if an input is NaN.", "fill": ""}
-_FOR_PLACEHOLDER = {
-    "note": "An input that is NaN counts as missing.",
-    "fill": """\
-   float filled[n_variables];
-   for (int j = 0; j < n_variables; ++j)
-      filled[j] = std::isnan(x[j]) ? +missing : x[j];
-   x = filled;
-""",
-}
-
-_CLASSES = """
-// The outputs, in the order that Scores has them.
-constexpr int n_classes = {count};
-constexpr const char *classes[n_classes] = {{
-{names}}};
-using Scores = std::array<double, n_classes>;
-"""
-
-_PLAIN = """
-// {note}
-inline {type} score(const float *x)
-{{
-{fill}   return detail::has_nan(x) ? {nan} : detail::{call}(x);
-}}
-"""
-
-_ROUTED = """
-constexpr int n_folds = {k};
-
-// The score by the member of a fold, or the average for fold -1. NaN for any other fold.
-// {note}
-inline {type} score_in_fold(const float *x, int fold)
-{{
-{fill}   if (detail::has_nan(x))
-      return {nan};
-   switch (fold) {{
-{cases}   default: return {nan};
-   }}
-}}
-"""
-
-_BY_ID = """
-// The score by the member that did not train on this event.
-inline {type} score(const float *x, std::uint64_t event_id)
-{{
-   return score_in_fold(x, static_cast<int>(event_id % n_folds));
-}}
-"""

@@ -12,7 +12,7 @@ import numpy as np
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
 from tmvacv.events.placeholder import is_present
 from tmvacv.events.roles import is_id
-from tmvacv.stats.formats import with_error
+from tmvacv.stats.formats import pvalue, with_error
 from tmvacv.stats.overtraining import TestRecord
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.sculpting import FEWEST_PASSING, KEPT_SHARES, AfterCut, after_cut, significant, two_sides
@@ -22,6 +22,8 @@ from tmvacv.support.hashing import derived_seed
 from tmvacv.support.printing import Table
 from tmvacv.support.values import Array
 from tmvacv.tasks.two_classes import TwoClasses
+
+_HEAD = ("score against", "", "sig correlation", "bkg correlation")
 
 
 class Tie(TypedDict):
@@ -61,21 +63,37 @@ class Spectators(Diagnostic[Ties]):
                 return "-"
             return f"{'! ' if cut in significant(cuts) else ''}{cut['statistic']:.3f} ({cut['by_chance']:.3f})"
 
+        if not any("cuts" in by_class["background"] for ties in records.values() for by_class in ties.values()):
+            return _table_of_halves(records)
         rows = []
         for name, ties in records.items():
             for spectator, by_class in ties.items():
                 cuts = by_class["background"].get("cuts", [])
                 distances = [distance(cut, cuts) for cut in cuts] or ["-"] * len(KEPT_SHARES)
-                rows.append(
-                    [name, spectator, *(with_error(tie["correlation"], "+") for tie in by_class.values()), *distances]
-                )
+                rows.append([name, spectator, *_correlations(by_class), *distances])
         shares = [f"{share:.0%}" for share in KEPT_SHARES]
-        head = ["score against", "", "sig correlation", "bkg correlation", f"sculpting at {shares[0]}", *shares[1:]]
+        head = [*_HEAD, f"sculpting at {shares[0]}", *shares[1:]]
         notes = [
             "sculpting: KS distance between the background's spectrum before a cut that keeps this share, and after it",
             f"(the distance by chance); ! significant; - an id, or fewer than {FEWEST_PASSING} effective events pass",
         ]
         return Table(head, rows, notes=notes, left=2)
+
+
+def _table_of_halves(records: Mapping[str, Ties]) -> Table:
+    """For ids alone, and for the runs of tmvacv 0.1, which measured nothing else."""
+    rows = []
+    for name, ties in records.items():
+        for spectator, by_class in ties.items():
+            test = by_class["background"]["sculpting"]
+            sculpting = [f"{test['statistic']:.3f}", pvalue(test)] if test else ["-", "-"]
+            rows.append([name, spectator, *_correlations(by_class), *sculpting])
+    note = "sculpting: KS distance of the spectator between the background's higher and lower scores"
+    return Table([*_HEAD, "bkg sculpting", "p"], rows, notes=[note], left=2)
+
+
+def _correlations(by_class: Mapping[str, Tie]) -> list[str]:
+    return [with_error(tie["correlation"], "+") for tie in by_class.values()]
 
 
 def _correlation(events: Scored, spectator: Array) -> Value:
