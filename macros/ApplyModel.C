@@ -319,7 +319,7 @@ inline Needs ReadNeeds(const char *weightFile)
             needs.outputs.push_back(xml.GetAttr(item, xml.HasAttr(item, "Label") ? "Label" : "Expression"));
          if (tag == "Variable") {
             needs.missing = xml.HasAttr(section, "Missing") ? std::stod(xml.GetAttr(section, "Missing")) : NAN;
-            byElement = xml.HasAttr(section, "Rows");
+            byElement = xml.HasAttr(section, "ElementsOf");
             needs.variables.push_back(xml.GetAttr(item, "Expression"));
             needs.formulas.push_back(FormulaOf(xml, item));
             needs.labels.push_back(xml.HasAttr(item, "Label") ? xml.GetAttr(item, "Label") : "");

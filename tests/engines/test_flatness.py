@@ -131,6 +131,14 @@ def test_bad_keys_are_refused(method, message):
         cv.Study(resonance(200), {"m": cv.BDT(**method)})
 
 
+def test_a_category_without_the_spectator_gets_a_warning():
+    is_lacking = np.arange(2000) % 4 < 2
+    spectators = {"mass": np.where(is_lacking, np.nan, np.arange(2000) % 97)}
+    events = resonance(2000, spectators=spectators, categories={"no": is_lacking, "yes": ~is_lacking}, missing=-9)
+    warnings = cv.Study(events, {"m": cv.BDT(**GRAD, uniform_in="mass")}).warnings
+    assert 'in no: m: uniform_in has no effect, as "mass" is constant or missing in the background' in warnings
+
+
 def test_other_tasks_are_refused_by_name():
     two, method = resonance(200), cv.BDT(engine="fast", uniform_in="mass")
     for truth in ({"target": two.x[:, 0] ** 2}, {"label": np.arange(200) % 3, "classes": list("abc")}):

@@ -1,5 +1,6 @@
 """With rows: element there is a row for each jet."""
 
+import shutil
 import subprocess
 import sys
 
@@ -108,7 +109,7 @@ def test_the_rows_of_an_entry_count_as_one_event(event_id, tmp_path):
     label = random.integers(0, 2, 1000)
     x, errors = random.normal(label), []
     for copies in (1, 4):
-        lists = {"x": ak.unflatten(np.repeat(x, copies), copies), "label": label, "event": np.arange(1000)}
+        lists = {"x": ak.unflatten(np.repeat(x, copies), [copies] * 1000), "label": label, "event": np.arange(1000)}
         keywords = {"label": "label", "variables": ["x"], "rows": "element", "event_id": event_id}
         events = cv.Events.read(samples=write(f"{copies}.root", lists), **keywords)
         method = cv.Study(events, {"m": cv.Method("LD")}).run(tmp_path / str(copies), **QUIET)["m"]
@@ -117,6 +118,38 @@ def test_the_rows_of_an_entry_count_as_one_event(event_id, tmp_path):
             [method.validation["auc"]["error"], method.test["average"]["auc"]["error"], *tests["effective_sizes"]]
         )
     assert errors[1] == pytest.approx(errors[0], rel=1e-3)
+
+
+def test_the_overtraining_tests_see_every_sample_of_a_class(tmp_path):
+    """The entry numbers of two files are equal, and their events are not."""
+    random = np.random.default_rng(0)
+    files = [write(f"{i}.root", {"x": ak.unflatten(random.normal(i, size=1000), 2)}) for i in range(3)]
+    events = cv.Events.read(files[0], [cv.Sample(path) for path in files[1:]], ["x"], rows="element")
+    tests = cv.Study(events, {"m": cv.Method("LD")}).run(tmp_path / "run", **QUIET)["m"].overtraining
+    assert sum(tests["signal"]["ks"]["effective_sizes"]) == pytest.approx(500)
+    assert sum(tests["background"]["ks"]["effective_sizes"]) == pytest.approx(1000)
+
+
+def test_one_element_of_a_list_is_repeated():
+    columns = jet_columns()
+    keywords = TAGGER | {"variables": ["pt", "pt[0]", "eta[1]"], "cut": "pt[0]>25", "missing": -9}
+    events = cv.Events.read(samples=write("jets.root", columns), **keywords)
+    leading, second = ak.firsts(columns["pt"]), ak.fill_none(ak.firsts(columns["eta"][:, 1:]), -9)
+    assert len(events) == ak.sum(ak.num(columns["pt"])[leading > 25])
+    np.testing.assert_array_equal(events.x[:, 1], leading[events.entry].to_numpy())
+    np.testing.assert_array_equal(events.x[:, 2], second[events.entry].to_numpy())
+
+
+@pytest.mark.parametrize("bins", [None, {"met": [-9, 0, 9]}])
+def test_a_method_without_a_list_still_scores_each_element(bins, tmp_path):
+    columns = jet_columns()
+    events = cv.Events.read(samples=write("jets.root", columns), **TAGGER, bins=bins)
+    result = cv.Study(events, {"m": cv.Method("LD", variables=["met"])}).run(tmp_path / "run", **QUIET)
+    alone = shutil.copy(result["m"].average.path, tmp_path)
+    for model, branch in ((tmp_path / "run", "m"), (alone, "score")):
+        cv.apply(model, "jets.root", "scores.root", overwrite=True)
+        with uproot.open("scores.root") as file:
+            assert ak.all(ak.num(file["scores"][branch].array()) == ak.num(columns["pt"]))
 
 
 @pytest.mark.parametrize("event_id", [None, "event"])
@@ -154,6 +187,8 @@ def test_apply_writes_a_list(event_id, tmp_path):
         ({"cut": "muon>0"}, 'cut "muon>0" has 2 values in entry'),
         ({"event_id": "flavour"}, 'event_id "flavour" has several values'),
         ({"rows": "entry", "cut": None, "label": "met>0"}, "or set rows: element"),
+        ({"variables": ["met", "pt[0]"], "spectators": ["eta"]}, "no variable is a list"),
+        ({"variables": ["pt", "Iteration$"]}, "has no list to count"),
         ({"rows": "jet"}, "choose from entry, element"),
         ({"label": "flavour"}, "is neither 1 nor 0"),
     ],

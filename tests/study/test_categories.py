@@ -151,7 +151,7 @@ def test_bins_hold_their_lower_edge(jet_files):
             {"categories": {"a": "njet<4", "b": "njet==4&&met>2"}},
             r"categories.b: is too small.* with \d signal, \d back",
         ),
-        ({"categories": {"a": "njet<4", "b": "njet==9"}}, "with 0 signal, 0 background events"),
+        ({"categories": {"a": "njet<4", "b": "njet==9"}}, "b: has 0 events; correct its cut.* not its placeholder"),
         ({"categories": {"a/b": "njet<4"}}, "becomes a folder"),
         ({"categories": {"a": "njet==0", "A": "njet==1"}}, '"A" twice'),
         ({"categories": ["njet==0"]}, "expected a name and a cut"),

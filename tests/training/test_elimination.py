@@ -113,6 +113,23 @@ def test_two_lists_of_variables_are_compared_in_pairs(tmp_path):
     np.testing.assert_allclose(result.scores["more"], expected[result.scores["entry"]], atol=1e-6)
 
 
+def test_a_file_without_the_id_is_recognised_by_all_variables(tmp_path):
+    """The one variable of the method has two values, which tell no event's fold."""
+    table, label = columns(count=2000)
+    table["sign"] = np.sign(table["strong"])
+    write_tree("all.root", **table, label=label, id=np.arange(2000))
+    write_tree("no_id.root", **{name: column[::-1].copy() for name, column in table.items()})
+    write_tree("neither.root", sign=table["sign"])
+    events = cv.Events.read(samples="all.root", label="label", variables=["sign", "weak"], event_id="id")
+    result = cv.Study(events, {"m": cv.Method("LD", variables=["sign"])}).run(tmp_path / "run", **QUIET)
+    for model, branch in ((tmp_path / "run", "m"), (result["m"].routed.path, "score")):
+        cv.apply(model, "no_id.root", "scores.root", overwrite=True)
+        scores = friend("scores.root")[branch][::-1]
+        np.testing.assert_allclose(scores[result.scores["entry"]], result.scores["m"], atol=1e-6)
+        with pytest.raises(cv.InputError, match=r'no branch "id".* or else from all variables'):
+            cv.apply(model, "neither.root", "other.root")
+
+
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [

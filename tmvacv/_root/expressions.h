@@ -9,6 +9,7 @@
 #include <TStreamerInfo.h>
 #include <TTree.h>
 #include <TTreeFormula.h>
+#include <TTreeFormulaManager.h>
 
 #include <algorithm>
 #include <cmath>
@@ -251,8 +252,13 @@ public:
             return reason;
       return "";
    }
-   // Whether an entry may have several values.
-   bool IsList() { return fLeaf ? fLeaf->GetLeafCount() || fLeaf->GetLenStatic() > 1 : fFormula->GetMultiplicity() > 0; }
+   // Whether an entry may have several values. Only the manager knows that x[0] has at most one.
+   bool IsList()
+   {
+      if (fLeaf)
+         return fLeaf->GetLeafCount() || fLeaf->GetLenStatic() > 1;
+      return fFormula->GetManager()->GetMultiplicity() > 0;
+   }
    bool Compiles() { return fLeaf || fFormula->GetNdim() > 0; }
    bool IsNumber() { return fLeaf ? fLeaf->IsA() != TLeafC::Class() : !(fFormula->IsString() || fFormula->EvalClass()); }
    // Loads the current entry, and so must come before Value and Whole.

@@ -92,21 +92,28 @@ struct Scan {
    std::vector<Long64_t> entries, ids;
    std::vector<int> elements;               // each row's place in its entry's lists
    std::vector<Long64_t> rejected, missing; // dropped rows, by the expression that dropped them
+   std::vector<int> isList;                 // for each expression, whether its elements give the rows
    std::string problem, detail;
    int culprit = -1;
 };
 
-// The first nCuts expressions are cuts, and all but the first nUnwatched are NaN if they read one. The next nInputs
-// become floats. With hasId the last is also evaluated as a 64-bit integer.
-// An optional expression is NaN where it has no value, and any other drops the row. With byElement an entry gives a row
-// for each element of its lists, and single values are repeated.
+// What the expressions of a scan are. The cuts come first, and then the inputs.
+struct Layout {
+   int cuts = 0;
+   int unwatched = 0;           // all expressions after so many are NaN if they read one
+   int inputs = 0;              // they become floats
+   bool hasId = false;          // whether the last is also evaluated as a 64-bit integer
+   bool byElement = false;      // whether an entry gives a row for each element of its lists
+   std::vector<int> isOptional; // such an expression is NaN where it has no value, and any other drops the row
+};
+
 class Scanner {
 public:
-   Scanner(TTree &tree, const std::vector<std::string> &texts, const std::vector<int> &isOptional, int nCuts,
-           int nUnwatched, int nInputs, bool hasId, bool byElement)
-      : fTree(tree), fTexts(texts), fIsOptional(isOptional), fN(texts.size()), fCuts(nCuts), fUnwatched(nUnwatched),
-        fInputs(nInputs), fHasId(hasId), fByElement(byElement)
+   Scanner(TTree &tree, const std::vector<std::string> &texts, const Layout &layout)
+      : fTree(tree), fTexts(texts), fIsOptional(layout.isOptional), fN(texts.size()), fCuts(layout.cuts),
+        fUnwatched(layout.unwatched), fInputs(layout.inputs), fHasId(layout.hasId), fByElement(layout.byElement)
    {
+      fScan.isList.resize(fN);
       fScan.rejected.resize(fN);
       fScan.missing.resize(fN);
    }
@@ -150,7 +157,6 @@ private:
    bool Compile()
    {
       fExpressions.clear();
-      fIsList.clear();
       WithoutBitsets guard(fTree);
       for (int i = 0; i < fN; ++i) {
          Expression &expression = fExpressions.emplace_back(fTree, fTexts[i]);
@@ -160,7 +166,7 @@ private:
             return Fail("type", i);
          if (i >= fUnwatched && i < fN - fHasId && !expression.WatchForNaN(fTree))
             return Fail("formula", i, "it cannot be checked for NaN");
-         fIsList.push_back(fByElement && i < fN - fHasId && expression.IsList());
+         fScan.isList[i] = fByElement && i < fN - fHasId && expression.IsList();
       }
       if (fHasId)
          fExpressions.back().WatchForRounding(fTree);
@@ -172,7 +178,7 @@ private:
    {
       int rows = -1;
       for (int i = fCuts; fByElement && i < fN; ++i)
-         if (fIsList[i])
+         if (fScan.isList[i])
             trap.Run([&] { rows = std::max(rows, fExpressions[i].Count()); });
       if (fByElement)
          Errors::First().clear(); // they come again, unless a cut drops the entry first
@@ -189,16 +195,16 @@ private:
       for (int i = 0; i < fN && !fLeft.empty(); ++i) {
          int count = 0;
          const bool isCounted = trap.Run([&] { count = fExpressions[i].Count(); });
-         if (count > 1 && !fIsList[i])
+         if (count > 1 && !fScan.isList[i])
             return Fail("several", i);
-         if (count && count != rows && fIsList[i])
+         if (count && count != rows && fScan.isList[i])
             return Fail("lengths", i, std::to_string(count) + " values in " + Entry() + ", which has " + std::to_string(rows));
          size_t kept = 0;
          double value = NAN;
          for (size_t k = 0; k < fLeft.size(); ++k) {
-            if (k == 0 || fIsList[i]) {
+            if (k == 0 || fScan.isList[i]) {
                value = NAN;
-               const int element = fIsList[i] ? fLeft[k] : 0;
+               const int element = fScan.isList[i] ? fLeft[k] : 0;
                const bool isDone = isCounted && (!count || trap.Run([&] { value = fExpressions[i].Value(element); }));
                if (!isDone && (i < fCuts || i == fN - fHasId))
                   return Fail("division", i, Entry());
@@ -256,7 +262,6 @@ private:
    Scan fScan;
    Long64_t fEntry = 0;
    std::vector<Expression> fExpressions;
-   std::vector<char> fIsList;
    std::vector<double> fRows; // of the current entry: rows × expressions
    std::vector<int> fLeft;    // those that no expression has dropped
 };

@@ -10,7 +10,6 @@ import numpy as np
 from tmvacv._root.formulas import (
     computes_with_text,
     first_leaves,
-    is_list,
     names_in,
     refuse_misread,
     unlooped_lists,
@@ -65,7 +64,7 @@ class Columns:
     notes: what the user should know about the expressions.
     shortened: those notes that say that a kept entry has a list of which only the first element was read. TMVA reads
         it so too, which makes it right for applying a model, but nobody means to train on it.
-    elements: if it was read by element, each row's place in its entry's lists.
+    elements: if it was read by element, each row's place in its entry's lists. lists: the expressions that are lists.
     """
 
     total: int
@@ -77,6 +76,7 @@ class Columns:
     shortened: tuple[str, ...] = ()
     inputs: Array = field(default_factory=lambda: np.empty((0, 0), np.float32))
     elements: Array = field(default_factory=lambda: np.empty(0, np.int32))
+    lists: frozenset[str] = frozenset()
 
 
 def read(
@@ -113,21 +113,26 @@ def read(
     # In a cut, a comparison with NaN is false, as in C++. A label is no such cut: it must not make a NaN background.
     plain_cuts = sum(role != "label" for _, role in cuts)
     spelt[:plain_cuts] = [with_sound_logs(text, tree) for text in spelt[:plain_cuts]]
-    optional = [0] * len(cuts) + [int(role in lists.optional) for _, role in columns]
-    layout = len(cuts), plain_cuts, inputs, last_is_id, lists.by_element
     with LOCK:
-        scan = compiled("trees.h").Scanner(tree, strings(spelt), optional, *layout).Read(start, stop)
+        layout = compiled("trees.h").Layout()
+        layout.cuts, layout.unwatched, layout.inputs = len(cuts), plain_cuts, inputs
+        layout.hasId, layout.byElement = last_is_id, lists.by_element
+        layout.isOptional = [0] * len(cuts) + [int(role in lists.optional) for _, role in columns]
+        scan = compiled("trees.h").Scanner(tree, strings(spelt), layout).Read(start, stop)
     if problem := str(scan.problem):
         if problem == "unreadable":
             raise InputError(f"{source} cannot be read to its end: {str(scan.detail).strip()}")
         kind = NotANumber if problem == "type" else InputError
         raise kind(_explain(problem, str(scan.detail), named[scan.culprit], tree, source, known))
     entries, notes, shortened = _copy(scan.entries, np.int64), [], []
+    looped = frozenset(given for (given, _), is_looped in zip(named, scan.isList, strict=True) if is_looped)
     for index, (text, (given, role)) in enumerate(zip(spelt, named, strict=True)):
         if start >= min(stop, scan.total) or (tree.GetBranch(text) and not text.isidentifier()):
             continue
         notes += [f'{role} "{given}" {problem}' for problem in first_leaves(tree, text)]
-        for has_several, remedy in () if lists.by_element and is_list(tree, text) else unlooped_lists(tree, text):
+        if lists.by_element and given not in looped and "Iteration$" in text and "$(" not in text:
+            raise InputError(f'{role} "{given}" has no list to count; name one, as in Iteration$+0*Jet_pt')
+        for has_several, remedy in () if given in looped else unlooped_lists(tree, text):
             several = _passing(tree, has_several, start, stop)
             for original, branch in (branches or {}).items():
                 remedy = re.sub(rf"\b{branch}\b", original.replace("\\", r"\\"), remedy)
@@ -152,12 +157,15 @@ def read(
         notes=(*notes, *shortened),
         shortened=tuple(shortened),
         elements=_copy(scan.elements, np.int32),
+        lists=looped,
     )
 
 
 def _passing(tree: Any, cut: str, start: int, stop: int) -> Array:
     with LOCK:
-        scan = compiled("trees.h").Scanner(tree, strings([cut]), [0], 1, 1, 0, False, False).Read(start, stop)
+        layout = compiled("trees.h").Layout()
+        layout.cuts, layout.unwatched, layout.isOptional = 1, 1, [0]
+        scan = compiled("trees.h").Scanner(tree, strings([cut]), layout).Read(start, stop)
     return _copy(scan.entries, np.int64)
 
 

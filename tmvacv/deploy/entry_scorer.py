@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -26,9 +26,15 @@ from tmvacv.support.values import Array
 
 
 class EntryScorer:
-    """models: by their name in `branches`. counts: of the entries and rows so far, and of those that earn a warning."""
+    """can_read: whether the files have all that a reader asks for.
 
-    def __init__(self, path: Path, methods: list[str], event_id: str | None) -> None:
+    models: by their name in `branches`. counts: of the entries and rows so far, and of those that earn a warning.
+    """
+
+    def __init__(
+        self, path: Path, methods: list[str], event_id: str | None, can_read: Callable[[RowReader], bool]
+    ) -> None:
+        self._can_read, self._needs_id = can_read, False
         self.counts: Counter[str] = Counter()
         self._notes: list[str] = []
         self._run: Result | None = None
@@ -59,11 +65,14 @@ class EntryScorer:
             if not event_id:
                 raise InputError("a routed model needs the expression for the event id; give it with --event-id")
 
-    def _consult(self, run: Result, method: str, role: str, variables: list[Variable]) -> None:
-        """Learn the run's events by these of its variables, and those that this model has trained on."""
+    def _consult(self, run: Result, method: str, role: str, used: list[Variable]) -> None:
+        """Learn the run's events, and those that this model has trained on. The models have `used` some variables."""
         stored, is_routed = run.stored, any(model.folds is not None for model in self.models.values())
-        if is_routed and not run.summary["study"]["events"]["event_id"]:
-            variables = list(stored.variables)  # only they tell an event's fold, and a few might not be enough
+        # A few variables may not tell the events apart. They will do if no fold is needed, or if the id gives it.
+        variables = list(stored.variables)
+        may_take_fewer = len(used) < len(variables) and (not is_routed or run.summary["study"]["events"]["event_id"])
+        if may_take_fewer and not self._can_read(RowReader.like(next(iter(self.models.values())), variables)):
+            variables, self._needs_id = used, is_routed
         inputs = PartOfTree(stored.inputs, [variable.name for variable in variables])
         prints = stored_fingerprints(inputs)
         if is_routed:
@@ -140,7 +149,11 @@ class EntryScorer:
         try:
             read = source.read([], [(self._event_id, "event_id")], last_is_id=True, start=start, stop=stop)
             check_ids(exact_ids(read.ids, read.values[:, 0], self._event_id))
-        except InputError:
+        except InputError as error:
+            if self._needs_id:
+                raise InputError(
+                    f"{error}. The fold of an event follows from its id, or else from all variables of the study"
+                ) from None
             names = [offer.origin or offer.expression for offer in source.offers()]
             if self._is_id_given or (self._routed and mentioned([self._event_id], names)):
                 raise
@@ -166,7 +179,7 @@ class EntryScorer:
 
     def warnings(self) -> Iterator[str]:
         def some(kind: str) -> str:
-            rows = "elements" if self.reader.by_element else "entries"
+            rows = "elements" if self.reader.elements_of else "entries"
             return f"{self.counts[kind]:,} of {self.counts['rows']:,} {rows}"
 
         yield from self._notes

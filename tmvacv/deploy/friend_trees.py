@@ -1,5 +1,6 @@
 """Scores the entries of files, into a friend tree."""
 
+import functools
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tmvacv.deploy.entry_scorer import EntryScorer
-from tmvacv.deploy.rows import Chunk
+from tmvacv.deploy.rows import Chunk, RowReader
 from tmvacv.errors import InputError
 from tmvacv.events.reading import first_notes
 from tmvacv.events.sample import Sample
@@ -70,19 +71,18 @@ def apply(
     >>> applied.branches, applied.entries
     (['bdt', 'bdt_average'], 1000)
     """
-    scorer = EntryScorer(
-        Path(model), values.listed(methods), None if event_id is None else expression(event_id, "event_id")
-    )
     sample = Sample(
         files, tree=tree, friends=friends, separator=separator, decimal=decimal, format=format, columns=columns
     )
     if sample.is_live:
         raise InputError("expected files; score a frame with Model.predict or define_score", "files")
+    event_id = None if event_id is None else expression(event_id, "event_id")
+    scorer = EntryScorer(Path(model), values.listed(methods), event_id, functools.partial(_can_read, sample))
     groups = _outputs(sample, Path(output), overwrite)
     notes, kept = _check_files(scorer, sample)
     of_next_file, types = iter(kept), dict.fromkeys(scorer.branches, "float64")
     types |= {"category": "int32"} if scorer.reader.cuts else {}
-    if scorer.reader.by_element:
+    if scorer.reader.elements_of:
         types = {branch: f"var * {kind}" for branch, kind in types.items()}
     for target, paths in groups.items():
         with root_file(target, for_old_root=True) as folder:  # it goes into the user's framework
@@ -90,7 +90,7 @@ def apply(
             for opener in replace(sample, files=paths).sources(Path()):
                 for chunk in next(of_next_file) or _chunks(scorer, opener):
                     scores = scorer.scores(chunk)
-                    friend.extend(_as_lists(scores, chunk) if scorer.reader.by_element else scores)
+                    friend.extend(_as_lists(scores, chunk) if scorer.reader.elements_of else scores)
     warnings = [*first_notes(notes), *scorer.warnings()]
     # A shell sorts a wildcard by its locale, and a friend in another order than its chain gives no error.
     if any(paths != sorted(paths) for paths in groups.values()):
@@ -104,6 +104,15 @@ def apply(
 def _as_lists(columns: dict[str, Array], chunk: Chunk) -> dict[str, Any]:
     lengths = np.bincount(chunk.entry, minlength=chunk.entries)
     return {branch: list_column(np.ascontiguousarray(column), lengths) for branch, column in columns.items()}
+
+
+def _can_read(sample: Sample, reader: RowReader) -> bool:
+    try:
+        with sample.sources(Path())[0] as source:
+            reader.read(source, 0, 1)
+    except InputError:  # it comes again if the models need what is wrong
+        return False
+    return True
 
 
 def _check_files(scorer: EntryScorer, sample: Sample) -> tuple[list[str], list[list[Chunk]]]:

@@ -26,26 +26,30 @@ class Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class RowReader:
-    """An input that an entry lacks is NaN, or else the placeholder. cuts: those of the categories."""
+    """An input that an entry lacks is NaN, or else the placeholder.
+
+    cuts: those of the categories. elements_of: a list, if there is a row for each of its elements.
+    """
 
     variables: Sequence[Variable]
     cuts: Sequence[str]
     missing: float | None
-    by_element: bool
+    elements_of: str | None
 
     @classmethod
     def like(cls, model: Model, variables: Sequence[Variable]) -> "RowReader":
         cuts = [category.cut for category, _ in model.parts]
         if not all(cuts):
             raise InputError("this model's categories came as arrays, and have no cuts; score with Model.predict")
-        return cls(variables, list(filter(None, cuts)), model.missing, model.file.by_element)
+        return cls(variables, list(filter(None, cuts)), model.missing, model.file.elements_of)
 
     def read(self, source: Source, start: int, stop: int) -> Chunk:
         columns = [(variable.expression, "variable") for variable in self.variables]
         columns += [(cut, "category") for cut in self.cuts]
-        lists = Lists(self.by_element, optional=("variable", "category"))
+        columns += [(self.elements_of, "variable")] if self.elements_of else []
+        lists = Lists(by_element=bool(self.elements_of), optional=("variable", "category"))
         read = source.read(
             [], columns, last_is_id=False, start=start, stop=stop, inputs=len(self.variables), lists=lists
         )
-        category = category_of(passing(read.values)) if self.cuts else None
+        category = category_of(passing(read.values[:, : len(self.cuts)])) if self.cuts else None
         return Chunk(filled(read.inputs, self.missing), category, read.entries - start, stop - start)

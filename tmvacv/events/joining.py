@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tmvacv._root.trees import Reason
+from tmvacv.errors import InputError
 from tmvacv.events import checks, task_keys
 from tmvacv.events.categories import category_of, refuse_overlaps
 from tmvacv.events.placeholder import filled, placeholder_notes
@@ -74,7 +75,16 @@ def joined(
         "balance": balance,
         "source": _source(blocks, request, variables, balance, non_finite),
         "notes": tuple(dict.fromkeys(notes)),
+        "elements_of": _list_among(variables, blocks) if request.by_element else None,
     }
+
+
+def _list_among(variables: Sequence[Variable], blocks: list[Block]) -> str:
+    """The shortest of the variables that are lists, as a longer one is likelier to lack its values in some entry."""
+    lists = [each.expression for each in variables if any(each.expression in block.lists for block in blocks)]
+    if not lists:
+        raise InputError("is element, but no variable is a list; add one, or leave this key out", "rows")
+    return min(lists, key=len)
 
 
 def _columns(blocks: list[Block], request: Request, by_entry: bool) -> dict[str, Any]:

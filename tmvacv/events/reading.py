@@ -28,7 +28,7 @@ class Block:
     """The events of one sample. `entry` counts through its files as a TChain does.
 
     total: the rows before any cut. notes: what the user should know about how they were read.
-    in_category: events × categories.
+    in_category: events × categories. lists: the expressions whose elements gave the rows.
     """
 
     name: str
@@ -46,6 +46,7 @@ class Block:
     training_weight: Array | None = None
     in_category: Array | None = None
     element: Array | None = None
+    lists: frozenset[str] = frozenset()
 
     def only(self, keep: Array) -> "Block":
         arrays: dict[str, Any] = {key: item[keep] for key, item in vars(self).items() if isinstance(item, np.ndarray)}
@@ -179,6 +180,7 @@ def _block(
         training_weight=single.get("training_weight"),
         in_category=passing(cuts) if request.categories else None,
         element=read.elements if request.by_element else None,
+        lists=read.lists,
     )
 
 

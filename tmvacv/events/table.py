@@ -21,7 +21,7 @@ from tmvacv.events.reading import Request
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable, optional_expression, parse_variables
 from tmvacv.stats.scales import SCALES, Scale
-from tmvacv.stats.scored import Scored
+from tmvacv.stats.scored import Scored, group_of
 from tmvacv.support import values
 from tmvacv.support.values import Array
 from tmvacv.tasks.several_classes import SeveralClasses, class_name
@@ -37,7 +37,7 @@ class Events:
     weight: the physical weight. sample: an index into `yields`. entry: the position in that sample.
     training_weight: the same as `weight`, unless a sample has its own.
     category: if there are `categories`, each event's index among them, or −1.
-    element: with a row for each element, its place in the entry's lists.
+    element: with a row for each element, its place in the entry's lists. elements_of: one of these lists.
     notes: what the user should know about how the events were read; a study has them among its warnings.
     """
 
@@ -58,6 +58,7 @@ class Events:
     target: Array | None = None
     category: Array | None = None
     element: Array | None = None
+    elements_of: str | None = None
 
     @classmethod
     def read(
@@ -262,7 +263,7 @@ class Events:
     @property
     def group(self) -> Array | None:
         """Equal for the rows that a split must keep together; None if each row is on its own."""
-        return self.entry if self.event_id is None and self.element is not None else self.event_id
+        return group_of(self.event_id, self.entry, by_element=self.element is not None)
 
     def rows_by_class(self, rows: Array) -> dict[str, Array]:
         return {name: rows[self.label[rows] == label] for name, label in self.task.classes.items()}

@@ -79,7 +79,7 @@ def _check_alike(files: Sequence[WeightFile]) -> None:
             raise InputError(
                 f"has the variables {', '.join(expressions)}, and the first has {', '.join(expected)}", place
             )
-        if (file.missing, file.by_element) != (first.missing, first.by_element):
+        if (file.missing, bool(file.elements_of)) != (first.missing, bool(first.elements_of)):
             raise InputError("was trained with another value of missing or rows than the first", place)
 
 

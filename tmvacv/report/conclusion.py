@@ -50,7 +50,7 @@ def _which(result: Result) -> str:
     ties = [pair["worse"] for pair in pairs if not pair["validation"]["significant"]]
     text += f" Its lead over {', '.join(ties)} is not significant" if ties else " Its lead is significant"
     biased = any(pair["validation"]["optimistic"] for pair in pairs)
-    text += ", though options or cuts were chosen on the same events." if biased and not ties else "."
+    text += ", though options, variables or cuts were chosen on the same events." if biased and not ties else "."
     if pairs[0]["test"]:
         text += f" On the test set that difference is {with_error(pairs[0]['test'], '+')}."
         significant = {

@@ -20,7 +20,7 @@ from tmvacv.splits.folds import Folds, Part
 from tmvacv.stats.correlation import Correlations
 from tmvacv.stats.overtraining import Overtraining, overtraining_tests
 from tmvacv.stats.scales import SCALES
-from tmvacv.stats.scored import Scored, independent_units
+from tmvacv.stats.scored import Scored, group_of, independent_units
 from tmvacv.support.values import Array
 from tmvacv.tasks.regression import Regression
 from tmvacv.training.members import Trained
@@ -230,7 +230,7 @@ class StoredScores:
     def _unit(self) -> Array:
         ids = self._scores["event_id"]
         by_element = self._summary["study"]["events"].get("rows") == "element"
-        group = ids if ids[0] >= 0 else self._scores["entry"] if by_element else None
+        group = group_of(ids if ids[0] >= 0 else None, self._scores["entry"], by_element)
         return independent_units(self.column("sample"), group, by_element)
 
     def correlations(self, label: int) -> Array:

@@ -19,7 +19,7 @@ from tmvacv.support.printing import Block, Table
 from tmvacv.tasks.regression import Regression
 
 _ADVISED = ("routed", "average")
-_STAR = "* optimistic: the options or the cut were chosen on these events"
+_STAR = "* optimistic: the options, the variables or the cut were chosen on these events"
 
 
 def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> list[Block]:

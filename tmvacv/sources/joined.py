@@ -59,4 +59,5 @@ def concatenated(reads: Sequence[Columns], starts: Sequence[int], total: int) ->
         inputs=np.concatenate([read.inputs for read in reads]) if len(reads) > 1 else reads[0].inputs,
         shortened=tuple(note for read in reads for note in read.shortened),
         elements=np.concatenate([read.elements for read in reads]),
+        lists=frozenset().union(*(read.lists for read in reads)),
     )

@@ -123,10 +123,11 @@ class Scored:
 
     @functools.cached_property
     def first_rows(self) -> Array:
-        """One row of each unit in each class, for the two-sample tests, which take their rows as independent."""
+        """One row of each unit in each sample, for the two-sample tests, which take their rows as independent."""
         if self._repeated_unit is None:
             return np.arange(len(self.score))
-        return np.unique(self._repeated_unit * len(self.in_class) + self.label, return_index=True)[1]
+        sample = self.label if self.sample is None else self.sample  # a sample has one class
+        return np.unique(self._repeated_unit * (int(sample.max()) + 1) + sample, return_index=True)[1]
 
     @functools.cached_property
     def _repeated_unit(self) -> Array | None:
@@ -196,6 +197,11 @@ class Scored:
 def has_score(scores: Array) -> Array:
     """An event has all of its outputs, or none."""
     return np.isfinite(scores if scores.ndim == 1 else scores[:, 0])
+
+
+def group_of(event_id: Array | None, entry: Array, by_element: bool) -> Array | None:
+    """Equal for the rows of one event; None if each row is an event."""
+    return entry if event_id is None and by_element else event_id
 
 
 def independent_units(sample: Array, group: Array | None, by_element: bool = False) -> Array:

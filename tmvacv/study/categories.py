@@ -43,6 +43,9 @@ def category_views(whole: View) -> dict[str, View]:
 
 def _check_size(view: View, has_test_set: bool) -> None:
     events, folds, remedy = view.events, view.folds, "join it with another category, or leave it out"
+    if not len(events):
+        unseen = "" if events.missing is None else ". A cut sees a NaN or an absent element, and not its placeholder"
+        raise InputError(f"has 0 events; correct its cut, or leave it out{unseen}")
     try:
         check_rows(events, folds.pool, "the non-test set", remedy, training=True)
         if has_test_set:
@@ -60,7 +63,8 @@ def _check_size(view: View, has_test_set: bool) -> None:
 def category_notes(whole: View, views: Mapping[str, View]) -> Iterator[str]:
     events = whole.events
     if outside := len(events) - sum(len(view.events) for view in views.values()):
-        yield f"{outside:,} of {len(events):,} events are in no category; they are not trained on, and score NaN"
+        rows = "elements" if events.elements_of else "events"
+        yield f"{outside:,} of {len(events):,} {rows} are in no category; they are not trained on, and score NaN"
     for name, view in views.items():
         if constant := [f'"{v.name}"' for v in events.variables if v not in view.events.variables]:
             verb = "is" if len(constant) == 1 else "are"

@@ -8,6 +8,7 @@ import numpy as np
 from tmvacv.engines.tmva import WIDEST_INTEGER
 from tmvacv.errors import first_few
 from tmvacv.events.columns import constant_columns, extremes
+from tmvacv.events.placeholder import is_present
 from tmvacv.events.table import Events
 from tmvacv.methods.space import Space
 from tmvacv.options.bdt_rules import DEFAULTS as BDT_DEFAULTS
@@ -100,12 +101,20 @@ def _for_method(space: Space, inputs: _Inputs) -> Iterator[str]:
                 "the real values; use VarTransform=G, or an expression such as max(x,-1)"
             )
     yield from _unresolved_inputs(setting, inputs, integers, cuts_on_a_grid=space.engine.cuts_on_a_grid)
+    if setting.flatness:
+        yield from _nothing_to_flatten(events, setting.flatness.spectator)
     negative = int((events.training_weight < 0).sum())
     if negative and space.negative_weights == "ignore" and method.negative_weights is None:
         yield (
             f"{method.type} cannot train on negative weights, so its training leaves out those "
             f"{negative:,} events; they still count in every figure"
         )
+
+
+def _nothing_to_flatten(events: Events, spectator: str) -> Iterator[str]:
+    background = events.spectators[spectator][events.label == 0]
+    if len(np.unique(background[is_present(background, events.missing)])) < 2:
+        yield f'uniform_in has no effect, as "{spectator}" is constant or missing in the background'
 
 
 def _unresolved_inputs(

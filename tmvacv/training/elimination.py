@@ -60,9 +60,10 @@ class Elimination:
 
     def __init__(self, variables: int, wanted: bool | int, search: Search) -> None:
         self._search, self._is_free = search, wanted is True
+        fewest = 1 if self._is_free else wanted
         self.counts = [variables]  # at each step. It removes a quarter, as one at a time would take long.
-        while (count := self.counts[-1]) > wanted:
-            self.counts.append(max(count - max(1, count // 4), wanted))
+        while (count := self.counts[-1]) > fewest:
+            self.counts.append(max(count - max(1, count // 4), fewest))
 
     def fits(self, parts: int) -> int:
         return len(self.counts) * parts

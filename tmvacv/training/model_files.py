@@ -24,6 +24,7 @@ from tmvacv.training.trainer import Trainer
 _CHECKED_EVENTS = 200
 # Of the score's range. TMVA's SVM rounds to float32 and its tanh may be an approximation.
 _TOLERANCE = 2e-3
+_ALL_OUTPUTS = ""  # in place of a class, for models that are not learnt against the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +43,8 @@ class _Candidate:
 
 @dataclass(frozen=True, eq=False)
 class _Models:
-    """candidates: by class and then by role; the class is "" unless each is learnt against the rest.
-    over_classes: in that case, a file with all classes for each role.
+    """candidates: by class and then by role.
+    over_classes: if each class is learnt against the rest, a file with all classes for each role.
     """
 
     candidates: dict[str, dict[str, _Candidate]]
@@ -76,7 +77,7 @@ async def build_model_files(trainer: Trainer, trained: Trained) -> ModelFiles:
         }
         models = _Models(by_class, _over_classes(trained, by_class))
     else:
-        models = _Models({"": _candidates(trained, [file for (file,) in files], rows)}, {})
+        models = _Models({_ALL_OUTPUTS: _candidates(trained, [file for (file,) in files], rows)}, {})
     chains = [member.setting.steps for member in trained.members]
     is_transformed_by_tmva = any(steps and not only_normalises(steps) for steps in chains)
     version = files[0][0].info.get("ROOT Release", "").split(" ")[0].replace("/", ".")
@@ -96,7 +97,7 @@ async def join_model_files(trainer: Trainer, trained: Trained, categories: Seque
 
     def joined(name: str, role: str) -> _Candidate:
         own = [files.models.candidates[name][role] for files in categories]
-        rows = np.concatenate([rows[each.rows] for rows, each in zip(rows_of, own, strict=True)])
+        rows = np.concatenate([in_category[each.rows] for in_category, each in zip(rows_of, own, strict=True)])
         folds = [each.spectators for each in own if each.spectators is not None]
         spectators = np.column_stack([category[rows], *([np.concatenate(folds)] if folds else [])])
         expected = np.concatenate([each.expected for each in own])
@@ -125,12 +126,13 @@ async def _checked(trainer: Trainer, trained: Trained, models: _Models, version:
 
     by_class: dict[str, dict[str, str]] = {}
     for name, candidates in models.candidates.items():
-        found = await together(path_of(f"{role}_{name}" if name else role, each) for role, each in candidates.items())
+        suffix = "" if name == _ALL_OUTPUTS else f"_{name}"
+        found = await together(path_of(role + suffix, each) for role, each in candidates.items())
         for (role, candidate), (path, problem) in zip(candidates.items(), found, strict=True):
             by_class.setdefault(name, {})[role] = path
             contents[path] = candidate.file.barred_from_reader().to_bytes() if problem else candidate.xml
             warnings += [problem] if problem else []
-    paths = by_class.pop("", {})
+    paths = by_class.pop(_ALL_OUTPUTS, {})
     for role, file in models.over_classes.items():
         paths[role] = f"{trainer.folder}/{role}.tmvacv.xml"
         contents[paths[role]] = file.to_bytes()
@@ -149,7 +151,7 @@ async def _files_of(trainer: Trainer, member: Member) -> list[WeightFile]:
     raw = (
         f.for_raw_inputs(trainer.name, events.variables, trainer.view.extremes, chain, transformation) for f in files
     )
-    return [file.read_as(events.missing, events.element is not None) for file in raw]
+    return [file.read_as(events.missing, events.elements_of) for file in raw]
 
 
 def _candidates(

@@ -70,7 +70,7 @@ def define_score(
     """
     if model.folds is not None and not model.routes_by_id:
         raise InputError("this routed model's folds did not come from event ids; add the friend tree of tmvacv apply")
-    if model.file.by_element:
+    if model.file.elements_of:
         raise InputError(
             "this model has rows: element; add the friend tree of tmvacv apply, or loop over an exported header"
         )

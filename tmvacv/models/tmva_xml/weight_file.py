@@ -214,17 +214,18 @@ class WeightFile:
         return None if (text := self.variables.get("Missing")) is None else values.number(text, "Missing")
 
     @property
-    def by_element(self) -> bool:
-        """Whether it scores each element of an entry's lists."""
-        return self.variables.get("Rows") == "element"
+    def elements_of(self) -> str | None:
+        """If it scores each element of an entry's lists, one of these. Its own inputs may all be single values."""
+        return self.variables.get("ElementsOf")
 
-    def read_as(self, missing: float | None, by_element: bool) -> Self:
+    def read_as(self, missing: float | None, elements_of: str | None) -> Self:
         """With a note of how its inputs were read. A Reader ignores it."""
         variables = copy.copy(self.variables)
         variables.attrib = {"NVar": str(len(variables))}
-        variables.attrib |= ({} if missing is None else {"Missing": repr(missing)}) | (
-            {"Rows": "element"} if by_element else {}
-        )
+        if missing is not None:
+            variables.set("Missing", repr(missing))
+        if elements_of:
+            variables.set("ElementsOf", elements_of)
         return replace(self, variables=variables)
 
     @property
