@@ -272,10 +272,11 @@ public:
    }
    double Value(int element)
    {
-      if (!std::exchange(fIsLoaded, true) && element) // left alone, a formula reads its branches only for element 0
+      if (element && !fIsLoaded) // left alone, a formula reads its branches only for element 0
          for (TTreeFormula *formula : {fFormula.get(), fWatched.get()})
             if (formula)
                formula->ResetLoading();
+      fIsLoaded = true;
       tmvacv_met_nan = false;
       if (fWatched && fWatched->GetNdata())
          fWatched->EvalInstance(element);

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <csetjmp>
 #include <csignal>
-#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -185,49 +184,61 @@ private:
       return rows < 0 ? 1 : rows;
    }
 
-   // One expression after the other, each for the rows that are still left.
+   // One expression after the other, each for the rows that are still left. The interpreter inlines nothing, so the
+   // loops use plain pointers.
    bool Evaluate(DivisionTrap &trap)
    {
       const int rows = CountRows(trap);
-      fRows.assign(rows * fN, NAN);
-      fLeft.resize(rows);
-      std::iota(fLeft.begin(), fLeft.end(), 0);
-      for (int i = 0; i < fN && !fLeft.empty(); ++i) {
-         int count = 0;
-         const bool isCounted = trap.Run([&] { count = fExpressions[i].Count(); });
-         if (count > 1 && !fScan.isList[i])
-            return Fail("several", i);
-         if (count && count != rows && fScan.isList[i])
-            return Fail("lengths", i, std::to_string(count) + " values in " + Entry() + ", which has " + std::to_string(rows));
-         size_t kept = 0;
+      if (rows > static_cast<int>(fLeft.size())) {
+         fRows.resize(rows * fN);
+         fLeft.resize(rows);
+      }
+      int *left = fLeft.data();
+      for (fLeftCount = 0; fLeftCount < rows; ++fLeftCount)
+         left[fLeftCount] = fLeftCount;
+      const std::string &error = Errors::First();
+      double *cells = fRows.data();
+      const int *areLists = fScan.isList.data();
+      Expression *expressions = fExpressions.data();
+      for (int i = 0; i < fN && fLeftCount; ++i) {
+         const bool isList = areLists[i];
+         int count = -1; // it stays so after a division by zero
          double value = NAN;
-         for (size_t k = 0; k < fLeft.size(); ++k) {
-            if (k == 0 || fScan.isList[i]) {
+         bool isDone = trap.Run([&] {
+            count = expressions[i].Count();
+            if (count == 1 && !isList)
+               value = expressions[i].Value(0);
+         });
+         if (count > 1 && !isList)
+            return Fail("several", i);
+         if (count > 0 && count != rows && isList)
+            return Fail("lengths", i, std::to_string(count) + " values in " + Entry() + ", which has " + std::to_string(rows));
+         int kept = 0;
+         for (int k = 0; k < fLeftCount; ++k) {
+            if (isList && count > 0) {
                value = NAN;
-               const int element = fScan.isList[i] ? fLeft[k] : 0;
-               const bool isDone = isCounted && (!count || trap.Run([&] { value = fExpressions[i].Value(element); }));
-               if (!isDone && (i < fCuts || i == fN - fHasId))
-                  return Fail("division", i, Entry());
-               if (count && !CheckValue(i, value))
-                  return false;
+               isDone = trap.Run([&] { value = expressions[i].Value(left[k]); });
             }
-            fRows[fLeft[k] * fN + i] = value;
-            if (isCounted && !count && !fIsOptional[i])
+            if (!isDone && (i < fCuts || i == fN - fHasId))
+               return Fail("division", i, Entry());
+            if (count && !error.empty() && !Forgive(i, value))
+               return false;
+            cells[left[k] * fN + i] = value;
+            if (!count && !fIsOptional[i])
                ++fScan.missing[i];
             else if (i < fCuts && !(value >= 0.5)) // TMVA's threshold
                ++fScan.rejected[i];
             else
-               fLeft[kept++] = fLeft[k];
+               left[kept++] = left[k];
          }
-         fLeft.resize(kept);
+         fLeftCount = kept;
       }
       return true;
    }
 
-   bool CheckValue(int i, double &value)
+   // After an error in an expression. Only an absent element of an optional one is no failure.
+   bool Forgive(int i, double &value)
    {
-      if (Errors::First().empty())
-         return true;
       if (Errors::First().find("is out of bound") == std::string::npos)
          return Fail("value", i, Entry() + ": " + Errors::First());
       if (!fIsOptional[i])
@@ -239,17 +250,18 @@ private:
 
    bool Keep()
    {
-      for (const int element : fLeft) {
-         const auto row = fRows.begin() + element * fN;
+      for (int k = 0; k < fLeftCount; ++k) {
+         const int element = fLeft[k];
+         const double *row = fRows.data() + element * fN;
          fScan.inputs.insert(fScan.inputs.end(), row + fCuts, row + fCuts + fInputs);
          fScan.values.insert(fScan.values.end(), row + fCuts + fInputs, row + fN);
          fScan.entries.push_back(fEntry);
          if (fByElement)
             fScan.elements.push_back(element);
       }
-      if (!fHasId || fLeft.empty())
+      if (!fHasId || !fLeftCount)
          return true;
-      fScan.ids.insert(fScan.ids.end(), fLeft.size(), fExpressions.back().Whole());
+      fScan.ids.insert(fScan.ids.end(), fLeftCount, fExpressions.back().Whole());
       const auto reason = fExpressions.back().Rounding();
       return reason.empty() || Fail("rounded", fN - 1, reason);
    }
@@ -263,7 +275,8 @@ private:
    Long64_t fEntry = 0;
    std::vector<Expression> fExpressions;
    std::vector<double> fRows; // of the current entry: rows × expressions
-   std::vector<int> fLeft;    // those that no expression has dropped
+   std::vector<int> fLeft;    // begins with those that no expression has dropped
+   int fLeftCount = 0;
 };
 
 // Null on failure, with the reason in Errors::First(). Leaves gDirectory as it was.
