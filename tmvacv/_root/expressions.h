@@ -17,7 +17,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 // TTreeFormula makes 0 of log(NaN), and hides a NaN in other ways too. Formulas call these, which keep track of it.

@@ -73,15 +73,15 @@ def unlooped_lists(tree: Any, text: str) -> Iterator[tuple[str, str]]:
     text = _without_aliases(tree, text)
     groups = list(_groups(text))
     for name, start, end in groups:
-        if name and text[start - 1] == "[" and is_list(tree, index := text[start:end]):
+        if name and text[start - 1] == "[" and _is_list(tree, index := text[start:end]):
             yield f"Length$({index})>max(1,Length$({name}[{index}]))", f"as the index, use {_indexed(tree, index)}"
         if name != "Alt$":
             continue
         part, _, rest = _split_arguments(text[start:end])
         loops = [text[first:last] for outer, first, last in groups if outer in _LOOPS and first < start < last]
         # Sum$(a*Alt$(b,1)) is what Alt$ is for.
-        is_looped = loops and any(is_list(tree, piece) for piece in _split_arguments(loops[0])[::2])
-        if not is_looped and is_list(tree, part):
+        is_looped = loops and any(_is_list(tree, piece) for piece in _split_arguments(loops[0])[::2])
+        if not is_looped and _is_list(tree, part):
             yield f"Length$({part})>1", f"use Alt$({_indexed(tree, part)},{rest}) or Sum$({part})"
 
 
@@ -107,10 +107,10 @@ def _split_arguments(text: str) -> tuple[str, str, str]:
 def _indexed(tree: Any, text: str) -> str:
     """The expression with [0] after each list."""
     operand = r"[A-Za-z_][\w.]*(\[\d+\])*(?![\w.(:$])|[A-Za-z_][\w.]*(?=\.\w+\()"
-    return re.sub(operand, lambda word: f"{word[0]}[0]" if is_list(tree, word[0]) else word[0], text)
+    return re.sub(operand, lambda word: f"{word[0]}[0]" if _is_list(tree, word[0]) else word[0], text)
 
 
-def is_list(tree: Any, text: str) -> bool:
+def _is_list(tree: Any, text: str) -> bool:
     if not names_in(text):
         return False
     with LOCK:

@@ -46,7 +46,8 @@ class RowReader:
     def read(self, source: Source, start: int, stop: int) -> Chunk:
         columns = [(variable.expression, "variable") for variable in self.variables]
         columns += [(cut, "category") for cut in self.cuts]
-        columns += [(self.elements_of, "variable")] if self.elements_of else []
+        if self.elements_of and (self.elements_of, "variable") not in columns:
+            columns.append((self.elements_of, "variable"))  # only its length is needed
         lists = Lists(by_element=bool(self.elements_of), optional=("variable", "category"))
         read = source.read(
             [], columns, last_is_id=False, start=start, stop=stop, inputs=len(self.variables), lists=lists

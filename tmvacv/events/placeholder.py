@@ -30,6 +30,11 @@ def is_present(column: Array, placeholder: float | None) -> Array:
     return present if placeholder is None else present & (column != placeholder) & (column != np.float32(placeholder))
 
 
+def unfilled(column: Array, placeholder: float | None) -> Array:
+    """With NaN for each placeholder."""
+    return column if placeholder is None else np.where(is_present(column, placeholder), column, np.nan)
+
+
 def placeholder_notes(blocks: Sequence[Array], variables: Sequence[Variable], placeholder: float) -> Iterator[str]:
     """`blocks` are the inputs of each sample, before they are filled."""
     lacks, is_below, is_above = np.any(

@@ -10,7 +10,7 @@ from tmvacv.engines.against_rest import AgainstRest
 from tmvacv.engines.engine import Engine, Training
 from tmvacv.engines.registry import find_engine
 from tmvacv.errors import InputError, RunError
-from tmvacv.events.placeholder import is_present
+from tmvacv.events.placeholder import unfilled
 from tmvacv.events.table import Events
 from tmvacv.jobs.job import Job, Outcome, pack
 from tmvacv.jobs.keys import extended_key, job_key, setting_field
@@ -100,8 +100,7 @@ class Fit(Job):
 
 
 def _spectator(events: Events, flatness: Flatness) -> Array:
-    column = events.spectators[flatness.spectator]
-    return np.where(is_present(column, events.missing), column, np.nan)
+    return unfilled(events.spectators[flatness.spectator], events.missing)
 
 
 def check_usable(scores: Array) -> None:

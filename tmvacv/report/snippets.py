@@ -6,7 +6,7 @@ from dataclasses import replace
 from tmvacv.events.variable import parse_variables
 from tmvacv.models.categories import label_for_reader
 from tmvacv.run.result import Result
-from tmvacv.run.summary import variables_of
+from tmvacv.run.summary import is_by_element, variables_of
 from tmvacv.tasks.regression import Regression
 
 _UNSEEN = "only for an analysis that uses no training event again"
@@ -82,7 +82,7 @@ def _with_reader(result: Result, method: str) -> dict[str, list[str]]:
 def _notes(result: Result, is_routed: bool) -> list[str]:
     """What the user's loop must do."""
     events, split = (result.summary["study"][key] for key in ("events", "split"))
-    row = "element of an entry's lists" if events.get("rows") == "element" else "event"
+    row = "element of an entry's lists" if is_by_element(result.summary) else "event"
     notes = [f"For each {row}, fill x. This model is {_UNSEEN}."]
     if is_routed:
         fold = f"its fold in scores.root, or entry % {split['k']} if it is not there"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from tmvacv.run.summary import Outline, Tally, class_shares, task_of
+from tmvacv.run.summary import Outline, Tally, class_shares, is_by_element, task_of
 from tmvacv.support.printing import Block, Table
 
 _MODELS = {
@@ -25,19 +25,15 @@ def headline(outline: Outline) -> str:
     }[split["type"]].format(**split)
     test = f"{reserved:,} test events" if reserved else "no test set"
     target = f", target {text}" if (text := outline["study"]["events"].get("target")) else ""
-    rows = "elements" if _is_by_element(outline) else "events"
+    rows = "elements" if is_by_element(outline) else "events"
     within = f" in {len(names)} categories" if (names := outline["events"].get("categories")) else ""
     return f"{counts} {rows}{within}, {len(outline['events']['variables'])} variables{target}; {shape}, {test}"
-
-
-def _is_by_element(outline: Outline) -> bool:
-    return bool(outline["study"]["events"].get("rows") == "element")
 
 
 def yields(outline: Outline) -> Table:
     samples = outline["events"]["samples"]
     class_names = {label: name for name, label in task_of(outline).classes.items()}
-    rows = "elements" if _is_by_element(outline) else "entries"
+    rows = "elements" if is_by_element(outline) else "entries"
     return Table(
         ["sample", "class", rows, "kept", "negative", "sum of weights"],
         [

@@ -9,13 +9,13 @@ import numpy as np
 
 from tmvacv.errors import InputError, suggest
 from tmvacv.events.categories import NONE
-from tmvacv.events.placeholder import is_present
+from tmvacv.events.placeholder import unfilled
 from tmvacv.events.table import Events
 from tmvacv.events.variable import parse_variables
 from tmvacv.models.tmva_xml.weight_file import internal_name
 from tmvacv.run.layout import SCORES, Trees
 from tmvacv.run.stored_tree import HELD_BYTES, AnyTree, KeptFile, PartOfTree, StoredTree
-from tmvacv.run.summary import Summary, class_shares, parts_of, task_of
+from tmvacv.run.summary import Summary, class_shares, is_by_element, parts_of, task_of
 from tmvacv.splits.folds import Folds, Part
 from tmvacv.stats.correlation import Correlations
 from tmvacv.stats.overtraining import Overtraining, overtraining_tests
@@ -229,7 +229,7 @@ class StoredScores:
     @functools.cached_property
     def _unit(self) -> Array:
         ids = self._scores["event_id"]
-        by_element = self._summary["study"]["events"].get("rows") == "element"
+        by_element = is_by_element(self._summary)
         group = group_of(ids if ids[0] >= 0 else None, self._scores["entry"], by_element)
         return independent_units(self.column("sample"), group, by_element)
 
@@ -245,8 +245,7 @@ class StoredScores:
         return correlations
 
     def real(self, column: Array) -> Array:
-        """With NaN for each placeholder."""
-        return column if self.missing is None else np.where(is_present(column, self.missing), column, np.nan)
+        return unfilled(column, self.missing)
 
     def _blocks_by_class(self) -> Iterator[tuple[int, Array, Array]]:
         """A few thousand non-test events at a time: their label, their inputs × events, and their weights."""

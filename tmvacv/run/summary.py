@@ -126,6 +126,10 @@ def task_of(outline: Outline) -> Task:
     return task_from(outline["study"]["events"])
 
 
+def is_by_element(outline: Outline) -> bool:
+    return bool(outline["study"]["events"].get("rows") == "element")
+
+
 def model_paths(method: MethodSummary) -> list[str]:
     """All of its files, those of each category and for each class against the rest too."""
     own = [path for paths in (method["models"], *method.get("class_models", {}).values()) for path in paths.values()]

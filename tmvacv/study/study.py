@@ -294,7 +294,7 @@ class Study:
             except Exception as error:
                 return error
 
-        outcomes = dict(zip(self._spaces, await together(map(attempt, procedures)), strict=True))
+        outcomes = dict(zip(self._methods, await together(map(attempt, procedures)), strict=True))
         return (
             {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Finished)},
             {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Exception)},
