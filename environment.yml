@@ -32,6 +32,7 @@ dependencies:
   - scikit-learn
   - lightgbm >=4 cpu*  # a peer in the benchmark, and an oracle in the tests
   - py-xgboost=*=cpu*  # a peer in the benchmark
+  - pyhf  # the oracle for templates, and the fit of the tutorial
   - ruff
   - mypy
   - types-pyyaml
