@@ -33,6 +33,7 @@ from tmvacv._root import libstdcxx  # noqa: F401  # isort: skip  # it must come 
 from tmvacv import stats, toys
 from tmvacv.deploy.cpp.export import define_score, export_header
 from tmvacv.deploy.friend_trees import apply
+from tmvacv.deploy.templates.fit_inputs import templates
 from tmvacv.errors import Error, InputError, RunError
 from tmvacv.evaluation.factory_output import overtraining
 from tmvacv.events.sample import Sample
@@ -42,6 +43,7 @@ from tmvacv.models.model import Model
 from tmvacv.options.ranges import Choice, Range
 from tmvacv.report.outputs import write_report
 from tmvacv.run.result import Result
+from tmvacv.sensitivity.working_points import working_points
 from tmvacv.splits.kfold import KFold
 from tmvacv.splits.single import Bootstrap, HoldOut, LeaveOneOut
 from tmvacv.stats.metrics.custom import Metric
@@ -78,7 +80,9 @@ __all__ = [
     "load_study",
     "overtraining",
     "stats",
+    "templates",
     "toys",
+    "working_points",
     "write_report",
 ]
 

@@ -5,6 +5,8 @@ import pytest
 from shared.studies import quiet_run
 
 import tmvacv as cv
+from tmvacv.stats.metrics.registry import built_in
+from tmvacv.stats.scored import Scored
 
 METRIC = "significance@10"
 
@@ -50,8 +52,14 @@ def test_the_weights_of_the_test_events_choose_nothing(choice, light_and_heavy):
 
 def test_the_weights_of_the_test_events_do_not_rank_the_methods(light_and_heavy):
     light, heavy = light_and_heavy
+
+    def best_with_the_true_yields(result, name):
+        scores = result.scores
+        events = Scored(scores[name], scores["label"], scores["weight"])
+        return built_in(METRIC).value(events.only(~scores["is_test"]).expecting(yields=events.sums))
+
     for result, better, worse in ((light, "loose", "tight"), (heavy, "tight", "loose")):
-        assert result[better].validation[METRIC]["value"] > result[worse].validation[METRIC]["value"]
+        assert best_with_the_true_yields(result, better) > best_with_the_true_yields(result, worse)
     assert light.ranking == heavy.ranking
 
 

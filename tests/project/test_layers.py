@@ -11,6 +11,7 @@ LAYERS = [
     "deploy plot",
     "study",
     "report",
+    "sensitivity",
     "run",
     "evaluation",
     "training",

@@ -12,6 +12,7 @@ from tmvacv.cli.average import average
 from tmvacv.cli.check import check
 from tmvacv.cli.checkerboard import checkerboard
 from tmvacv.cli.convert import convert
+from tmvacv.cli.cuts import cuts
 from tmvacv.cli.export import export
 from tmvacv.cli.init import init
 from tmvacv.cli.macros import macros
@@ -19,6 +20,7 @@ from tmvacv.cli.overtraining import overtraining
 from tmvacv.cli.report import report
 from tmvacv.cli.run import run
 from tmvacv.cli.show import show
+from tmvacv.cli.templates import templates
 from tmvacv.errors import Error, InputError
 from tmvacv.version import __version__
 
@@ -52,7 +54,10 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[init, check, run, show, report, apply, convert, export, average, overtraining, macros, checkerboard],
+    commands=[
+        *(init, check, run, show, report, cuts, templates),
+        *(apply, convert, export, average, overtraining, macros, checkerboard),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="tmvacv")

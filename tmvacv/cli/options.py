@@ -1,10 +1,12 @@
 """Options that several verbs share."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 import click
 
+from tmvacv.errors import InputError
 from tmvacv.sources.opening import FORMATS
 
 
@@ -21,3 +23,24 @@ def csv_options(command: Callable[..., Any]) -> Any:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def numbers(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    """From an option that takes lists with commas, and may be repeated."""
+    return [part for text in given for part in text.split(",")]
+
+
+def class_options(command: Callable[..., Any]) -> Any:
+    """Which of several classes is the signal, and the vetoes on the others."""
+
+    def limits(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+        for text in given:
+            if not re.search("[=<]", text):
+                raise InputError(f'expected a class and its limit, as in bottom=0.2, got "{text}"', "--veto")
+        return dict(re.split("[=<]", text, maxsplit=1) for text in given)
+
+    signal = click.option("--signal", metavar="CLASS", help="Of several classes, the signal; by default the first.")
+    veto = click.option(
+        "--veto", multiple=True, callback=limits, metavar="CLASS=LIMIT", help="Keep events with that output below it."
+    )
+    return signal(veto(command))

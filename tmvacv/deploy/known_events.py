@@ -11,6 +11,7 @@ import numpy as np
 from tmvacv.run.scores import StoredScores
 from tmvacv.run.stored_tree import AnyTree
 from tmvacv.support.hashing import mixed, row_hashes
+from tmvacv.support.row_index import RowIndex, run_starts
 from tmvacv.support.values import Array
 
 _NEAR = 0.1  # of the distance to the second nearest event
@@ -26,27 +27,6 @@ def stored_fingerprints(inputs: AnyTree) -> Array:
     return np.concatenate([row_hashes(columns) for _, _, columns in inputs.chunks()])
 
 
-def _run_starts(ordered: Array) -> Array:
-    return np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])
-
-
-class _Index:
-    def __init__(self, keys: Array, rows: Array) -> None:
-        rows = rows[np.argsort(keys[rows])]  # the stable sort of np.unique takes five times as long
-        starts = _run_starts(keys := keys[rows])
-        self._keys, self._rows = keys[starts], np.minimum.reduceat(rows, starts)
-
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def find(self, keys: Array) -> Array:
-        """The first row with each key, or −1."""
-        order, found = np.argsort(keys), np.empty(len(keys), np.intp)  # in order, each search begins near the last
-        place = np.searchsorted(self._keys, keys := keys[order]).clip(max=len(self._keys) - 1)
-        found[order] = np.where(self._keys[place] == keys, self._rows[place], -1)
-        return found
-
-
 class KnownEvents:
     """Some `rows` of a finished run, whose events have these `inputs` and their `prints`.
 
@@ -56,26 +36,26 @@ class KnownEvents:
     def __init__(self, stored: StoredScores, inputs: AnyTree, prints: Array, rows: Array) -> None:
         self._columns = {name: stored.column(name) for name in ("event_id", "entry", "fold")}
         self._inputs, self._prints, self._rows = inputs, prints, rows
-        self._by_inputs = _Index(prints, rows)
+        self._by_inputs = RowIndex(prints, rows)
         self.has_ids = bool(self._columns["event_id"][0] >= 0)
         # How often a new event has the inputs of a known one, as discrete inputs do. Rows with one id are one event.
         events = len(rows)
         if self.has_ids and len(self._by_inputs) < len(rows):
-            events = len(_run_starts(np.sort((prints ^ mixed(self._columns["event_id"]))[rows])))
+            events = len(run_starts(np.sort((prints ^ mixed(self._columns["event_id"]))[rows])))
         self.chance = min(1.0, 2 * (1 - len(self._by_inputs) / events))
         self.inputs_identify = self.chance < 0.01
 
     @functools.cached_property
-    def _by_id(self) -> _Index:
-        return _Index(self._columns["event_id"], self._rows)
+    def _by_id(self) -> RowIndex:
+        return RowIndex(self._columns["event_id"], self._rows)
 
     @functools.cached_property
-    def _by_place(self) -> _Index:
-        return _Index(self._prints ^ mixed(self._columns["entry"]), self._rows)
+    def _by_place(self) -> RowIndex:
+        return RowIndex(self._prints ^ mixed(self._columns["entry"]), self._rows)
 
     @functools.cached_property
-    def _by_fold(self) -> _Index:
-        return _Index(self._prints ^ mixed(self._columns["fold"]), self._rows)
+    def _by_fold(self) -> RowIndex:
+        return RowIndex(self._prints ^ mixed(self._columns["fold"]), self._rows)
 
     @functools.cached_property
     def neighbourhood(self) -> "Neighbourhood":

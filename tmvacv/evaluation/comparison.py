@@ -5,8 +5,6 @@ import math
 from collections.abc import Mapping
 from typing import NotRequired, TypedDict
 
-import numpy as np
-
 from tmvacv.evaluation.cross_validation import CrossValidation
 from tmvacv.evaluation.test_set import on_test_set
 from tmvacv.stats.metrics.custom import AnyMetric
@@ -42,10 +40,7 @@ def compare(methods: Mapping[str, Trained], nested: Mapping[str, Trained], metri
     """The ranking never uses the test set, whose values would otherwise be biased by the choice."""
     ranked = {**methods, **nested}
     validations = {name: CrossValidation(trained) for name, trained in ranked.items()}
-    blind = {
-        name: np.mean([metric.value(scored) for scored in trained.validation_sets(blind=True)])
-        for name, trained in ranked.items()
-    }
+    blind = {name: validation.blind_value(metric) for name, validation in validations.items()}
     ranking = sorted(ranked, key=lambda name: -blind[name] if metric.maximize else blind[name])
     on_test = {
         name: on_test_set(trained, trained.average, [CrossValidation(trained).fit(metric)])[0]

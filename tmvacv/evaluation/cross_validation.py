@@ -20,7 +20,11 @@ from tmvacv.training.members import Trained
 
 
 class ValidationValue(Value):
-    """folds: each one's value. spread: their standard deviation. pooled: the value on all of them together."""
+    """folds: each one's value. spread: their standard deviation. pooled: the value on all of them together.
+
+    The value is the folds' mean. A metric that chooses a cut or bin edges does so on the pooled events, and then
+    the value is the pooled one, and the folds' are at the same cut.
+    """
 
     folds: Sequence[float]
     spread: float | None
@@ -37,7 +41,16 @@ class CrossValidation:
         return self._trained.validation_sets()
 
     def measure(self, metric: AnyMetric) -> FoldMean:
-        return fold_mean(metric, self._sets)
+        if not metric.needs_fitting:
+            return fold_mean(metric, self._sets)
+        # A fold has little background above a tight cut, so the folds' mean would be too high, or have no value.
+        fitted = self.fit(metric)
+        return FoldMean(fitted.estimate(self._out_of_fold()), np.array([fitted.value(scored) for scored in self._sets]))
+
+    def blind_value(self, metric: AnyMetric) -> float:
+        """For a choice: it does not depend on the test events' weights."""
+        sets = [self._out_of_fold(blind=True)] if metric.needs_fitting else self._trained.validation_sets(blind=True)
+        return float(np.mean([metric.value(scored) for scored in sets]))
 
     def value(self, metric: AnyMetric) -> Value:
         return self._with_error(self.measure(metric), self._instability)
@@ -50,10 +63,11 @@ class CrossValidation:
         pooled, records, instability = self._pooled_values(metrics), dict[str, ValidationValue](), self._instability
         for metric in metrics:
             mean = self.measure(metric)
+            known = mean.folds[np.isfinite(mean.folds)] if metric.needs_fitting else mean.folds
             records[metric.name] = {
                 **self._with_error(mean, instability),
                 "folds": mean.folds.tolist(),
-                "spread": mean.folds.std(ddof=1) if len(mean.folds) > 1 else None,
+                "spread": known.std(ddof=1) if len(known) > 1 else None,
                 "pooled": pooled[metric.name],
                 "optimistic": self._trained.is_tuned or metric.needs_fitting,
                 **self.fit(metric).fitted,
@@ -64,14 +78,16 @@ class CrossValidation:
         """The metric with any cut chosen on the validation events, as the test set must choose nothing."""
         if not metric.needs_fitting:
             return metric
-        return self._fitted.get(metric) or metric.fitted_to(self._out_of_fold(blind=True))
+        if metric not in self._fitted:
+            self._fitted[metric] = metric.fitted_to(self._out_of_fold(blind=True))
+        return self._fitted[metric]
 
     def _pooled_values(self, metrics: list[AnyMetric]) -> dict[str, float]:
         """The metrics are fitted here too, while the sorted events are in memory."""
         pooled = self._out_of_fold()
-        blind = pooled.expecting(self._view.blind_yields)
+        blind = pooled.expecting(**self._view.yields(blind=True))
         self._fitted |= {metric: metric.fitted_to(blind) for metric in metrics if metric.needs_fitting}
-        return {metric.name: metric.value(pooled) for metric in metrics}
+        return {metric.name: self.fit(metric).value(pooled) for metric in metrics}
 
     def _with_error(self, mean: FoldMean, instability: float) -> Value:
         estimate = mean.estimate

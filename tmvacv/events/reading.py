@@ -21,6 +21,7 @@ from tmvacv.support.values import Array
 from tmvacv.tasks.task import Task
 
 _MOST_NOTES = 5  # of one sample, which may have thousands of files
+_CHUNK = 100_000  # entries
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Block:
 
     total: the rows before any cut. notes: what the user should know about how they were read.
     in_category: events × categories. lists: the expressions whose elements gave the rows.
+    sample: reads these events again, unless they came as arrays.
     """
 
     name: str
@@ -47,6 +49,7 @@ class Block:
     in_category: Array | None = None
     element: Array | None = None
     lists: frozenset[str] = frozenset()
+    sample: Sample | None = None
 
     def only(self, keep: Array) -> "Block":
         arrays: dict[str, Any] = {key: item[keep] for key, item in vars(self).items() if isinstance(item, np.ndarray)}
@@ -77,12 +80,7 @@ class Request:
 
 def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room: Room) -> list[Block]:
     """A block for each class that the sample holds. `names` has their names, by their label."""
-    cuts = [(cut, role) for cut, role in ((sample.cut, "sample's cut"), (request.cut, "cut")) if cut]
-    columns = [(variable.expression, "variable") for variable in request.variables]
-    columns += [(spectator.expression, "spectator") for spectator in request.spectators]
-    columns += [(cut, "category") for cut in request.categories.values() if cut]
-    columns += [(text, role) for role, text in _single_columns(sample, request).items()]
-
+    cuts, columns = _expressions(sample, request)
     origin = _origin(sample, request.folder)
     selectors: Mapping[int, str | None] = {}
     parts: dict[int, list[trees.Columns]] = {label: [] for label in names}
@@ -91,22 +89,58 @@ def read_sample(sample: Sample, names: Mapping[int, str], request: Request, room
     for index, opener in enumerate(openers):
         with opener as source:
             selectors = selectors or (_selectors(request, source) if request.label else dict.fromkeys(names))
-            read_from = functools.partial(
-                source.read, last_is_id=bool(request.event_id), inputs=len(request.variables), lists=request.lists
-            )
+            read_from = _reader(source, request)
             count_kept = functools.partial(_count_kept, read_from, cuts, columns)
             if not isinstance(source, DataFrame):  # to count its entries would run its event loop once more
                 room.check(source.title, source.entries, len(openers) - index, count_kept)
             for label, selector in selectors.items():
                 class_cuts = [*cuts, (selector, "label")] if selector else cuts
-                read = read_from(class_cuts, columns)
-                if read.shortened:
-                    raise InputError(read.shortened[0])
-                parts[label].append(read)
+                parts[label].append(read := _whole(read_from(class_cuts, columns)))
                 room.kept += len(read.entries)
             notes += source.notes
     origins = {label: origin | {"name": names[label], "cut": _both(sample.cut, selectors[label])} for label in names}
     return [_block(parts[label], sample, label, origins[label], request, first_notes(notes)) for label in names]
+
+
+def stream_sample(sample: Sample, label: int, request: Request) -> Iterator[Block]:
+    """A sample of one class, a few entries at a time. What is in memory already comes as one block."""
+    origin, first = {"name": sample.name, "cut": sample.cut}, 0
+    for opener in sample.sources(request.folder):
+        with opener as source:
+            size = trees.ALL if sample.is_live else _CHUNK
+            for start in range(0, 1 if sample.is_live else source.entries or 1, size):
+                read = _whole(_reader(source, request)(*_expressions(sample, request), start=start, stop=start + size))
+                block = _block([read], sample, label, origin, request, source.notes)
+                yield replace(block, entry=block.entry + first)
+            first += read.total
+
+
+def probe_sample(sample: Sample, request: Request) -> None:
+    """Fail as reading would, if a file lacks its tree or a branch."""
+    for opener in sample.sources(request.folder):
+        with opener as source:
+            _whole(_reader(source, request)(*_expressions(sample, request), stop=1))
+
+
+def _expressions(sample: Sample, request: Request) -> tuple[list[trees.Named], list[trees.Named]]:
+    """The cuts and the columns."""
+    cuts = [(cut, role) for cut, role in ((sample.cut, "sample's cut"), (request.cut, "cut")) if cut]
+    columns = [(variable.expression, "variable") for variable in request.variables]
+    columns += [(spectator.expression, "spectator") for spectator in request.spectators]
+    columns += [(cut, "category") for cut in request.categories.values() if cut]
+    return cuts, columns + [(text, role) for role, text in _single_columns(sample, request).items()]
+
+
+def _reader(source: Source, request: Request) -> Callable[..., trees.Columns]:
+    return functools.partial(
+        source.read, last_is_id=bool(request.event_id), inputs=len(request.variables), lists=request.lists
+    )
+
+
+def _whole(read: trees.Columns) -> trees.Columns:
+    if read.shortened:
+        raise InputError(read.shortened[0])
+    return read
 
 
 def _single_columns(sample: Sample, request: Request) -> dict[str, str]:
@@ -181,6 +215,7 @@ def _block(
         in_category=passing(cuts) if request.categories else None,
         element=read.elements if request.by_element else None,
         lists=read.lists,
+        sample=replace(sample, cut=origin["cut"]),
     )
 
 

@@ -4,7 +4,7 @@ import functools
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from tmvacv.events.placeholder import parse_placeholder
 from tmvacv.events.reading import Request
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable, optional_expression, parse_variables
+from tmvacv.events.variations import Variation, parse_variations
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.scored import Scored, group_of
 from tmvacv.support import values
@@ -38,6 +39,7 @@ class Events:
     training_weight: the same as `weight`, unless a sample has its own.
     category: if there are `categories`, each event's index among them, or −1.
     element: with a row for each element, its place in the entry's lists. elements_of: one of these lists.
+    variations: how to read each one. Their events are not held.
     notes: what the user should know about how the events were read; a study has them among its warnings.
     """
 
@@ -59,6 +61,7 @@ class Events:
     category: Array | None = None
     element: Array | None = None
     elements_of: str | None = None
+    variations: Mapping[str, Variation] = field(default_factory=dict)
 
     @classmethod
     def read(
@@ -82,6 +85,7 @@ class Events:
         bins: Mapping[str, Sequence[float]] | None = None,
         missing: float | None = None,
         rows: str = "entry",
+        variations: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> "Events":
         """Read a Sample or a list of them for each class. A file name, tree or frame may stand for a Sample.
 
@@ -100,6 +104,8 @@ class Events:
         bins: in place of `categories`, the bin edges of a quantity, as in {pt: [2, 4, 6, inf]}.
         missing: the placeholder for a variable or spectator that is NaN, or an absent element of a list.
         rows: "entry" for one row per entry, or "element" for a row for each element of its lists, such as each jet.
+        variations: systematic variations by their name, which are scored and never trained on. Each has another
+            `tree`, `files` or `weight`, or branches to `replace`, and may name the `samples` that it varies.
 
         Returns the Events.
 
@@ -129,7 +135,11 @@ class Events:
             values.one_of(rows, ("entry", "element"), "rows") == "element",
         )
         checks.check_names(request)
-        return cls(**joined(task_keys.read_blocks(keys, request), request, integers, balance, non_finite))
+        blocks = task_keys.read_blocks(keys, request)
+        fields = joined(blocks, request, integers, balance, non_finite)
+        if varied := parse_variations(variations, blocks, request):
+            fields["source"]["variations"] = {name: variation.description for name, variation in varied.items()}
+        return cls(**fields, variations=varied)
 
     @classmethod
     def from_arrays(
@@ -185,6 +195,7 @@ class Events:
         bins: Mapping[str, Sequence[float]] | None = None,
         missing: float | None = None,
         rows: str = "entry",
+        variations: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> "Events":
         """Take the variables, their types, and the spectators, trees, weights and cuts of a TMVA.DataLoader.
 
@@ -192,7 +203,7 @@ class Events:
         With more than two classes it gives several classes, and with a target a regression.
 
         loader: a DataLoader on which PrepareTrainingAndTestTree has been called.
-        event_id, balance, non_finite, categories, bins, missing, rows: as in `read`.
+        event_id, balance, non_finite, categories, bins, missing, rows, variations: as in `read`.
 
         Returns the Events.
 
@@ -232,6 +243,7 @@ class Events:
             bins=bins,
             missing=missing,
             rows=rows,
+            variations=variations,
         )
 
     def __len__(self) -> int:

@@ -75,7 +75,7 @@ class RunDirectory:
             self._note_changed_engines()
         else:
             self._compare()
-        for folder in ("", "models/*/**/", "report/"):
+        for folder in ("", "models/*/**/", "report/", f"{layout.VARIATIONS}/"):
             for left_by_a_kill in self.path.glob(f"{folder}{PARTIAL}*"):
                 left_by_a_kill.unlink()
         if not (self.path / SUMMARY).exists():  # finished results keep their own study until they are replaced
@@ -201,7 +201,12 @@ class RunDirectory:
     def _withdraw(self, keep: Collection[str]) -> None:
         listed: set[str] = set()  # a class's file has a name that a user's copy might have too
         with suppress(InputError):
-            listed = {path for method in read_summary(self.path)["methods"].values() for path in model_paths(method)}
+            earlier = read_summary(self.path)
+            listed = {path for method in earlier["methods"].values() for path in model_paths(method)}
+            for name in earlier["study"]["events"].get("variations", ()):
+                (self.path / layout.variation_file(name)).unlink(missing_ok=True)
+        for name in self._identity["study"]["events"].get("variations", ()):  # if the summary is lost
+            (self.path / layout.variation_file(name)).unlink(missing_ok=True)
         (self.path / SUMMARY).unlink(missing_ok=True)
         (self.path / "TMVA.root").unlink(missing_ok=True)
         shutil.rmtree(self.path / "report", ignore_errors=True)

@@ -16,9 +16,14 @@ from tmvacv.support.values import Array
 
 FORMAT = 1
 SUMMARY, SCORES, STUDY, IDENTITY = "summary.json", "scores.root", "study.yml", "run.json"
+VARIATIONS = "variations"
 Trees = Mapping[str, Mapping[str, Array]]
 
 STUDY_KEYS = ("study.methods", "study.events.event_id")  # both JSON files must have these
+
+
+def variation_file(name: str) -> str:
+    return f"{VARIATIONS}/{name}.root"
 
 
 class DamagedFile(InputError):

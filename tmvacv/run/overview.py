@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from tmvacv.errors import first_few
 from tmvacv.run.summary import Outline, Tally, class_shares, is_by_element, task_of
 from tmvacv.support.printing import Block, Table
 
@@ -65,6 +66,24 @@ def categories(outline: Outline) -> Block:
     return Table(["category", "cut", "variables", *head], rows, left=2)
 
 
+def variations(outline: Outline) -> Block:
+    def change(key: str, value: Any) -> str:
+        if key == "replace":
+            return ", ".join(f"{old} → {new}" for old, new in value.items())
+        return "other files" if key == "files" else f"a {key} for each" if isinstance(value, dict) else f"{key} {value}"
+
+    rows = [
+        [
+            name,
+            "; ".join(change(key, value) for key, value in keys.items() if key != "samples"),
+            first_few(keys.get("samples", ["all"])),
+        ]
+        for name, keys in outline["study"]["events"].get("variations", {}).items()
+    ]
+    note = "variations are scored with the routed model, and never trained on; tmvacv cuts shows their effect"
+    return Table(["variation", "has", "samples"], rows, notes=[note], left=3) if rows else []
+
+
 def _cells(tallies: Iterable[Tally]) -> list[str]:
     return [cell for tally in tallies for cell in (f"{tally['count']:,}", f"{tally['sum_of_weights']:,.6g}")]
 
@@ -99,7 +118,7 @@ def plan_blocks(outline: Outline) -> list[Block]:
         rows.append([name, method["type"], tuned or "-", f"{fits[name]:,}"])
     notes = [f"{sum(fits.values()):,} fits in all", f"each method gives: {models}"]
     table = Table(["method", "type", "tuned", "fits"], rows, notes=notes, left=3)
-    return [[headline(outline)], yields(outline), categories(outline), fold_sizes(outline), table]
+    return [[headline(outline)], yields(outline), categories(outline), variations(outline), fold_sizes(outline), table]
 
 
 def _is_tuned(value: Any) -> bool:

@@ -92,8 +92,15 @@ class Result(Mapping[str, MethodResult]):
     (['bdt'], 'BDT')
     """
 
-    def __init__(self, directory: Path, summary: Summary, stored: StoredScores | None = None) -> None:
+    def __init__(
+        self,
+        directory: Path,
+        summary: Summary,
+        stored: StoredScores | None = None,
+        part_of: "tuple[Result, int] | None" = None,
+    ) -> None:
         self.directory = directory
+        self.part_of = part_of  # of a category: the whole run, and its index there
         self.summary = summary
         self.warnings: list[str] = list(summary["warnings"])
         self.ranking: list[str] = summary["comparison"]["ranking"]
@@ -138,7 +145,7 @@ class Result(Mapping[str, MethodResult]):
             name: category_summary(self.summary, name) for name in self.summary["events"].get("categories", ())
         }
         return {
-            name: Result(self.directory, summary, self.stored.of_category(index, summary))
+            name: Result(self.directory, summary, self.stored.of_category(index, summary), (self, index))
             for index, (name, summary) in enumerate(summaries.items())
         }
 

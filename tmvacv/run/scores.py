@@ -123,7 +123,7 @@ class StoredScores:
             self._columns = {}
             self.inputs.release()
             self._members.release()
-            for derived in ("pool", "pool_by_class", "_unit"):
+            for derived in ("pool", "pool_by_class", "unit"):
                 vars(self).pop(derived, None)
 
     @functools.cached_property
@@ -221,13 +221,14 @@ class StoredScores:
 
     def scored_with_units(self, method: str, scores: Array, rows: Array) -> Scored:
         """For errors and tests, which must know the rows that are not independent."""
-        unit, sample = self._unit, self.column("sample")
+        unit, sample = self.unit, self.column("sample")
         return replace(
             self.scored(method, scores, rows), unit=unit[rows], units=int(unit.max()) + 1, sample=sample[rows]
         )
 
     @functools.cached_property
-    def _unit(self) -> Array:
+    def unit(self) -> Array:
+        """Equal for the rows that are not independent."""
         ids = self._scores["event_id"]
         by_element = is_by_element(self._summary)
         group = group_of(ids if ids[0] >= 0 else None, self._scores["entry"], by_element)

@@ -100,6 +100,8 @@ def _changes(old: Any, new: Any, key: str) -> Iterator[tuple[str, Any, Any]]:
 
 
 def _extends(key: str, before: Any, after: Any) -> bool:
+    if key.startswith("events.variations"):  # no fit rests on them
+        return True
     if key == "search.trials":
         return bool(after > before)
     is_method = key.startswith("methods.") and key.count(".") == 1

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -60,22 +61,41 @@ class View:
         return int(self.unit.max()) + 1
 
     @functools.cached_property
-    def _yields(self) -> tuple[float, ...]:
-        weight, label, task = self.events.weight, self.events.label, self.events.task
-        return tuple(float(weight[label == value].sum()) for value in task.classes.values())
+    def _all_yields(self) -> dict[bool, dict[str, Any]]:
+        return {}
+
+    def yields(self, *, blind: bool) -> dict[str, Any]:
+        """The fields of Scored that say what its events stand for.
+
+        `blind` is for whatever makes a choice: the yields are then those that the non-test events lead one to expect.
+        """
+        events = self.events
+
+        def by_class(among: Array | bool) -> tuple[float, ...]:
+            classes = ((events.label == label) & among for label in events.task.classes.values())
+            if blind:
+                return tuple(float(events.weight[rows & ~self.folds.is_test].mean() * rows.sum()) for rows in classes)
+            return tuple(float(events.weight[rows].sum()) for rows in classes)
+
+        if blind not in self._all_yields:
+            indices = range(len(events.categories) if self._spans_categories else 0)
+            by_category = tuple(by_class(events.category == index) for index in indices)
+            self._all_yields[blind] = {"yields": by_class(True), "category_yields": by_category}
+        return self._all_yields[blind]
+
+    @property
+    def blind_yields(self) -> tuple[float, ...]:
+        return tuple(self.yields(blind=True)["yields"])
 
     @functools.cached_property
-    def blind_yields(self) -> tuple[float, ...]:
-        """Each class's yield, as the non-test events lead one to expect it."""
-        weight, label, task, pool = self.events.weight, self.events.label, self.events.task, self.folds.pool
-        return tuple(
-            float(weight[pool][label[pool] == value].mean() * (label == value).sum()) for value in task.classes.values()
-        )
+    def _spans_categories(self) -> bool:
+        return self.events.category is not None and bool(np.ptp(self.events.category))
 
     def scored(self, rows: Array, scores: Array, scale: Scale, *, blind: bool = False) -> Scored:
-        """`blind` is for whatever makes a choice: the expected yields then ignore the test events' weights."""
-        yields = self.blind_yields if blind else self._yields
-        return self.events.scored(rows, scores, scale, yields=yields, unit=self.unit[rows], units=self.unit_count)
+        more = {"unit": self.unit[rows], "units": self.unit_count, **self.yields(blind=blind)}
+        if self.events.category is not None and self._spans_categories:
+            more["category"] = self.events.category[rows]
+        return self.events.scored(rows, scores, scale, **more)
 
     def validation_sets(
         self, parts: Sequence[Part], scores: Sequence[Array], scale: Scale, *, blind: bool = False

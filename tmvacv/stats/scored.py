@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.two_sample import effective_size
 from tmvacv.stats.uncertainty import ROUNDING
 from tmvacv.support.values import Array
+
+_FOR_EACH_EVENT = ("score", "label", "weight", "unit", "sample", "target", "category")
 
 
 class Curve:
@@ -27,6 +30,18 @@ class Curve:
 
     def _running(self, ordered: Array) -> Array:
         return np.append(0.0, self._ranking.running(ordered))
+
+    @property
+    def loosest(self) -> int:
+        """The last point that is a cut. Events with the score −∞, such as vetoed ones, pass none."""
+        return len(self.cut) - (1 if self.cut[-1] > -np.inf else 2)
+
+    def short_cut(self, point: int) -> float:
+        """The cut of this point with the fewest digits, so that it can be printed in full."""
+        high = float(self.cut[point])
+        low = float(self.cut[point + 1]) if point < self.loosest else high - 0.1 * (abs(high) or 1)
+        rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
+        return next((cut for cut in (0.0, *rounded) if low < cut < high), high)
 
     def background_at(self, signal: Array) -> Array:
         """The background's efficiency at these of the signal."""
@@ -50,6 +65,7 @@ class Scored:
     yields: what these events stand for in each class; their own sums by default.
     unit: equal for rows that are not independent, such as the candidates of one event. units: their number.
     sample: the index of each event's sample in the study.
+    category: each event's, if they are of several. category_yields: the yields in each of those.
     classes: their names, if the score has a column for each. target: in a regression, what the score predicts.
 
     `is_signal` and `curve` are for two classes. `against` gives two of several.
@@ -66,6 +82,8 @@ class Scored:
     sample: Array | None = None
     classes: tuple[str, ...] = ()
     target: Array | None = None
+    category: Array | None = None
+    category_yields: tuple[tuple[float, ...], ...] = ()
 
     @property
     def has_two_classes(self) -> bool:
@@ -86,6 +104,28 @@ class Scored:
     @functools.cached_property
     def sums(self) -> tuple[float, ...]:
         return tuple(float(self.weight[in_class].sum()) for in_class in self.in_class)
+
+    @property
+    def expected(self) -> tuple[float, ...]:
+        return self.yields or self.sums
+
+    @property
+    def by_category(self) -> list[tuple["Scored", Array | slice]]:
+        """Each one's events, and their rows."""
+        return [(self, slice(None))] if self.category is None else self._categories
+
+    @functools.cached_property
+    def _categories(self) -> list[tuple["Scored", Array | slice]]:
+        rows = [np.flatnonzero(self.category == index) for index in range(len(self.category_yields))]
+        return [
+            (replace(self.only(own), yields=yields, category=None), own)
+            for own, yields in zip(rows, self.category_yields, strict=True)
+        ]
+
+    def only(self, rows: Array) -> "Scored":
+        """Some of the events. They stand for the same yields."""
+        arrays: dict[str, Any] = {key: getattr(self, key) for key in _FOR_EACH_EVENT}
+        return replace(self, **{key: array[rows] for key, array in arrays.items() if array is not None})
 
     @property
     def rounding(self) -> float:
@@ -158,9 +198,9 @@ class Scored:
             sizes.append(effective_size(weight) if weight.sum() > 0 else 0)
         return max(min(sizes) - 1, 0)
 
-    def expecting(self, yields: tuple[float, ...]) -> "Scored":
-        """The same events with other yields. It shares their curve."""
-        other = replace(self, yields=yields)
+    def expecting(self, **yields: Any) -> "Scored":
+        """The same events with other `yields` or `category_yields`. It shares their curve."""
+        other = replace(self, **yields)
         if self.has_two_classes:
             vars(other)["curve"] = self.curve
         return other

@@ -17,6 +17,7 @@ class Fitted(TypedDict, total=False):
     """What a metric has chosen on the validation events."""
 
     cut: float
+    edges: list[float]
 
 
 class Value(Fitted):

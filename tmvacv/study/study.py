@@ -12,6 +12,7 @@ from tmvacv.evaluation.diagnostics.fold_scan import parse_fold_scan
 from tmvacv.evaluation.diagnostics.learning_curve import parse_learning_curve
 from tmvacv.evaluation.settings import StudySettings
 from tmvacv.events.categories import NONE
+from tmvacv.events.reading import first_notes
 from tmvacv.events.table import Events
 from tmvacv.execution.choosing import DAY, choose_pool
 from tmvacv.execution.pools import Local
@@ -26,10 +27,13 @@ from tmvacv.run.layout import SUMMARY
 from tmvacv.run.result import Result
 from tmvacv.run.scores import score_trees
 from tmvacv.run.summary import Outline, Summary
+from tmvacv.run.yields import why_no_yields
+from tmvacv.sensitivity.varied_scores import VariationScorer
 from tmvacv.splits.kfold import KFold
 from tmvacv.splits.split import Split
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import Metric, parse_metric
+from tmvacv.stats.metrics.significance import Significance
 from tmvacv.stats.scales import SOFTMAX
 from tmvacv.study import checks
 from tmvacv.study.categories import InCategories, category_notes, category_views, joined_warnings
@@ -100,6 +104,11 @@ class Study:
         )
         with inside("split"):
             self.folds = self.split.realise(events, self.seed)
+        if events.variations and not self.folds.routes:
+            raise InputError(
+                f"need a KFold split, and not {self.folds.kind}, as they hold the training events again",
+                "events.variations",
+            )
         self._view = whole = View(events, self.folds)
         checks.check_methods(methods, events)
         self._methods, self._variables = dict(methods), {}
@@ -116,6 +125,8 @@ class Study:
         self.warnings += category_notes(whole, self._categories) if self._categories else []
         self.warnings += joined_warnings({scope.category: scope.warnings() for scope in self._scopes})
         self.warnings += leak_warnings(events, self.folds)
+        if any(isinstance(metric, Significance) for metric in (self.search.target, *extra)):
+            self.warnings += filter(None, [why_no_yields(self.outline())])
 
     @property
     def search(self) -> Search:
@@ -143,6 +154,11 @@ class Study:
         assert self.events.category is not None
         keep = self.events.category != NONE
         return self._view if keep.all() else self._view.select(keep, range(len(self.events.variables)))
+
+    @property
+    def _for_workers(self) -> Events:
+        """A variation may hold a tree or a frame, which cannot be sent."""
+        return replace(self.events, variations={}) if self.events.variations else self.events
 
     @property
     def _spaces(self) -> dict[str, Space]:
@@ -186,7 +202,7 @@ class Study:
 
         >>> cv.load_study("study.yml").check()
         """
-        runner = Runner(Local(self.events, DAY, 1), Progress({}, 1, quiet=True), None)
+        runner = Runner(Local(self._for_workers, DAY, 1), Progress({}, 1, quiet=True), None)
         runner.drive(lambda: _check_options(self._procedures(), runner))
 
     def hints(self) -> list[str]:
@@ -241,7 +257,7 @@ class Study:
         identity = identity_of(self.describe(), self.events)
         progress = Progress(self.fits, workers, quiet=quiet)
         path = Path(directory).absolute()
-        pool = choose_pool(self.events, workers, cluster, time_limit, path / "logs", progress)
+        pool = choose_pool(self._for_workers, workers, cluster, time_limit, path / "logs", progress)
         progress.workers = pool.size
         if pool.memory and not (path / SUMMARY).exists():  # a finished study may need no fit
             self._check_memory(pool.memory)
@@ -250,14 +266,17 @@ class Study:
                 log.warning(warning)
             summary, failed = self._train_and_publish(run_directory, Runner(pool, progress, run_directory))
             result = Result(path, summary)
-            for warning in [*run_directory.warnings, *draw_all(result, page=report, log=run_directory.log)]:
+            varied = VariationScorer(self.events, self.folds, result)
+            varied.write_all(quiet=quiet)
+            drawn = draw_all(result, page=report, log=run_directory.log)
+            for warning in [*run_directory.warnings, *varied.warnings, *drawn]:
                 log.warning(warning)
                 result.warnings.append(warning)
-        if failed:
+        if causes := [*_causes(failed).values(), *first_notes(varied.failures)]:
             raise RunError(
-                f"{'; '.join(_causes(failed).values())}. The results of {', '.join(result)} are saved in "
+                f"{'; '.join(causes)}. The results of {', '.join(result)} are saved in "
                 f'"{path}"; correct or remove what failed, and run again'
-            ) from next(iter(failed.values()))
+            ) from next(iter(failed.values()), None)
         return result
 
     def _train_and_publish(self, directory: RunDirectory, runner: Runner) -> tuple[Summary, dict[str, Exception]]:

@@ -137,10 +137,14 @@ def was_closed(file: Any, stream: BinaryIO) -> bool:
 
 
 def write_root(
-    path: Path, trees: Mapping[str, Mapping[str, Array]], objects: Mapping[str, Mapping[str, Any]] | None = None
+    path: Path,
+    trees: Mapping[str, Mapping[str, Array]],
+    objects: Mapping[str, Mapping[str, Any]] | None = None,
+    *,
+    for_old_root: bool = False,
 ) -> None:
     """A ROOT file with trees given by their columns, and other objects by their folder and name."""
-    with root_file(path) as folder:
+    with root_file(path, for_old_root=for_old_root) as folder:
         for name, columns in trees.items():
             TreeWriter(folder, name, columns).extend(columns)
         for name, contents in (objects or {}).items():

@@ -58,7 +58,7 @@ class Task:
 
     def columns(self, model: str, scores: Array) -> dict[str, Array]:
         """A model's scores by their branch."""
-        return dict(zip(self.branches(model), scores.reshape(len(scores), -1).T, strict=True))
+        return dict(zip(self.branches(model), scores.reshape(len(scores), len(self.outputs) or 1).T, strict=True))
 
     def records_by_class(self, record: Mapping[str, Any]) -> dict[str, Any]:
         """The entries that a record of the summary has for the classes."""

@@ -57,7 +57,9 @@ class LearningCurve(Scan[list[LearningPoint]]):
                 LearningPoint(
                     fraction=fraction,
                     training_events=training_events(trained.folds),
-                    training={metric.name: fold_mean(metric, seen).estimate.record() for metric in metrics},
+                    training={
+                        metric.name: fold_mean(validation.fit(metric), seen).estimate.record() for metric in metrics
+                    },
                     validation={metric.name: validation.value(metric) for metric in metrics},
                 )
             )

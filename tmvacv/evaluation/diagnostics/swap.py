@@ -27,9 +27,8 @@ class SwapCheck(Diagnostic[Swapped]):
         assert part is not None
         fit = await subject.trainer.fit(trained.setting, part, planned=True)
         swapped, (original,) = self.view.scored(part.validation, fit.values, trained.scale), trained.validation_sets()
-        return {
-            metric.name: metric.estimate(swapped).compared_with(metric.estimate(original)) for metric in subject.metrics
-        }
+        fitted = map(subject.validation.fit, subject.metrics)
+        return {metric.name: metric.estimate(swapped).compared_with(metric.estimate(original)) for metric in fitted}
 
     @classmethod
     def table(cls, records: Mapping[str, Swapped], metric: str, full: bool) -> Table:

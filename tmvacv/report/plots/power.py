@@ -25,8 +25,8 @@ from tmvacv.run.result import Result
 from tmvacv.run.scores import average_branch
 from tmvacv.stats.formats import with_error
 from tmvacv.stats.metrics.auc import AUC
-from tmvacv.stats.metrics.registry import built_in, is_built_in, metric_title
-from tmvacv.stats.metrics.significance import ApproximateMedianSignificance, Significance
+from tmvacv.stats.metrics.registry import built_in, metric_title
+from tmvacv.stats.metrics.significance import ApproximateMedianSignificance, CutSignificance
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.uncertainty import Value
 from tmvacv.support.values import Array
@@ -187,10 +187,11 @@ def categories(result: Result, *, ax: Axes) -> Axes:
     return ax
 
 
-def cut_metric(result: Result) -> Significance:
+def cut_metric(result: Result) -> CutSignificance:
     """The significance whose best cut is quoted: the one that the study optimised, or else AMS."""
     name = result.summary["comparison"]["metric"]
-    if is_built_in(name) and isinstance(metric := built_in(name), Significance):
+    has_cut = "cut" in next(iter(result.values())).validation[name]
+    if has_cut and isinstance(metric := built_in(name), CutSignificance):
         return metric
     return ApproximateMedianSignificance()
 

@@ -54,11 +54,13 @@ class BuiltIn(BaseMetric):
 
     Its name must say all that it depends on, because cached trials are found by that.
     reported: the arguments with which every study reports it; None stands for no argument.
+    may_be_redefined: whether a user's metric may have its name, as programs older than the metric do.
     """
 
     family: ClassVar[str]
     maximize: ClassVar[bool] = True
     reported: ClassVar[tuple[float | None, ...]] = ()
+    may_be_redefined: ClassVar[bool] = False
 
     argument: float | str | None = None
 

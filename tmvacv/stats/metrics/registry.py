@@ -21,6 +21,9 @@ _REGISTERED = [
     "efficiency:BackgroundEfficiency",
     "significance:SignalOverRootBackground",
     "significance:ApproximateMedianSignificance",
+    "significance:SignalOverRootTotal",
+    "significance:Punzi",
+    "binned_significance:BinnedSignificance",
     "residuals:RootMeanSquare",
     "residuals:MeanAbsoluteError",
     "residuals:Bias",
@@ -32,10 +35,18 @@ _FAMILIES = {metric.family: metric for metric in METRICS}
 REPORTED = [metric(argument) for metric in METRICS for argument in metric.reported]
 
 
-def is_built_in(name: str, task: type[Task] | None = None) -> bool:
-    """For this kind of task, or for any. A user's metric may have the name of one that is for other tasks."""
-    metric = _FAMILIES.get(name.partition("@")[0].strip().lower())
-    return metric is not None and (task is None or task in metric.tasks)
+def is_built_in(name: str) -> bool:
+    return _family_of(name) is not None
+
+
+def is_reserved(name: str, task: type[Task]) -> bool:
+    """Whether a user's metric for this kind of task may not have the name."""
+    metric = _family_of(name)
+    return metric is not None and task in metric.tasks and not metric.may_be_redefined
+
+
+def _family_of(name: str) -> type[BuiltIn] | None:
+    return _FAMILIES.get(name.partition("@")[0].strip().lower())
 
 
 def built_in(name: str) -> BuiltIn:

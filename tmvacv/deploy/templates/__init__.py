@@ -1,0 +1,1 @@
+"""Histograms of the score, and the models of a fit to them."""
