@@ -7,6 +7,7 @@ from tmvacv.report.plots.power import categories, comparison, cuts, roc, roc_of_
 from tmvacv.report.plots.regression import prediction, profile
 from tmvacv.report.plots.sculpting import spectator
 from tmvacv.report.plots.search import fold_scan, history, learning_curve, parameter, selection
+from tmvacv.report.plots.sensitivity import roc_of_backgrounds, stack, variations
 
 __all__ = [
     "categories",
@@ -24,11 +25,14 @@ __all__ = [
     "prediction",
     "profile",
     "roc",
+    "roc_of_backgrounds",
     "roc_of_classes",
     "roc_of_methods",
     "selection",
     "spectator",
+    "stack",
     "surface",
     "variable",
+    "variations",
     "yields",
 ]

@@ -5,6 +5,7 @@ import operator
 
 import tmvacv as cv
 from tmvacv.deploy.friend_trees import Applied
+from tmvacv.deploy.templates.fit_inputs import Templates
 from tmvacv.run.result import MethodResult
 
 # A class's other methods are internal.
@@ -18,7 +19,11 @@ _MEMBERS = {
     "toys.Checkerboard": "draw probability bayes_error bayes_auc",
     "toys.Gaussians": "draw probability bayes_error bayes_auc",
 }
-_RETURNED = {"MethodResult": MethodResult, "Applied": Applied}  # a user gets these, and never names them
+_RETURNED = {
+    "MethodResult": MethodResult,
+    "Applied": Applied,
+    "Templates": Templates,
+}  # a user gets these, and never names them
 NOT_CONSTRUCTED = {"Events", "Result", "Model", "Error", "InputError", "RunError", "stats.TwoSampleTest", *_RETURNED}
 
 SECTIONS = {
@@ -27,6 +32,7 @@ SECTIONS = {
     "Splits": ["KFold", "HoldOut", "LeaveOneOut", "Bootstrap"],
     "Studies": ["Study", "load_study", "Search", "Metric"],
     "Results": ["Result", "MethodResult", "write_report", "overtraining"],
+    "Cuts and fits": ["working_points", "templates", "Templates"],
     "Models": ["Model", "apply", "Applied", "export_header", "define_score"],
     "Statistics": [f"stats.{name}" for name in cv.stats.__all__],
     "Plots": [f"plot.{name}" for name in cv.plot.__all__],

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from tmvacv import plot
 from tmvacv.methods.method import BDT, SVM, Method
 from tmvacv.options.ranges import Range
-from tmvacv.report.gallery import Gallery
+from tmvacv.report.gallery import Caption, Gallery
 from tmvacv.report.plots.power import EFFICIENCIES, rejection
 from tmvacv.report.style import BLUE, GREY, SIZE, headroom
 from tmvacv.run.result import Result
@@ -167,8 +167,8 @@ def _draw(gallery: Gallery, pairs: Sequence[Pair]) -> None:
         headroom(ax, 0.12)
         ax.legend(loc="upper right", ncols=2)
 
-    gallery.figure("hold_out_kernels", "", (14, 8), kernels)
+    gallery.figure("hold_out_kernels", Caption(), (14, 8), kernels)
     for method in _COMPARED:
-        gallery.figure(f"three_models_{method}", "", (16, 10), functools.partial(three_models, method=method))
-    gallery.figure("all_trainings", "", (2 * SIZE[0], SIZE[1]), trainings)
-    gallery.figure("gains", "", (7.5, 3.4), gains)
+        gallery.figure(f"three_models_{method}", Caption(), (16, 10), functools.partial(three_models, method=method))
+    gallery.figure("all_trainings", Caption(), (2 * SIZE[0], SIZE[1]), trainings)
+    gallery.figure("gains", Caption(), (7.5, 3.4), gains)

@@ -5,23 +5,25 @@ from tmvacv.run.result import Result
 from tmvacv.run.summary import parts_of
 from tmvacv.stats.formats import pvalue_statement, with_error
 from tmvacv.stats.metrics.registry import metric_title
-from tmvacv.stats.overtraining import gap_of
+from tmvacv.stats.overtraining import GAP_WITHOUT_VERDICT, gap_of, has_unexplained_gap
 from tmvacv.stats.scales import SOFTMAX
 from tmvacv.stats.sculpting import significant
+from tmvacv.stats.two_sample import LEVEL
 from tmvacv.tasks.regression import Regression
 
 _STILL_HOLD = (
-    "The figures above still hold, since they come from unseen events. "
+    "The values above still hold, since they come from unseen events. "
     "But it matters that no model scores the events that it trained on."
 )
 
 
-def conclusion(result: Result) -> dict[str, str]:
+def conclusion(result: Result, which_cut: str = "") -> dict[str, str]:
     """Answers by their question."""
     return {
         "Which model": _which(result),
         "How good it is": _how_good(result),
         "Is it overtrained": _overtrained(result),
+        **({"Which cut": which_cut} if which_cut else {}),
         **_sculpting(result),
         "Which file": _which_file(result),
     }
@@ -32,7 +34,12 @@ def _which(result: Result) -> str:
     method = result[name].summary
     members = len(parts_of(method)[0]["member_weights"])
     kind = f"{method['type']} {'regression' if isinstance(result.task, Regression) else 'classifier'}"
-    text = f"Use {name}: " + (f"{members} {kind}s, routed or averaged." if members > 1 else f"one {kind}.")
+    text = f"Use {name}: " + (f"{members} {kind}s, one for each fold." if members > 1 else f"one {kind}.")
+    if members > 1:
+        text += (
+            " These are its members. The routed model scores each event with the member that did not train on it, and "
+            "the average takes their mean."
+        )
     if result.categories:
         text += f" Each of the {len(result.categories)} categories has its own, and needs its own cut on the score."
     elif "selection" in method:
@@ -46,7 +53,7 @@ def _which(result: Result) -> str:
         return text
     title = metric_title(comparison["metric"])
     lead = with_error(pairs[0]["validation"], "+")
-    text += f" It has the best {comparison['basis']} {title}; the difference from {pairs[0]['worse']} is {lead}."
+    text += f" {name} has the best {comparison['basis']} {title}; the difference from {pairs[0]['worse']} is {lead}."
     ties = [pair["worse"] for pair in pairs if not pair["validation"]["significant"]]
     text += f" Its lead over {', '.join(ties)} is not significant" if ties else " Its lead is significant"
     biased = any(pair["validation"]["optimistic"] for pair in pairs)
@@ -78,10 +85,11 @@ def _how_good_is(result: Result, method: str) -> str:
         if name in values
     )
     if best.test:
-        return f"{quoted}, on {len(result.stored.test):,} test events that nothing was trained or chosen on."
+        model = " for the average" if len(parts_of(best.summary)[0]["member_weights"]) > 1 else ""
+        return f"{quoted}{model}, on {len(result.stored.test):,} test events that nothing was trained or chosen on."
     text = f"{quoted}, on validation events."
     if values[metric]["optimistic"]:
-        text += " This is optimistic: choices were made on the same events. Reserve a test set for an unbiased figure."
+        text += " This is optimistic: choices were made on the same events. Reserve a test set for an unbiased value."
     return text
 
 
@@ -99,7 +107,8 @@ def _overtrained(result: Result) -> str:
         f"and the {metric.title} on training events differs by {with_error(gap, '+')}."
     )
     if not test["overtrained"]:
-        return f"The tests do not find it so: {evidence}"
+        why = f" {GAP_WITHOUT_VERDICT}" if has_unexplained_gap(test) else ""
+        return f"The tests do not find it so, as p is not below {LEVEL}: {evidence}{why}"
     return f"Yes: {evidence} {_STILL_HOLD}"
 
 

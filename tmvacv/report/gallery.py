@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -18,22 +18,37 @@ from matplotlib.figure import Figure
 from tmvacv.report.style import SIZE, house_style
 from tmvacv.support.files import write
 
-COLUMNS, _PANELS = 4, 16
+COLUMNS, _PANELS, _DPI = 4, 16, 110
 LEGEND_COLUMNS = 7  # above a grid
+
+
+class Caption(NamedTuple):
+    """The heading has the words that a reader would search for."""
+
+    heading: str = ""
+    text: str = ""
 
 
 @dataclass(frozen=True)
 class Picture:
+    """png, pdf: in base 64, so that the page stands alone. size: in pixels."""
+
     name: str
+    heading: str
     caption: str
-    png: str  # in base 64, so that the page stands alone
-    wide: bool
+    png: str = ""
+    pdf: str = ""
+    size: tuple[int, int] = (0, 0)
     failure: str = ""
+
+    @property
+    def wide(self) -> bool:
+        return self.size[0] > 1.3 * SIZE[0] * _DPI
 
 
 def new_figure(size: tuple[float, float], layout: Literal["constrained"] | None = "constrained") -> Figure:
     # No pyplot: it would choose a window system, and keep every figure alive.
-    figure = Figure(size, dpi=110, layout=layout)
+    figure = Figure(size, dpi=_DPI, layout=layout)
     FigureCanvasAgg(figure)
     return figure
 
@@ -51,18 +66,18 @@ def add_legend(figure: Figure, like: Axes) -> None:
 
 @dataclass(frozen=True)
 class Gallery:
-    """category: if the plots are of one, it goes into their files' names and their captions."""
+    """category: if the plots are of one, it goes into their files' names and their headings."""
 
     folder: Path
     category: str = ""
 
     def plot(
-        self, name: str, caption: str, draw: Callable[..., Any], *arguments: Any, size: tuple[float, float] = SIZE
+        self, name: str, caption: Caption, draw: Callable[..., Any], *arguments: Any, size: tuple[float, float] = SIZE
     ) -> Picture:
         return self.figure(name, caption, size, lambda figure: draw(*arguments, ax=figure.add_subplot()))
 
     def grids(
-        self, name: str, caption: str, draw: Callable[..., Any], *arguments: Any, items: Sequence[str]
+        self, name: str, caption: Caption, draw: Callable[..., Any], *arguments: Any, items: Sequence[str]
     ) -> Iterator[Picture]:
         """A small panel for each item, on as many figures as it takes, each with one legend."""
 
@@ -77,32 +92,35 @@ class Gallery:
         return self.pages(name, caption, page, items)
 
     def pages(
-        self, name: str, caption: str, make: Callable[[Sequence[str]], Figure], items: Sequence[str]
+        self, name: str, caption: Caption, make: Callable[[Sequence[str]], Figure], items: Sequence[str]
     ) -> Iterator[Picture]:
         for page, start in enumerate(range(0, len(items), _PANELS), 1):
             numbered = f"{name}_{page}" if len(items) > _PANELS else name
             yield self.save(numbered, caption, functools.partial(make, items[start : start + _PANELS]))
 
-    def figure(self, name: str, caption: str, size: tuple[float, float], fill: Callable[[Figure], Any]) -> Picture:
+    def figure(self, name: str, caption: Caption, size: tuple[float, float], fill: Callable[[Figure], Any]) -> Picture:
         def make() -> Figure:
             fill(figure := new_figure(size))
             return figure
 
         return self.save(name, caption, make)
 
-    def save(self, name: str, caption: str, make: Callable[[], Figure]) -> Picture:
+    def save(self, name: str, caption: Caption, make: Callable[[], Figure]) -> Picture:
         if self.category:
-            name, caption = f"{self.category}.{name}", f"Category {self.category}. {caption}"
+            name, caption = (
+                f"{self.category}.{name}",
+                caption._replace(heading=f"{caption.heading}, in {self.category}"),
+            )
         with house_style(), warnings.catch_warnings(), _collecting_at_the_end():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # a box in a label is plain to see
-            png, pdf, width = _rendered(make())
+            png, pdf, size = _rendered(make())
         write(self.folder / f"{name}.png", png)
         write(self.folder / f"{name}.pdf", pdf)
-        return Picture(name, caption, base64.b64encode(png).decode(), width > 1.3 * SIZE[0])
+        return Picture(name, *caption, base64.b64encode(png).decode(), base64.b64encode(pdf).decode(), size)
 
 
-def _rendered(figure: Figure) -> tuple[bytes, bytes, float]:
-    """As PNG and as PDF, and its width in inches."""
+def _rendered(figure: Figure) -> tuple[bytes, bytes, tuple[int, int]]:
+    """As PNG and as PDF, and its size in pixels."""
     # matplotlib measures all tick labels whenever it places a label or a title. Spare it that where nothing can move.
     for axis in (axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis) if not axis.label.get_text()):
         axis.set_label_coords(0.5, 0.5)
@@ -113,9 +131,9 @@ def _rendered(figure: Figure) -> tuple[bytes, bytes, float]:
         if ax.title.get_position()[1] == 1:
             ax.set_title(ax.get_title("center"), loc="center", y=1)
     png, pdf = io.BytesIO(), io.BytesIO()
-    figure.savefig(png, format="png", dpi=110)
+    figure.savefig(png, format="png", dpi=_DPI)
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return png.getvalue(), pdf.getvalue(), figure.get_figwidth()
+    return png.getvalue(), pdf.getvalue(), figure.canvas.get_width_height()
 
 
 @contextmanager
@@ -133,10 +151,10 @@ def _collecting_at_the_end() -> Iterator[None]:
 class TolerantGallery(Gallery):
     """A plot that fails becomes a picture with its `failure`."""
 
-    def save(self, name: str, caption: str, make: Callable[[], Figure]) -> Picture:
+    def save(self, name: str, caption: Caption, make: Callable[[], Figure]) -> Picture:
         try:
             return super().save(name, caption, make)
         except OSError:
             raise
         except Exception as error:
-            return Picture(name, caption, "", False, f"the plot {name} could not be drawn: {error}")
+            return Picture(name, *caption, failure=f"the plot {name} could not be drawn: {error}")

@@ -1,8 +1,11 @@
-"""The code that applies a model, as the report shows it."""
+"""The code that applies a model, as the report shows it. Each piece runs as it is."""
 
 import json
 from dataclasses import replace
 
+import jinja2
+
+from tmvacv.events.task_keys import samples_by_place
 from tmvacv.events.variable import parse_variables
 from tmvacv.models.categories import label_for_reader
 from tmvacv.run.result import Result
@@ -13,14 +16,14 @@ _UNSEEN = "only for an analysis that uses no training event again"
 
 
 def snippets(result: Result, method: str) -> dict[str, str]:
-    """Code by its language, to run from the run directory. It applies the routed model where a Reader can route."""
+    """Code by its language, to run from the run directory. It applies the routed model where there is one."""
     paths = result[method].summary["models"]
     shell = [f"tmvacv apply . data.root --method {method} -o data_scores.root"]
     if "routed" in paths:
         each = "_CLASS" if result.task.outputs else ""
         shell.append(f"# The branch {method}{each} has the routed score, and {method}_average{each} the average.")
-    code = _with_reader(result, method) if paths["average"].endswith(".weights.xml") else _with_predict(result, method)
-    return {language: "\n".join(lines) for language, lines in ({"Friend tree": shell} | code).items()}
+    is_for_a_reader = paths.get("routed", paths["average"]).endswith(".weights.xml")
+    return {"Friend tree": "\n".join(shell)} | (_with_reader if is_for_a_reader else _with_apply)(result, method)
 
 
 def _quoted(text: str) -> str:
@@ -28,72 +31,43 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _with_predict(result: Result, method: str) -> dict[str, list[str]]:
-    names = ", ".join(variable.name for variable in parse_variables(variables_of(result.summary, method), "variables"))
-    lines = [
-        "import tmvacv as cv",
-        "",
-        f"model = cv.Model.load({_quoted(result[method].summary['models']['average'])})  # {_UNSEEN}",
-        f"scores = model.predict(x{', category=category' if result.categories else ''})  # events × ({names})",
-    ]
-    return {"Python": lines}
+def _with_apply(result: Result, method: str) -> dict[str, str]:
+    call = f'cv.apply(".", "data.root", "data_scores.root", methods=[{_quoted(method)}])'
+    return {"Python": f"import tmvacv as cv\n\n# No single file of this model is for a stock Reader.\n{call}"}
 
 
-def _with_reader(result: Result, method: str) -> dict[str, list[str]]:
-    paths, outputs, missing = result[method].summary["models"], result.task.outputs, result.stored.missing
+def _with_reader(result: Result, method: str) -> dict[str, str]:
+    paths, events = result[method].summary["models"], result.summary["study"]["events"]
+    split, cuts = result.summary["study"]["split"], events.get("categories", {})
+    if not all(cuts.values()):
+        return {}  # they came as arrays, so no code can find an event's
     inputs = parse_variables(variables_of(result.summary, method), "variables")
-    if result.categories:
+    if cuts:
         inputs = tuple(replace(each, name=label_for_reader(each.name, j)) for j, each in enumerate(inputs))
-    variables = [_quoted(str(variable)) for variable in inputs]
-    is_routed = paths.get("routed", "").endswith(".weights.xml")
-    path, notes = _quoted(paths["routed" if is_routed else "average"]), _notes(result, is_routed)
-    cpp = [
-        'TMVA::Reader reader("Silent");',
-        f"float x[{len(variables)}] = {{}};",
-        *(f"reader.AddVariable({text}, &x[{index}]);" for index, text in enumerate(variables)),
-    ]
-    python = [
-        "from array import array",
-        "import ROOT",
-        "",
-        'reader = ROOT.TMVA.Reader("Silent")',
-        f'x = [array("f", [0]) for _ in range({len(variables)})]',
-        *(f"reader.AddVariable({text}, x[{index}])" for index, text in enumerate(variables)),
-    ]
-    for name in [name for name, is_taken in (("category", result.categories), ("fold", is_routed)) if is_taken]:
-        cpp += [f"float {name} = 0;", f'reader.AddSpectator("{name}", &{name});']
-        python += [f'{name} = array("f", [0])', f'reader.AddSpectator("{name}", {name})']
-    kind, variable, call = "double", "score", f'EvaluateMVA("{method}")'
-    if outputs:
-        kind, variable, call = "std::vector<float>", "scores", f'EvaluateMulticlass("{method}")'
-        notes.append(f"The scores are the probabilities of {', '.join(outputs)}.")
-    elif isinstance(result.task, Regression):
-        kind, variable, call = "float", "prediction", f'EvaluateRegression("{method}")[0]'
-    cpp += [f'reader.BookMVA("{method}", {path});', "", *(f"// {note}" for note in notes)]
-    python += [f'reader.BookMVA("{method}", {path})', "", *(f"# {note}" for note in notes)]
-    if missing is not None:
-        cpp += ["for (float &value : x)", "   if (std::isnan(value))", f"      value = {missing!r};"]
-        python += ["for value in x:", "    if value[0] != value[0]:  # NaN", f"        value[0] = {missing!r}"]
-    cpp.append(f"{kind} {variable} = reader.{call};")
-    python.append(f"{variable} = list(reader.{call})" if outputs else f"{variable} = reader.{call}")
-    return {"C++": cpp, "PyROOT": python}
-
-
-def _notes(result: Result, is_routed: bool) -> list[str]:
-    """What the user's loop must do."""
-    events, split = (result.summary["study"][key] for key in ("events", "split"))
-    row = "element of an entry's lists" if is_by_element(result.summary) else "event"
-    notes = [f"For each {row}, fill x. This model is {_UNSEEN}."]
-    if is_routed:
-        fold = f"its fold in scores.root, or entry % {split['k']} if it is not there"
-        if events["event_id"] and not split["blocks"]:
-            fold = f"event_id % {split['k']}"
-        notes = [f"For each {row}, fill x and set fold to {fold}.", f"Fold -1 gives the average, {_UNSEEN}."]
-    if cuts := events.get("categories"):
-        notes.append("Set category as follows. Skip an event that is in none, as the Reader has no score for it.")
-        notes += [
-            f"  {i} for {name}" + (f": {_quoted(cut)}" if cut else "") for i, (name, cut) in enumerate(cuts.items())
-        ]
-    if "missing" in events:
-        notes.append(f"An input that the event lacks must be {events['missing']:g}, as in the training.")
-    return notes
+    event_id = events["event_id"] if "routed" in paths and not split["blocks"] else None
+    notes = [f"This model is {_UNSEEN}."]
+    if "routed" in paths:
+        notes = ["The routed model. Use it for all samples, data included."]
+        if not event_id:
+            notes.append("The entry picks the member: right for data. Score the study's own samples with tmvacv apply.")
+    if result.task.outputs:
+        notes.append(f"The scores are the probabilities of {', '.join(result.task.outputs)}.")
+    trees = [sample["tree"] for listed in samples_by_place(events).values() for sample in listed if sample["tree"]]
+    keys = {
+        "notes": notes,
+        "tree": trees[0] if len(set(trees)) == 1 else "events",
+        "inputs": inputs,
+        "cuts": list(cuts.values()),
+        "k": split["k"] if "routed" in paths else None,
+        "event_id": event_id,
+        "elements_of": result[method].average.file.elements_of if is_by_element(result.summary) else None,
+        "missing": result.stored.missing,
+        "path": paths.get("routed", paths["average"]),
+        "call": "Multiclass" if result.task.outputs else "Regression" if isinstance(result.task, Regression) else "MVA",
+    }
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("tmvacv.report", "."), undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
+    environment.filters["quoted"] = lambda text: _quoted(str(text))
+    files = {"C++": "snippet_cpp.txt", "PyROOT": "snippet_pyroot.txt"}
+    return {language: environment.get_template(file).render(keys) for language, file in files.items()}

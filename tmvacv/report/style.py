@@ -169,9 +169,11 @@ def bin_edges(values: Array, bins: int = 30) -> Array:
         values, distinct = values[~np.isin(values, lonely)], distinct[~np.isin(distinct, lonely)]
     if not len(distinct):
         return np.array([0.0, 1.0])
-    if np.ptp(distinct) <= bins and (distinct == np.round(distinct)).all() and abs(distinct[0]) < 2**52:
-        return np.arange(distinct[0] - 0.5, distinct[-1] + 1)
     low, high = _bulk_of_sorted(values)
+    if (distinct == np.round(distinct)).all() and np.abs(distinct).max() < 2**52:  # as many integers in each bin
+        low, high = (distinct[0], distinct[-1]) if np.ptp(distinct) <= bins else (np.floor(low), np.ceil(high))
+        step = np.ceil((high - low) / bins) or 1
+        return low - 0.5 + step * np.arange((high - low) // step + 2)
     return np.linspace(low, high, bins + 1) if high > low else low + np.array([-0.5, 0.5]) * (abs(low) or 1)
 
 

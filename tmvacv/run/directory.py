@@ -45,7 +45,7 @@ class RunDirectory:
         self._stored: Summary | None = None  # of the finished results that are there, unless they may be replaced
         self.warnings: list[str] = []
         self._identity = identity
-        self._repeats = self._lost_identity = False
+        self._repeats = self._lost_identity = self._is_renamed = False
 
     @classmethod
     @contextmanager
@@ -114,6 +114,9 @@ class RunDirectory:
                 f'"{self.path}" holds a different study: {first_differences(found)}. Choose another directory, '
                 "or replace its results with --overwrite (overwrite=True); fits that still apply are reused"
             )
+        if "name" in old:  # as when the run's own study.yml resumes it
+            self._identity.setdefault("name", old["name"])
+        self._is_renamed = old.get("tmvacv") == __version__ and old.get("name") != self._identity.get("name")
         if not stored or "failures" in stored:
             return
         self._repeats = old["study"] == self._identity["study"]
@@ -245,7 +248,7 @@ class RunDirectory:
             self.warnings.append(f"wrote again what was missing or damaged: {first_differences(mended)}")
 
     def _mend_study_files(self) -> None:
-        if self._lost_identity:
+        if self._lost_identity or self._is_renamed:
             write(self.path / IDENTITY, self._study_files()[IDENTITY])
         if not layout.holds_study(self.path / STUDY, self.stored["study"]):
             write(self.path / STUDY, layout.study_text(self.stored["study"]))

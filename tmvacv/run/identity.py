@@ -2,11 +2,13 @@
 
 import json
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
+from tmvacv.errors import InputError
 from tmvacv.events.columns import blocks
 from tmvacv.events.table import Events
 from tmvacv.run import layout
@@ -23,15 +25,19 @@ class SampleIdentity(TypedDict):
 
 
 class Identity(TypedDict):
-    """study: as its file writes it. events: their fingerprint. tmvacv: the version, which 0.1.0 did not write."""
+    """study: as its file writes it. events: their fingerprint. tmvacv: the version, which 0.1.0 did not write.
+
+    name: the study's, for its report. Nothing is compared with it.
+    """
 
     study: dict[str, Any]
     events: str
     samples: NotRequired[list[SampleIdentity]]
     tmvacv: NotRequired[str]
+    name: NotRequired[str]
 
 
-def identity_of(study: dict[str, Any], events: Events) -> Identity:
+def identity_of(study: dict[str, Any], events: Events, title: str | None = None) -> Identity:
     columns = {f'"{name}"': column for name, column in events.spectators.items()}
     columns |= {"the weights": events.weight, "the entry numbers": events.entry}
     if events.event_id is not None:
@@ -49,7 +55,8 @@ def identity_of(study: dict[str, Any], events: Events) -> Identity:
             checksums = {name: zlib.crc32(part, checksums[name]) for name, part in zip(checksums, block, strict=True)}
         checksums |= {name: zlib.crc32(column[rows].data) for name, column in columns.items()}
         samples.append(SampleIdentity(name=sample.name, count=len(rows), checksums=checksums))
-    return Identity(study=study, events=events.fingerprint, samples=samples, tmvacv=__version__)
+    identity = Identity(study=study, events=events.fingerprint, samples=samples, tmvacv=__version__)
+    return {**identity, "name": title} if title else identity
 
 
 def identity_in(summary: Summary) -> Identity:
@@ -61,6 +68,13 @@ def identity_in(summary: Summary) -> Identity:
 
 def read_identity(directory: Path) -> Identity:
     return layout.read_json(directory / layout.IDENTITY, (*layout.STUDY_KEYS, "events"))
+
+
+def name_of(directory: Path) -> str:
+    """The study's, or else the directory's."""
+    with suppress(InputError):
+        return str(read_identity(directory).get("name", directory.name))
+    return directory.name
 
 
 def identity_text(identity: Identity) -> bytes:

@@ -1,19 +1,30 @@
 """The tables of a finished study. They come from the summary alone; a diagnostic brings its own."""
 
+import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from tmvacv.errors import first_few
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic
 from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
 from tmvacv.events.variable import parse_variables
 from tmvacv.options.types import as_string
 from tmvacv.run.overview import headline
 from tmvacv.run.summary import MethodSummary, Summary, parts_of, ranked_methods, task_of, trainings
+from tmvacv.run.yields import why_no_yields
 from tmvacv.stats.formats import is_optimistic, plain_number, pvalue, starred, with_error
 from tmvacv.stats.metrics.registry import metric_title
-from tmvacv.stats.overtraining import TESTS, Overtraining, gap_of, tested_groups
+from tmvacv.stats.overtraining import (
+    GAP_WITHOUT_VERDICT,
+    TESTS,
+    Overtraining,
+    gap_of,
+    has_unexplained_gap,
+    tested_groups,
+)
 from tmvacv.stats.scales import SOFTMAX
+from tmvacv.stats.two_sample import LEVEL
 from tmvacv.stats.uncertainty import Value
 from tmvacv.support.printing import Block, Table
 from tmvacv.tasks.regression import Regression
@@ -33,7 +44,7 @@ def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> l
         blocks += [averaging(summary), criteria(summary)]
         blocks += [of_diagnostic(summary, kind) for kind in DIAGNOSTICS if kind.is_detail]
         blocks += [selection(name, method) for name, method in methods.items()]
-        blocks += [every_metric(name, method) for name, method in methods.items()]
+        blocks += [every_metric(name, method, summary) for name, method in methods.items()]
     blocks.append([line for name, method in methods.items() for line in parameters(name, method)])
     blocks.append(_model_files(summary, place))
     if (directory / "report" / "index.html").exists():
@@ -71,7 +82,9 @@ def across_categories(summary: Summary) -> Block:
             values += (own := [column.get(metric) for column in columns.values()])
             rows.append([category, name, f"{count:,}", str(len(method["variables"])), *map(starred, own)])
     notes = [_STAR] if any(map(is_optimistic, values)) else []
-    notes.append("each category has its own score and needs its own cut; values without a category use one cut for all")
+    notes.append(
+        "each category has its own score and cut; over all of them, significances add up and the rest use one cut"
+    )
     return Table(
         [f"{metric_title(metric)} by category", "method", "events", "variables", *columns], rows, notes=notes, left=2
     )
@@ -98,21 +111,30 @@ def power(summary: Summary) -> list[Table]:
     task = task_of(summary)
     judged_by = task.main_metrics if isinstance(task, Regression) else [task.reference_metric]
     methods = {name: _columns(method) for name, method in ranked_methods(summary).items()}
-    return [
-        _value_table(
-            [metric_title(metric), *next(iter(methods.values()))],
-            ((name, [values.get(metric) for values in columns.values()]) for name, columns in methods.items()),
-        )
-        for metric in dict.fromkeys([summary["comparison"]["metric"], *judged_by])
-    ]
+    found = []
+    for metric in dict.fromkeys([summary["comparison"]["metric"], *judged_by]):
+        rows = ((name, [values.get(metric) for values in columns.values()]) for name, columns in methods.items())
+        found.append(_value_table([metric_title(metric), *next(iter(methods.values()))], rows))
+        found[-1].notes.extend(_choices({name: own["validation"][metric] for name, own in methods.items()}, summary))
+    return found
 
 
-def every_metric(name: str, method: MethodSummary) -> Table:
+def _choices(values: Mapping[str, Value], summary: Summary) -> list[str]:
+    """The cut or the edges that each significance is for, in full."""
+    notes = [f"{title}: for score ≥ {value['cut']!r}" for title, value in values.items() if "cut" in value]
+    notes += [f"{title}: for the bin edges {value['edges']}" for title, value in values.items() if "edges" in value]
+    reason = why_no_yields(summary)
+    return [*notes, f"warning: {reason}"] if notes and reason else notes
+
+
+def every_metric(name: str, method: MethodSummary, summary: Summary) -> Table:
     columns = _columns(method)
-    return _value_table(
+    table = _value_table(
         [name, *columns],
         ((metric_title(metric), [values[metric] for values in columns.values()]) for metric in method["validation"]),
     )
+    table.notes.extend(_choices({metric_title(key): value for key, value in method["validation"].items()}, summary))
+    return table
 
 
 def differences(summary: Summary, *, every_pair: bool = True) -> Block:
@@ -152,18 +174,26 @@ def overtraining_table(tests: Mapping[str, Overtraining]) -> Table:
     """For tests of one task."""
     first = next(iter(tests.values()))
     short = {"signal": "sig", "background": "bkg"}
-    head, notes = [f"{short.get(name, name)} {kind.upper()} p" for name in tested_groups(first) for kind in TESTS], []
+    head = [f"{short.get(name, name)} {kind.upper()} p" for name in tested_groups(first) for kind in TESTS]
+    title = gap_of(first)[0].title
+    notes = [
+        f"overtrained means that the combined p is below {LEVEL}; it is the smallest p times the number of tests",
+        "KS and AD are the Kolmogorov-Smirnov and Anderson-Darling tests of training against unseen events",
+        f"the gap is the {title} on training events minus that on unseen ones",
+    ]
     if "classes" in first:
-        head = ["p of all tests", "least alike"]
-        notes = ["KS and AD for every output in every class; p is the smallest times the number of tests"]
+        head = ["least alike"]
+        notes[1] += ", for every output in every class"
+    if unexplained := [name for name, test in tests.items() if has_unexplained_gap(test)]:
+        notes += textwrap.wrap(f"{first_few(unexplained)}: {GAP_WITHOUT_VERDICT}", 116)
     rows = []
     for name, test in tests.items():
         cells = [pvalue(group[kind]) for group in tested_groups(test).values() for kind in TESTS]
         if "classes" in test:
-            cells = [pvalue(test), _least_alike(test)]
+            cells = [_least_alike(test)]
         verdict = {True: "yes", False: "no", None: "not tested"}[test["overtrained"]]
-        rows.append([name, verdict, *cells, with_error(gap_of(test)[1], "+")])
-    return Table(["overtrained", "", *head, f"{gap_of(first)[0].title} gap"], rows, notes=notes, left=2)
+        rows.append([name, verdict, pvalue(test), *cells, with_error(gap_of(test)[1], "+")])
+    return Table(["overtrained", "", "combined p", *head, f"{title} gap"], rows, notes=notes, left=2)
 
 
 def _least_alike(test: Overtraining) -> str:

@@ -67,10 +67,10 @@ class Discriminant:
     def description(self) -> str:
         scaled = "scaled to the yields of the whole samples"
         return {
-            ROUTED: f"the routed model of {self.method} on all events; it scores each with a member that did not "
-            "train on it",
+            ROUTED: f"the routed model of {self.method} on all events (each is scored by a member that did not "
+            "train on it)",
             AVERAGE: f"the one model of {self.method} on the events that it did not train on, {scaled}",
-            OUT_OF_FOLD: f"the out-of-fold scores of {self.method}, {scaled}; no model file gives these scores",
+            OUT_OF_FOLD: f"the out-of-fold scores of {self.method}, {scaled} (no model file gives them)",
         }[self.model]
 
     def of(self, scores: Array) -> Array:

@@ -10,6 +10,8 @@ from tmvacv.stats.two_sample import effective_size
 from tmvacv.stats.uncertainty import Estimate, Value, value_record
 from tmvacv.support.values import Array
 
+SIDES = {"signal": 1, "background": 0}
+
 
 def after_cut(events: Scored, cut: float | Array) -> Scored:
     return replace(events, score=np.where(events.score >= cut, events.score, -np.inf))

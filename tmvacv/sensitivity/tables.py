@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from tmvacv.sensitivity.discriminant import Discriminant
-from tmvacv.sensitivity.working_points import BEST, SIDES, Point
+from tmvacv.sensitivity.measures import SIDES
+from tmvacv.sensitivity.working_points import BEST, Point
 from tmvacv.stats.formats import is_optimistic, starred, with_error
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.stats.uncertainty import TOO_FEW, Value

@@ -13,6 +13,7 @@ from tmvacv.run.summary import parts_of
 from tmvacv.run.yields import why_no_yields
 from tmvacv.sensitivity.discriminant import Discriminant, as_result
 from tmvacv.sensitivity.measures import (
+    SIDES,
     after_cut,
     fraction,
     relative_change,
@@ -29,7 +30,6 @@ from tmvacv.support import values
 from tmvacv.support.files import plain
 
 Point = dict[str, Any]
-SIDES = {"signal": 1, "background": 0}
 BEST = "best"
 _MOST_POINTS = 100
 

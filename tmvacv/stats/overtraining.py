@@ -20,6 +20,12 @@ TESTS = ("ks", "ad")
 _RESIDUALS = "residuals"
 _REPLICAS_PER_TEST = 50  # keeps the floor of the combined p-value below the level
 
+GAP_WITHOUT_VERDICT = (
+    "A gap can be significant where the tests are not: it adds up a small gain in all events, while each test looks "
+    "for any change in one distribution. The model then does fit its training events a little better. That is common, "
+    "and harmless if it never scores them."
+)
+
 Tests = dict[str, TwoSampleTest]  # by kind
 Sample = tuple[Array, Array]  # values and weights
 
@@ -52,6 +58,13 @@ def gap_of(record: Mapping[str, Any]) -> tuple[BuiltIn, Value]:
     """The task's reference metric, and its value on training events less that on unseen ones."""
     key = next(key for key in record if key.endswith("_gap"))
     return built_in(key.removesuffix("_gap")), record[key]
+
+
+def has_unexplained_gap(record: Overtraining) -> bool:
+    """Whether the tests find nothing, while the metric is better on training events by over two errors."""
+    metric, gap = gap_of(record)
+    gain = (gap["value"] or 0) * (1 if metric.maximize else -1)
+    return record["overtrained"] is False and gain > 2 * (gap["error"] or np.inf)
 
 
 def overtraining_tests(

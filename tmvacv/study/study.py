@@ -62,6 +62,7 @@ class Study:
     importance: measure each variable's importance, by permutation.
     fold_scan: numbers of folds to compare, or True for 2, 3, 5 and 10.
     learning_curve: fractions of the training events to train on, or True for 0.1, 0.2, 0.4, 0.7 and 1.
+    name: the report's title. By default it is the name of the study file, or else of the run directory.
 
     `fits` has the number of fits for each method, and `warnings` those that are known before any training.
 
@@ -84,7 +85,9 @@ class Study:
         importance: bool = True,
         fold_scan: bool | Sequence[int] = False,
         learning_curve: bool | Sequence[float] = False,
+        name: str | None = None,
     ) -> None:
+        self.name = None if name is None else str(name).strip()
         self.events = values.instance(events, Events, "events")
         self.split = values.instance(KFold() if split is None else split, Split, "split")
         self.search = values.instance(Search() if search is None else search, Search, "search")
@@ -254,7 +257,7 @@ class Study:
         """
         workers = values.whole(workers, "workers", at_least=1, at_most=1024)
         log.disabled = False  # logging's dictConfig disables every logger that it does not name
-        identity = identity_of(self.describe(), self.events)
+        identity = identity_of(self.describe(), self.events, self.name)
         progress = Progress(self.fits, workers, quiet=quiet)
         path = Path(directory).absolute()
         pool = choose_pool(self._for_workers, workers, cluster, time_limit, path / "logs", progress)

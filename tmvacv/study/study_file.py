@@ -48,6 +48,8 @@ def load_study(path: str | os.PathLike[str]) -> Study:
                 given[key] = build(given[key])
     with inside("events"):  # last, as it takes longest
         given["events"] = _events(given["events"], Path(path).parent)
+    if Path(path).stem != Path(STUDY).stem:  # which says nothing
+        given.setdefault("name", Path(path).stem)
     return Study(**given)
 
 

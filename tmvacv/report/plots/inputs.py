@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
+from matplotlib.ticker import MaxNLocator
 
 from tmvacv.errors import InputError
 from tmvacv.evaluation.diagnostics.importance import Importance, Importances, by_importance
@@ -29,10 +30,11 @@ from tmvacv.run.result import Result
 from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.scales import SCALES
 from tmvacv.support import values
+from tmvacv.support.values import Array
 from tmvacv.tasks.regression import Regression
 from tmvacv.tasks.two_classes import TwoClasses
 
-MOST_BARS = 25
+MOST_BARS, _MOST_IN_A_LEGEND = 25, 10
 _DIVERGING = LinearSegmentedColormap.from_list("tmvacv", [VERMILION, "white", BLUE])
 
 
@@ -64,6 +66,9 @@ def variable(result: Result, name: str, *, ax: Axes, legend: bool = True) -> Axe
         xlim=(edges[0], edges[-1]), xlabel=target_title(result) if is_target else literal(name, 30), ylabel="Density"
     )
     ax.locator_params(nbins=4)
+    ax.xaxis.set_major_locator(
+        MaxNLocator(4, steps=[1, 2, 5, 10], integer=bool((edges % 1 == 0.5).all()), min_n_ticks=1)
+    )
     notes = [_shares("missing", lacking, result)] if max(lacking) > 0.005 else []
     notes += [_shares("off the axis", outside, result)] if max(outside) > 0.02 else []
     if note := "\n".join(notes):
@@ -122,26 +127,42 @@ def yields(result: Result, *, ax: Axes) -> Axes:
     place = np.where(stored.column("is_test"), split.get("k", 1), stored.column("fold")) + 1
     names = ["training", *(f"fold {i}" if "k" in split else "validation" for i in range(split.get("k", 1))), "test"]
     used = np.flatnonzero(np.bincount(place, minlength=len(names)))
-    for index, sample in enumerate(samples):
-        in_sample = stored.column("sample") == index
-        total, squares = (
-            np.bincount(place[in_sample], stored.column("weight")[in_sample] ** power, len(names))[used]
-            for power in (1, 2)
-        )
+    cell, parts = stored.column("sample") * len(names) + place, [names[i] for i in used]
+    totals, squares = (
+        np.bincount(cell, stored.column("weight") ** power, len(samples) * len(names)).reshape(-1, len(names))[:, used]
+        for power in (1, 2)
+    )
+    labels, sizes = [literal(sample["name"], 22) for sample in samples], totals.mean(axis=1)
+    scale = "log" if sizes.min() > 0 and totals.max() > 20 * sizes.min() else "linear"
+    ax.set_title("Yields in each part of the split")
+    if len(samples) > _MOST_IN_A_LEGEND:
+        return _yields_in_rows(ax, totals.T, np.sqrt(squares.T), parts, labels, scale)
+    for index, label in enumerate(labels):
         shift = 0.5 * (index - (len(samples) - 1) / 2) / len(samples)
-        marker = {"color": line_style(index)["color"], "fmt": "os^vD"[index % 5]}
-        ax.errorbar(np.arange(len(used)) + shift, total, np.sqrt(squares), label=literal(sample["name"], 22), **marker)
+        ax.errorbar(np.arange(len(used)) + shift, totals[index], np.sqrt(squares[index]), label=label, **_marker(index))
     step = 1 + len(used) // 25
-    ax.set_xticks(range(0, len(used), step), [names[i] for i in used[::step]], rotation=90 if len(used) > 8 else 0)
-    ax.set(xlim=(-0.6, len(used) - 0.4), ylabel="Sum of weights", title="Yields in each part of the split")
-    if all(sample["sum_of_weights"] > 0 for sample in samples) and ax.get_ylim()[1] > 20 * min(
-        s["sum_of_weights"] for s in samples
-    ) / len(used):
-        ax.set_yscale("log")
-    else:
+    ax.set_xticks(range(0, len(used), step), parts[::step], rotation=90 if len(used) > 8 else 0)
+    ax.set(xlim=(-0.6, len(used) - 0.4), ylabel="Sum of weights", yscale=scale)
+    if scale == "linear":
         ax.set_ylim(bottom=min(0, ax.get_ylim()[0]))
-    headroom(ax, min(0.6, 0.07 + 0.06 * -(-len(samples) // 2)))
+    headroom(ax, 0.07 + 0.06 * -(-len(samples) // 2))
     ax.legend(loc="upper center", ncols=2)
+    return ax
+
+
+def _marker(index: int) -> dict[str, Any]:
+    return {"color": line_style(index)["color"], "fmt": "os^vD"[index % 5]}
+
+
+def _yields_in_rows(ax: Axes, totals: Array, errors: Array, parts: list[str], samples: list[str], scale: str) -> Axes:
+    """Many samples could not be told apart by their markers, so each has a row with its name."""
+    for index, part in enumerate(parts):
+        label = part if index < _MOST_IN_A_LEGEND - 1 or index == len(parts) - 1 else None
+        ax.errorbar(totals[index], range(len(samples)), xerr=errors[index], label=label, markersize=3, **_marker(index))
+    ax.set_yticks(range(len(samples)), samples, fontsize=8)
+    ax.set(xlabel="Sum of weights", xscale=scale, ylim=(len(samples) - 0.3, -4))
+    ax.grid(axis="y", linewidth=0.4)
+    ax.legend(loc="upper center", ncols=5, fontsize="small", columnspacing=0.5, handletextpad=0.1)
     return ax
 
 

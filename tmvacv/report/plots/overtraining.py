@@ -23,7 +23,6 @@ from tmvacv.report.style import (
 from tmvacv.run.result import Result
 from tmvacv.stats.formats import pvalue_statement, with_error
 from tmvacv.stats.overtraining import Overtraining, TestRecord, gap_of, tested_groups
-from tmvacv.stats.scales import SOFTMAX
 from tmvacv.stats.scored import Scored
 from tmvacv.stats.two_sample import effective_size
 from tmvacv.support.values import Array
@@ -88,7 +87,7 @@ def overtraining(result: Result, method: str, model: str | None = None, *, outpu
         ylabel="Density",
         title=f"{literal(method, 24)}, {name}: training {'(lines) ' if output else ''}against {where} events",
     )
-    if output and result[method].summary["score"] == SOFTMAX.name:  # most events crowd at 0 and 1
+    if seen.target is None:  # an analysis cuts in the tails
         ax.set(ylim=(min(0.5 / (size * width), 0.1), 1.5 * ax.get_ylim()[1]), yscale="log")
     verdict = _verdict(tests, output)
     headroom(ax, 0.07 * (verdict.count("\n") + 1))
@@ -139,6 +138,8 @@ def _verdict(tests: Overtraining, output: str | None) -> str:
         groups = {f"least alike in {literal(worst, 16)}": by_class[worst]}
     metric, gap = gap_of(tests)
     verdict = {True: "overtrained", False: "passes the tests", None: "not tested"}[tests["overtrained"]]
-    start = f"all outputs together: {pvalue_statement(tests)}, " if output and tests["pvalue"] else ""
+    start = (
+        f"{'all outputs together:' if output else 'combined'} {pvalue_statement(tests)}, " if tests["pvalue"] else ""
+    )
     whole = f"{start}{metric.title} gap {with_error(gap, '+')}; {verdict}"
     return "\n".join([*(line(*item) for item in groups.items()), whole])

@@ -28,6 +28,7 @@ from tmvacv.stats.metrics.auc import AUC
 from tmvacv.stats.metrics.registry import built_in, metric_title
 from tmvacv.stats.metrics.significance import ApproximateMedianSignificance, CutSignificance
 from tmvacv.stats.scored import Scored
+from tmvacv.stats.two_sample import effective_size
 from tmvacv.stats.uncertainty import Value
 from tmvacv.support.values import Array
 from tmvacv.tasks.two_classes import TwoClasses
@@ -210,7 +211,8 @@ def cuts(result: Result, method: str, *, ax: Axes) -> Axes:
     samples = [(stored.scored(method, stored.column(method), stored.validated(method)), "validation", "-")]
     if len(stored.test):
         samples.append((headline_events(result, method)[0], "test", "--"))
-    panel = lower_panel(ax, 0.42)
+    panel, background = lower_panel(ax, 0.42), ~samples[0][0].is_signal
+    lowest = min(1 / effective_size(samples[0][0].weight[background]), 0.1)
     for events, name, dash in samples:
         curve = events.curve
         shown = np.unique(
@@ -221,14 +223,12 @@ def cuts(result: Result, method: str, *, ax: Axes) -> Axes:
         scan = metric.scan(events)
         panel.plot(curve.cut[shown], scan[shown], dash, color=PURPLE if dash == "--" else BLACK, label=name)
     cut = result[method].validation[metric.name]["cut"]
-    panel.axvline(cut, ymax=0.75, color=ORANGE, label=f"best cut: {cut:.4g}")
-    ax.vlines(cut, 0, 1, color=ORANGE)
-    ax.set(
-        ylim=(0, 1.38),
-        yticks=np.linspace(0, 1, 6),
-        ylabel="Efficiency",
-        title=f"{literal(method, 24)}: keeping score ≥ cut",
-    )
+    curve = samples[0][0].curve
+    cut = curve.short_cut(int(np.count_nonzero(curve.cut >= cut)) - 1)
+    panel.axvline(cut, ymax=0.75, color=ORANGE, label=f"best cut: {cut!r}")
+    ax.set(yscale="log", ylim=(lowest, 1.2), ylabel="Efficiency", title=f"{literal(method, 24)}: keeping score ≥ cut")
+    ax.vlines(cut, lowest, 1, color=ORANGE)
+    headroom(ax, 0.24)
     ax.legend(loc="upper center", ncols=2)
     panel.set(xlabel="Cut on the score", ylim=(0, None))
     panel.set_ylabel(metric.title, loc="center")
