@@ -5,9 +5,11 @@ import asyncio
 import itertools
 import os
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy.stats import norm
 
 import tmvacv as cv
 from tmvacv.evaluation.cross_validation import CrossValidation
@@ -15,9 +17,11 @@ from tmvacv.evaluation.diagnostics.confusion import ConfusionCell
 from tmvacv.evaluation.test_set import on_test_set
 from tmvacv.execution.progress import Progress
 from tmvacv.methods.space import Space
+from tmvacv.sensitivity.working_points import BEST, Cut, Goal, changes_at, wholes_of
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.auc import AUC
 from tmvacv.stats.metrics.registry import built_in
+from tmvacv.stats.metrics.significance import Counts
 from tmvacv.stats.overtraining import overtraining_tests
 from tmvacv.stats.scales import softmax
 from tmvacv.stats.scored import Scored
@@ -171,6 +175,84 @@ def tasks_table(pool, toys):
         print(f"False alarms of the overtraining tests with {classes} classes: {100 * alarms:.1f}%", flush=True)
 
 
+SIGNIFICANCES = [built_in(name) for name in ("ams", "significance_sb", "punzi@3", "binned_significance")]
+DISTANCE, SHIFT, YIELDS = 1.5, 0.05, (100, 10_000)
+
+
+def at_working_points(weights, count, seed):
+    """For each goal and quantity, whether its 95% interval holds the truth; NaN if it has no error.
+
+    The scores are Gaussian, so the truth at any cut is a formula. The number of simulated events is Poissonian.
+    """
+    random = np.random.default_rng(seed)
+    label = random.integers(0, 2, random.poisson(count))
+    score, raw = random.normal(DISTANCE * label), WEIGHTS[weights](label, random)
+    pilot = WEIGHTS[weights](np.zeros(10**6), np.random.default_rng(0))
+    weight = raw / pilot.mean() * np.where(label, *YIELDS) / (count / 2)
+    events = Scored(score, label, weight, unit=np.arange(len(label)), units=len(label))
+    varied = replace(events, score=score + SHIFT + random.normal(0, SHIFT, len(label)))
+    validation = events.only(np.arange(len(label)) % 5 > 0).expecting(yields=events.sums)
+    mean_square = np.square(pilot).mean() / pilot.mean() ** 2 * YIELDS[1] / (count / 2)
+
+    def true_significance(metric, cut):
+        edges = [cut, *(edge for edge in getattr(metric, "edges", ())[1:-1] if edge > cut), np.inf]
+        s, b = (-total * np.diff(norm.sf(edges, mean)) for total, mean in zip(YIELDS, (DISTANCE, 0), strict=True))
+        return metric.total(Counts(s, b, mean_square * b), YIELDS[0])
+
+    def covers(record, truth):
+        return abs(record["value"] - truth) < 1.96 * record["error"] if record["error"] else np.nan
+
+    rows = []
+    for goal in GOALS.values():
+        cuts = [Cut.chosen(goal, metric, validation) for metric in SIGNIFICANCES]
+        found = [{key: each.record() for key, each in cut.estimates(events, wholes_of(events))} for cut in cuts]
+        at = cuts[0].value
+        (changes,) = changes_at(varied, events, cuts[:1])
+        rows.append(
+            [
+                covers(found[0]["signal_efficiency"], norm.sf(at, DISTANCE)),
+                covers(found[0]["background_efficiency"], norm.sf(at)),
+                covers(found[0]["background_yield"], YIELDS[1] * norm.sf(at)),
+                covers(changes["background_yield"]["change"], norm.sf(at, SHIFT, np.hypot(1, SHIFT)) / norm.sf(at) - 1),
+                *(
+                    covers(own["significance"], true_significance(cut.metric, cut.value))
+                    for own, cut in zip(found, cuts, strict=True)
+                ),
+            ]
+        )
+    return rows
+
+
+GOALS = {"background 0.1": Goal("background", 0.1), "background 0.01": Goal("background", 0.01), "best": Goal(BEST)}
+
+
+def validated_significances(k, seed):
+    """For each: the validation value, its error, and the routed model's value on independent events at that cut."""
+    drawn, random = cv.toys.Gaussians(5).draw(40_000, seed), np.random.default_rng([seed, 1])
+    weight = random.lognormal(0, 0.5, len(drawn)) * np.where(drawn.label, *YIELDS) / 20_000
+    events = cv.Events.from_arrays(drawn.x, drawn.label, weight=weight)
+    trained = asyncio.run(train(FAST["BDT"], View(events, cv.KFold(k, test=0.9).realise(events, seed)), seed))
+    validation = CrossValidation(trained)
+    truth = on_test_set(trained, trained.routed, [validation.fit(metric) for metric in SIGNIFICANCES])
+    values = map(validation.value, SIGNIFICANCES)
+    return [(value["value"], value["error"] or 0, true.value) for value, true in zip(values, truth, strict=True)]
+
+
+def sensitivity_table(pool, toys):
+    seeds, names = range(FIRST_SEED, FIRST_SEED + toys), [f"`{metric.name}`" for metric in SIGNIFICANCES]
+    head = ["Events", "Weights", "Cut", "Sig. eff.", "Bkg. eff.", "Bkg. yield", "Its change", *names]
+    print(f"| {' | '.join(head)} |\n|{'---|' * len(head)}")
+    for count, weights in [(4000, "unit"), *itertools.product([40_000], list(WEIGHTS)[:3])]:
+        covered = np.nanmean(list(pool.map(partial(at_working_points, weights, count), seeds)), axis=0)
+        for goal, row in zip(GOALS, covered, strict=True):
+            print(f"| {count:,} | {weights} | {goal} | {' | '.join(f'{100 * x:.0f}' for x in row)} |", flush=True)
+    print(f"\n| Validation value, k | {' | '.join(names)} |\n|---|{'---|' * len(names)}")
+    for k in (2, 5, 10):
+        value, error, truth = np.array(list(pool.map(partial(validated_significances, k), seeds))).T
+        cells = [f"{100 * row.mean():.0f}" for row in np.abs(value - truth) < 1.96 * error]
+        print(f"| {k} | {' | '.join(cells)} |", flush=True)
+
+
 WEIGHTS = {
     "unit": lambda z, random: np.ones(len(z)),
     "log-normal, σ = 1": lambda z, random: random.lognormal(0, 1, len(z)),
@@ -226,7 +308,12 @@ def silence():
 
 
 if __name__ == "__main__":
-    tables = {"coverage": coverage_table, "tasks": tasks_table, "two-sample": two_sample_table}
+    tables = {
+        "coverage": coverage_table,
+        "tasks": tasks_table,
+        "sensitivity": sensitivity_table,
+        "two-sample": two_sample_table,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("--toys", type=int, default=400)

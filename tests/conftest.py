@@ -17,6 +17,7 @@ pytest_plugins = [
     "shared.gaussians",
     "shared.objects",
     "shared.tables",
+    "shared.varied",
     "shared.tasks",
     "shared.tuned",
 ]

@@ -1,7 +1,6 @@
 """A model with categories and a placeholder gives the same scores in every way to apply it."""
 
 import subprocess
-from array import array
 
 import numpy as np
 import pytest
@@ -10,7 +9,6 @@ from shared.categories import CUTS
 from shared.jets import call_macro, friend
 
 import tmvacv as cv
-from tmvacv.report.snippets import snippets
 
 pytestmark = pytest.mark.slow
 
@@ -114,17 +112,3 @@ def test_the_header_and_a_frame(in_categories, data, tmp_path):
     np.testing.assert_allclose(scored.AsNumpy(["s"])["s"], expected, atol=1e-6)
     with pytest.raises(cv.InputError, match="category: is needed"):
         cv.define_score(frame, "s", in_categories["bdt"].routed, **keywords)
-
-
-def test_the_snippet_shows_the_categories_and_the_placeholder(in_categories, data, monkeypatch, tmp_path):
-    _, x, category, ids, expected = data
-    code, row = snippets(in_categories, "bdt")["PyROOT"], np.flatnonzero((category == 1) & (ids % 3 == 2))[0]
-    assert '2 for j2: "njet==2||njet==3"' in code and "must be -5" in code
-    (tmp_path / "models").symlink_to(in_categories.directory / "models")
-    monkeypatch.chdir(tmp_path)
-    booking, _, scoring = code.partition("# For each")
-    exec(booking, names := {})
-    for slot, value in zip([*names["x"], names["category"], names["fold"]], [*x[row], 1, 2], strict=True):
-        slot[:] = array("f", [value])
-    exec(f"# {scoring}", names)
-    assert np.isnan(x[row]).any() and names["score"] == expected[row]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tmvacv.deploy.known_events import _distinct_rows, _Index, fingerprints
+from tmvacv.deploy.known_events import _distinct_rows, fingerprints
+from tmvacv.support.row_index import RowIndex
 
 
 def test_fingerprints_never_change():
@@ -14,7 +15,7 @@ def test_a_search_gives_the_first_row_with_the_key():
     random = np.random.default_rng(0)
     keys, rows, wanted = random.integers(0, 300, 2000), np.arange(0, 2000, 3), random.integers(-5, 305, 500)
     first = {keys[row]: row for row in rows[::-1]}
-    assert _Index(keys, rows).find(wanted).tolist() == [first.get(key, -1) for key in wanted]
+    assert RowIndex(keys, rows).find(wanted).tolist() == [first.get(key, -1) for key in wanted]
 
 
 def test_distinct_rows_are_those_of_numpy():

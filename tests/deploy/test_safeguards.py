@@ -161,7 +161,7 @@ def factory_output(train=200, classes=("Signal", "Background")):
 
 def test_a_classifier_that_cannot_be_tested_for_overtraining_is_named_and_not_passed():
     ran = CliRunner().invoke(tmvacv, ["overtraining", factory_output()])
-    assert [line.split()[0] for line in ran.stdout.splitlines()[1:]] == ["sound"]
+    assert [line.split()[0] for line in ran.stdout.partition("overtrained means")[0].splitlines()[1:]] == ["sound"]
     assert ran.stderr == "warning: diverged has NaN scores\nwarning: several does not have the outputs of two classes\n"
 
 

@@ -1,25 +1,28 @@
-"""The page, its snippets and its conclusion."""
+"""The page and its conclusion."""
 
+import base64
 import html.parser
+import itertools
+import re
 import shutil
-import subprocess
-import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 import uproot
-from helpers import blob_events, blobs, command
+from helpers import blob_events, blobs, command, succeeding
 from shared.awkward_names import SPECTATOR, VARIABLES
 from shared.studies import FAST, edited, trained
 
 import tmvacv as cv
 from tmvacv.report.conclusion import conclusion
+from tmvacv.run.identity import name_of
 
 
 class Page(html.parser.HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.tags, self.text, self.code = [], "", []
+        self.tags, self.text = [], ""
         self.feed(path.read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attributes):
@@ -27,8 +30,6 @@ class Page(html.parser.HTMLParser):
 
     def handle_data(self, data):
         self.text += data
-        if self.tags and self.tags[-1][0] == "code" and data.strip():
-            self.code.append(data)
 
 
 @pytest.fixture(scope="module")
@@ -47,25 +48,15 @@ def test_page_stands_alone_and_keeps_names_as_text(reported):
     assert SPECTATOR in page.text and VARIABLES[0] in page.text and "a <b>" in page.text
     images = [attributes["src"] for tag, attributes in page.tags if tag == "img"]
     assert all(source.startswith("data:image/png;base64,") for source in images)
-    links = {
-        attributes["href"] for tag, attributes in page.tags if tag == "a" and not attributes["href"].startswith("#")
-    }
-    assert links == {path.name for path in folder.iterdir()} - {"index.html"} and len(links) == 2 * len(images)
-    kinds = "roc overtraining cuts surface importance spectator_0 learning_curve fold_scan history search"
-    assert {f"{name}-{kind}.pdf" for name in reported for kind in kinds.split()} <= links
+    files = {attributes["download"]: attributes["href"] for _, attributes in page.tags if "download" in attributes}
+    assert set(files) == {path.name for path in folder.glob("*.pdf")} and len(files) == len(images)
+    for name, link in files.items():
+        assert base64.b64decode(link.removeprefix("data:application/pdf;base64,")) == (folder / name).read_bytes()
+    kinds = "roc overtraining cuts stack roc_of_backgrounds surface importance spectator_0"
+    kinds += " learning_curve fold_scan history search"
+    assert {f"{name}-{kind}.pdf" for name in reported for kind in kinds.split()} <= set(files)
     assert page.text.index("Use sound: 4 SVM") < page.text.index("deep: overtrained") < page.text.index("Errors are")
     assert "<script" not in reported._repr_html_() and "&lt;script" in reported._repr_html_()
-
-
-@pytest.mark.slow
-def test_snippets_run_as_they_are(reported, tmp_path):
-    directory = shutil.copytree(reported.directory, tmp_path / "run")
-    _, cpp, python = Page(directory / "report" / "index.html").code
-    (directory / "apply.C").write_text(f'void apply() {{\n{cpp}\nprintf("%.12f\\n", score);\n}}')
-    expected = reported["sound"].routed.predict([[0, 0]], fold=0)[0]
-    for arguments in (["root", "-l", "-b", "-q", "apply.C"], [sys.executable, "-c", python + "\nprint(score)"]):
-        output = subprocess.check_output(arguments, cwd=directory, text=True)
-        assert float(output.split()[-1]) == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.slow
@@ -106,3 +97,74 @@ def test_two_neighbouring_run_numbers_are_drawn(tmp_path):
     assert not [w for w in trained(events, tmp_path, report=True, m=cv.BDT(**FAST)).warnings if "could not" in w]
     with uproot.open(tmp_path / "TMVA.root") as file:
         assert np.count_nonzero(file["dataset/InputVariables_Id/x0__Signal_Id"].values()) == 2
+
+
+@pytest.fixture(scope="module")
+def analysis_page(varied_in_categories, tmp_path_factory):
+    directory = shutil.copytree(varied_in_categories.directory, tmp_path_factory.mktemp("analysis") / "run")
+    return cv.write_report(cv.Result.load(directory))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("which", ["reported", "analysis_page"])
+def test_every_link_works_in_a_lone_file_and_every_table_and_plot_has_a_heading(which, request):
+    found = request.getfixturevalue(which)
+    page = Page(found if which == "analysis_page" else found.directory / "report" / "index.html")
+    ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
+    links = [own[key] for _, own in page.tags for key in ("href", "src") if key in own]
+    inner = [link for link in links if not link.startswith("data:")]
+    assert len(set(ids)) == len(ids) and len(inner) > 15 and set(inner) <= {f"#{name}" for name in ids}
+    order = [tag for tag, _ in page.tags if tag in ("h2", "h3", "table", "img")]
+    assert all(before == "h3" for before, tag in itertools.pairwise(order) if tag in ("table", "img"))
+    for word in (
+        "Overtraining tests",
+        "overtraining test",
+        "Ranking",
+        "combined p",
+        "on the test set it may be the worst",
+    ):
+        assert word in page.text
+
+
+@pytest.mark.slow
+def test_the_page_has_the_open_tables_of_cuts_and_no_plots_of_a_search_without_a_choice(analysis_page):
+    visible = re.sub(r"<details>.*?</details>", "", analysis_page.read_text(), flags=re.S)
+    for point in cv.working_points(analysis_page.parent.parent)["bdt"]:
+        assert f">{point['cut']!r}<" in visible
+    assert (
+        visible.count("Systematic variations of bdt</h3>") == 2 and "the routed model of bdt on all events" in visible
+    )
+    plots = {path.stem for path in analysis_page.parent.glob("*.png")}
+    assert "j1.bdt-variations" in plots and not [name for name in plots if "search" in name or "history" in name]
+
+
+@pytest.mark.slow
+def test_a_search_of_one_trial_gets_no_plots(no_test_set, tmp_path):
+    page = cv.write_report(cv.Result.load(shutil.copytree(no_test_set.directory, tmp_path / "run")))
+    assert no_test_set["sound"].summary["search"] and not [
+        *page.parent.glob("*-history*"),
+        *page.parent.glob("*-search*"),
+    ]
+
+
+def test_a_gap_beside_a_verdict_of_no_is_explained(result):
+    changed = edited(result)
+    test = changed.summary["methods"]["sound"]["overtraining"]
+    for gap, is_explained in ((0.03, True), (0.01, False), (-0.03, False)):
+        test.update(overtrained=False, auc_gap={"value": gap, "error": 0.01})
+        for text in (changed.table(), conclusion(changed)["Is it overtrained"]):
+            assert ("A gap can be significant" in text) == is_explained
+
+
+def test_the_study_is_named_by_its_key_or_its_file_and_keeps_that_name(varied, tmp_path):
+    directory = shutil.copytree(varied.directory, tmp_path / "run")
+    study = (directory / "study.yml").read_text()
+    assert name_of(directory) == "run"
+    for file, extra, name in (
+        ("vh.yml", "", "vh"),
+        ("vh.yml", "name: H → ττ", "H → ττ"),
+        (directory / "study.yml", "", "H → ττ"),
+    ):
+        Path(file).write_text(study + extra)
+        succeeding("run", file, "-o", directory, "--no-report")
+        assert name_of(directory) == name

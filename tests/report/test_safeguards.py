@@ -92,14 +92,13 @@ def test_no_code_is_offered_that_gives_a_reader_a_file_which_it_would_misread(ed
         return snippets(edited(lambda summary: summary["methods"]["mlp"]["models"].update(path)), "mlp")
 
     assert "routed.weights.xml" in snippets(RESULT, "mlp")["C++"]
-    assert "average.weights.xml" in barred("routed")["C++"]
-    assert list(barred("average")) == ["Friend tree", "Python"]
+    assert list(barred("routed")) == ["Friend tree", "Python"]
 
 
 def test_the_code_for_a_reader_routes_by_the_id_only_if_the_folds_did(edited):
     blocks = edited(lambda summary: summary["study"]["split"].update(blocks=True))
-    assert "set fold to event_id % 3" in snippets(RESULT, "mlp")["C++"]
-    assert "set fold to its fold in scores.root" in snippets(blocks, "mlp")["C++"]
+    assert "fold = id.EvalInstance64() % 3" in snippets(RESULT, "mlp")["C++"]
+    assert "Score the study's own samples with tmvacv apply" in snippets(blocks, "mlp")["C++"]
 
 
 def with_changed_tree(tmp_path, tree, change):

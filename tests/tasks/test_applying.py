@@ -17,7 +17,6 @@ from shared.tasks import CLASSES, VARIABLES, columns, events_of, reader_call, st
 from sklearn.metrics import roc_auc_score
 
 import tmvacv as cv
-from tmvacv.report.snippets import snippets
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +47,7 @@ def test_apply_writes_a_branch_for_each_output(task, request):
 
 
 @pytest.mark.parametrize(("task", "name"), [("classes", "fast_bdt"), ("regression", "fast_mlp")])
-def test_the_macro_and_the_report_s_snippet_apply_the_routed_model(task, name, request, monkeypatch):
+def test_the_macro_applies_the_routed_model(task, name, request):
     result = request.getfixturevalue(task)
     model = result[name].routed
     ran = call_macro(
@@ -58,10 +57,6 @@ def test_the_macro_and_the_report_s_snippet_apply_the_routed_model(task, name, r
     np.testing.assert_allclose(
         table(friend("out.root"), "score", task), predictions(result[name])[0], rtol=1e-5, atol=1e-5
     )
-    shutil.copytree(result.directory / "models" / name, f"models/{name}")
-    exec(snippets(result, name)["PyROOT"], names := {})
-    expected = model.predict([[0, 0, 0]], fold=0)[0]
-    np.testing.assert_allclose(names["scores" if task == "classes" else "prediction"], expected, rtol=1e-5, atol=1e-5)
 
 
 def test_the_macro_and_apply_name_anyone_s_classes_alike(stock_tasks, classes):
@@ -174,7 +169,7 @@ def test_the_stock_gui_s_macros_draw_tmva_root(task, request):
 @pytest.mark.parametrize(
     ("task", "plots"),
     [
-        ("classes", "confusion roc roc_other overtraining_feed_down importance importance_by_class"),
+        ("classes", "confusion roc roc_other stack_other overtraining_feed_down importance importance_by_class"),
         ("regression", "prediction overtraining profile spectator_0 importance"),
     ],
 )

@@ -187,6 +187,14 @@ def _check_in_step(path: str, friend_sizes: list[int], sizes: list[int]) -> None
         raise InputError(f'"{path}" and the files after it have the sample\'s sizes in another order; list both alike')
 
 
+def files_of(tree: Any) -> list[str]:
+    """Those of a TChain or a TTree; none for a tree in memory."""
+    if tree.InheritsFrom("TChain"):
+        return chain_files(tree)
+    name = str(tree.GetCurrentFile().GetName()) if tree.GetCurrentFile() else ""
+    return [name] if "://" in name else [str(Path(name).absolute())] if Path(name).is_file() else []
+
+
 def chain_files(tree: Any) -> list[str]:
     """The files of a TChain, each seen to hold its tree: a chain skips one that does not, once it has tried."""
     elements = list(tree.GetListOfFiles()) if tree.InheritsFrom("TChain") else []

@@ -85,9 +85,7 @@ def _checked_keys(given: Any) -> dict[str, Any]:
         if key not in _KEYS:
             raise InputError(f"is not a key here; {suggest(str(key), _KEYS)}", str(key))
     if not keys.keys() - {"samples"}:
-        raise InputError(
-            f"expected a tree, files, replace or weight, as in {{tree: JES_up}}, got {values.shown(given)}"
-        )
+        raise InputError(f"expected tree, files, replace or weight, as in {{tree: up}}, got {values.shown(given)}")
     return keys
 
 
@@ -174,10 +172,11 @@ def _changed(block: Block, changes: dict[str, Any], request: Request) -> Sample:
             f'the friends of "{block.name}" follow the entries of its own tree; vary it with replace or weight', keys[0]
         )
     if sample.is_live:
-        if not (block.source["files"] or "files" in changes):
+        is_tree = tfiles.is_tree(sample.files)
+        files = tfiles.files_of(sample.files) if is_tree else []
+        if not (files or "files" in changes):
             raise InputError(f'"{block.name}" is in memory, and has no other tree; give files', keys[0])
-        tree = block.source["tree"] if tfiles.is_tree(sample.files) else None
-        changes = {"files": block.source["files"], "tree": tree} | changes
+        changes = {"files": files, "tree": block.source["tree"] if is_tree else None} | changes
     return replace(sample, **changes)
 
 

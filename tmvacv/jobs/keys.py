@@ -61,7 +61,8 @@ def steps_field(steps: tuple[Step, ...]) -> tuple[_Record, ...]:
 
 
 def metric_field(metric: BuiltIn) -> _Record:
-    return _Record("Builtin", {"family": metric.family, "argument": metric.argument, "cut": metric.fitted.get("cut")})
+    fields = {"family": metric.family, "argument": metric.argument, "cut": metric.fitted.get("cut")}
+    return _Record("Builtin", fields | {name: value for name, value in vars(metric).items() if value})
 
 
 def _text(value: object) -> str:

@@ -52,7 +52,7 @@ def _with_reader(result: Result, method: str) -> dict[str, str]:
             notes.append("The entry picks the member: right for data. Score the study's own samples with tmvacv apply.")
     if result.task.outputs:
         notes.append(f"The scores are the probabilities of {', '.join(result.task.outputs)}.")
-    trees = [sample["tree"] for listed in samples_by_place(events).values() for sample in listed if sample["tree"]]
+    trees = [sample["tree"] for listed in samples_by_place(events).values() for sample in listed if sample.get("tree")]
     keys = {
         "notes": notes,
         "tree": trees[0] if len(set(trees)) == 1 else "events",

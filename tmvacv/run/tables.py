@@ -10,7 +10,7 @@ from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic
 from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
 from tmvacv.events.variable import parse_variables
 from tmvacv.options.types import as_string
-from tmvacv.run.overview import headline
+from tmvacv.run.overview import headline, variations
 from tmvacv.run.summary import MethodSummary, Summary, parts_of, ranked_methods, task_of, trainings
 from tmvacv.run.yields import why_no_yields
 from tmvacv.stats.formats import is_optimistic, plain_number, pvalue, starred, with_error
@@ -40,6 +40,7 @@ def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> l
     blocks: list[Block] = [[headline(summary)], across_categories(summary), *power(summary)]
     blocks += [differences(summary, every_pair=full), costs(summary), overtraining(summary)]
     blocks += [of_diagnostic(summary, kind, full=full) for kind in DIAGNOSTICS if not kind.is_detail]
+    blocks.append(variations(summary))
     if full:
         blocks += [averaging(summary), criteria(summary)]
         blocks += [of_diagnostic(summary, kind) for kind in DIAGNOSTICS if kind.is_detail]

@@ -116,7 +116,7 @@ def study_significance(result: Result) -> Significance:
 
 
 @dataclass(frozen=True)
-class _Cut:
+class Cut:
     """For one goal in one category. `metric` is fixed to it."""
 
     goal: Goal
@@ -124,7 +124,7 @@ class _Cut:
     metric: Significance
 
     @classmethod
-    def chosen(cls, goal: Goal, metric: Significance, validation: Scored) -> "_Cut":
+    def chosen(cls, goal: Goal, metric: Significance, validation: Scored) -> "Cut":
         curve = validation.curve
         if goal.kind == BEST:
             if not isinstance(metric, CutSignificance):
@@ -152,7 +152,7 @@ class _Cut:
 
 def find_points(scores: Discriminant, metric: Significance, goals: Sequence[Goal]) -> list[Point]:
     """By category, and within that by goal."""
-    cuts = [[_Cut.chosen(goal, metric, part) for goal in goals] for part, _ in scores.validation.by_category]
+    cuts = [[Cut.chosen(goal, metric, part) for goal in goals] for part, _ in scores.validation.by_category]
     del scores.validation  # it holds the sorted events
     points = [
         [_point(scores, index, events, cut) for cut in own]
@@ -167,19 +167,19 @@ def find_points(scores: Discriminant, metric: Significance, goals: Sequence[Goal
     for name in scores.variations:
         parts = zip(scores.varied(name).by_category, scores.nominal.by_category, cuts, points, strict=True)
         for (varied, _), (nominal, _), own_cuts, own_points in parts:
-            for point, changes in zip(own_points, _changes(varied, nominal, own_cuts), strict=True):
+            for point, changes in zip(own_points, changes_at(varied, nominal, own_cuts), strict=True):
                 point.setdefault("variations", {})[name] = changes
     return [plain(point) for own in points for point in own]
 
 
-def _wholes(events: Scored) -> dict[str, Estimate]:
+def wholes_of(events: Scored) -> dict[str, Estimate]:
     return {side: yield_of(events, events.label == label) for side, label in SIDES.items()}
 
 
-def _point(scores: Discriminant, category: int, events: Scored, cut: _Cut) -> Point:
+def _point(scores: Discriminant, category: int, events: Scored, cut: Cut) -> Point:
     point: Point = {"category": scores.categories[category]} if scores.categories else {}
     point |= {"cut": cut.value, "chosen_for": str(cut.goal), "model": scores.model, "branch": scores.branch}
-    point |= {key: estimate.record() for key, estimate in cut.estimates(events, _wholes(events))}
+    point |= {key: estimate.record() for key, estimate in cut.estimates(events, wholes_of(events))}
     point["significance"]["optimistic"] = cut.goal.kind == BEST and isinstance(cut.metric, CutSignificance)
     point |= {"metric": cut.metric.name, **cut.metric.fitted}
     if reason := why_no_yields(scores.result.summary):
@@ -199,10 +199,10 @@ def _point(scores: Discriminant, category: int, events: Scored, cut: _Cut) -> Po
     return point
 
 
-def _changes(varied: Scored, nominal: Scored, cuts: list[_Cut]) -> Iterator[Point]:
+def changes_at(varied: Scored, nominal: Scored, cuts: list[Cut]) -> Iterator[Point]:
     """For each cut, a variation's values, each with its relative `change`."""
     nominal = replace(nominal, units=varied.units)
-    wholes, before = _wholes(varied), _wholes(nominal)
+    wholes, before = wholes_of(varied), wholes_of(nominal)
 
     def compared(own: Estimate, original: Estimate) -> Point:
         return {**own.record(), "change": relative_change(own, original)}

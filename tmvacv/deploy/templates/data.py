@@ -9,7 +9,7 @@ import numpy as np
 
 from tmvacv.deploy.known_events import KnownEvents, fingerprints, stored_fingerprints
 from tmvacv.errors import InputError
-from tmvacv.events.reading import Block, Request
+from tmvacv.events.reading import Block, Request, probe_sample
 from tmvacv.events.sample import Sample
 from tmvacv.events.variations import usable_blocks
 from tmvacv.run.summary import is_by_element
@@ -41,7 +41,7 @@ class DataScorer:
             missing=keys.get("missing"),
             by_element=is_by_element(result.summary),
         )
-        known, lost = 0, 0
+        request, known, lost = self._without_a_lacking_id(request), 0, 0
         for block in usable_blocks(self._sample, 0, request, keys["non_finite"] == "drop"):
             prints = fingerprints(block.x)
             scores = self._scores.of(predicted(self._model, block, request.variables, self._folds(block, prints)))
@@ -58,6 +58,15 @@ class DataScorer:
                 f"{known:,} entries of the data have the inputs of events that the model trained on, and score too "
                 "well; train with KFold, which gives a routed model"
             )
+
+    def _without_a_lacking_id(self, request: Request) -> Request:
+        probe_sample(self._sample, without := replace(request, event_id=None))
+        try:
+            probe_sample(self._sample, request)
+        except InputError as error:
+            self.warnings.append(f"each member for the data follows from their inputs, as they have no id: {error}")
+            return without
+        return request
 
     def _folds(self, block: Block, prints: Array) -> Array | None:
         """As `apply` finds them. The data may hold training events, such as their sidebands."""
