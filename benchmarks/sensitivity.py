@@ -110,9 +110,9 @@ def variations(_):
             ["cuts", "run"],
             ["templates", "run", "-o", "fit", "--overwrite"],
         ]
-        cells = [
-            "{:.1f} s, {:.0f} MB".format(*measured(*each)) if files or each[0] != "apply" else "" for each in commands
-        ]
+        found = [measured(*each) if files or each[0] != "apply" else (0, 0) for each in commands]
+        # A child's peak starts at that of this process, which is more than the last two need.
+        cells = [f"{seconds:.1f} s" + (f", {size:.0f} MB" if i < 2 else "") for i, (seconds, size) in enumerate(found)]
         if step:
             print(f"| {number} | {' | '.join(cells)} |", flush=True)
 

@@ -5,7 +5,7 @@ The blocks of a page run in order, in a folder that has the small files and the 
 - sh: line by line. A `tmvacv` command runs in this process, which saves starting ROOT again; bash runs the others.
 - python: each block alone, so it must be whole.
 - cpp: saved under the name in its first line. A later sh block must use that file.
-- yaml: saved under the name in its first line, or else merged into study.yml. It must load.
+- yaml: saved under the name in its first line, or else merged into study.yml (if indented, its `events`). It must load.
 """
 
 import contextlib
@@ -202,7 +202,9 @@ def load_yaml(block):
     if block.file_name:
         path.write_text(block.code)
     else:
-        path.write_text(yaml.dump(yaml.safe_load(path.read_text()) | yaml.safe_load(block.code), sort_keys=False))
+        study = yaml.safe_load(path.read_text())
+        (study["events"] if block.code.startswith(" ") else study).update(yaml.safe_load(block.code))
+        path.write_text(yaml.dump(study, sort_keys=False))
     cv.load_study(path)
 
 
@@ -255,6 +257,15 @@ def check_tutorial(page, output):
     assert int(macro[1]) == (result.scores["bdt"][result.scores["label"] == 1] > 0.8).sum()
     assert not any("Weight" in variable for variable in result["bdt"].average.variables)
     assert Path("run/report/index.html").exists()
+    assert re.search(r"^tes_down +background", output, flags=re.M) and '"CLs_exp"' in output
+    fitted = {name: float(re.search(rf'"{name}": \[\s*(\S+)', output)[1]) for name in ("mu", "tes")}
+    assert fitted == pytest.approx({"mu": 1, "tes": 0}, abs=0.01)
+
+
+def check_sensitivity(page, output):
+    with uproot.open("unblinded/templates.root") as file, uproot.open("data.root") as data:
+        assert file["all/data_obs"].values().sum() == (data["T"]["met"].array(library="np") > 25).sum()
+        assert file["all/W_jets_metUp"].values() == pytest.approx(file["all/W+jets_met_up"].values())
 
 
 def check_migrating(page, output):
@@ -316,6 +327,7 @@ CHECKS = {
     "applying.md": check_applying,
     "clusters.md": check_clusters,
     "report.md": check_report,
+    "sensitivity.md": check_sensitivity,
 }
 
 

@@ -20,7 +20,8 @@ def efficiency(weight, passes):
 def assert_is_measured_at_its_cut(point, scores, passes, is_signal):
     weight = scores["weight"]
     for side, rows in (("signal", is_signal), ("background", ~is_signal)):
-        assert point[f"{side}_efficiency"] == pytest.approx(efficiency(weight[rows], passes[rows]))
+        found = {key: point[f"{side}_efficiency"][key] for key in ("value", "error")}
+        assert found == pytest.approx(efficiency(weight[rows], passes[rows]))
     for index, found in enumerate(point["yields"].values()):
         own = weight[passes & (scores["sample"] == index)]
         assert found["value"] == pytest.approx(own.sum())
@@ -45,7 +46,7 @@ def test_each_number_is_that_of_the_routed_model_on_all_events_at_the_printed_cu
 
 def test_the_best_cut_keeps_the_events_that_the_summarys_does(varied):
     best, scores = cv.working_points(varied)["bdt"][-1], varied.scores["bdt"][~varied.scores["is_test"]]
-    assert best["significance"]["optimistic"] and len(repr(best["cut"])) < 10
+    assert best["significance"]["optimistic"] and best["background_yield"]["optimistic"] and len(repr(best["cut"])) < 10
     assert ((scores >= best["cut"]) == (scores >= varied["bdt"].validation["ams"]["cut"])).all()
 
 

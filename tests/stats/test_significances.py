@@ -1,5 +1,7 @@
 """The figures of merit, against their formulas and against pyhf."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from helpers import blobs
@@ -90,6 +92,17 @@ def test_a_bin_without_background_joins_the_one_below():
 def test_the_error_is_the_scatter_of_toys(name):
     fitted, yields = built_in(name).fitted_to(toy(seed=999)), (40, 4000)
     estimates = [fitted.estimate(toy(seed=seed).expecting(yields=yields)) for seed in range(200)]
+    scatter = np.std([each.value for each in estimates])
+    assert np.mean([each.error for each in estimates]) == pytest.approx(scatter, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("name", "choice"),
+    [("significance", {"cut": -1}), ("punzi@5", {"cut": -1}), ("binned_significance", {"edges": (-9, 0, 9)})],
+)
+def test_events_that_are_their_own_yields_have_the_error_of_those_too(name, choice):
+    fitted, random = replace(built_in(name), **choice), np.random.default_rng(0)
+    estimates = [fitted.estimate(toy(seed=seed).only(np.flatnonzero(random.random(4000) < 0.1))) for seed in range(300)]
     scatter = np.std([each.value for each in estimates])
     assert np.mean([each.error for each in estimates]) == pytest.approx(scatter, rel=0.15)
 

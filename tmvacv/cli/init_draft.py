@@ -80,7 +80,7 @@ _TWO_CLASSES = {
     "more_methods": "  # svm: {type: SVM, tune: true}  # slow beyond about 10,000 events",
     "pasted": "NTrees=850:MinNodeSize=2.5%",
     "metric": "auc",
-    "other_metrics": "error_rate, separation, signal_efficiency@0.01, significance, ams, ...",
+    "other_metrics": "error_rate, separation, signal_efficiency@0.01, ams, binned_significance, ...",
 }
 _SEVERAL_CLASSES = _TWO_CLASSES | {
     "more_methods": "  # svm: {type: SVM, tune: true}  # learns each class against the rest",

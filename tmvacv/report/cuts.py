@@ -8,7 +8,7 @@ from tmvacv.run.result import Result
 from tmvacv.sensitivity import tables
 from tmvacv.sensitivity.discriminant import Discriminant
 from tmvacv.sensitivity.working_points import BEST, DEFAULT_GOALS, Point, find_points, study_significance
-from tmvacv.stats.formats import starred, with_error
+from tmvacv.stats.formats import with_error
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.printing import Block
 from tmvacv.tasks.regression import Regression
@@ -52,9 +52,8 @@ def _answer(scores: Discriminant, best: list[Point]) -> str:
     text = f"For {scores.description}. "
     if scores.categories:
         own = "bins" if "edges" in first else "best cut"
-        text += (
-            f"With each category's own {own}, all together give the {title} {starred(first['combined_significance'])}."
-        )
+        together = with_error(first["combined_significance"])
+        text += f"With each category's own {own}, all together give the {title} {together}."
     elif "edges" in first:
         text += f"In {len(first['edges']) - 1} bins the {title} is {with_error(first['significance'])}."
     else:
@@ -63,6 +62,6 @@ def _answer(scores: Discriminant, best: list[Point]) -> str:
             f"The cut {scores.branch} ≥ {first['cut']!r} keeps {signal} signal and {background} background events, "
             f"for the best {title} of {with_error(first['significance'])}."
         )
-    if first["significance"]["optimistic"]:
-        text = text.removesuffix(".").removesuffix("*") + ". That is optimistic, as most of these events chose the cut."
+    if first["significance"].get("optimistic"):
+        text += " That is optimistic, as most of these events chose the cut."
     return text + (f" But {first['no_yields']}." if "no_yields" in first else "")

@@ -152,11 +152,7 @@ class Discriminant:
             columns = {key: column for key, column in columns.items() if key != "category"}
         own = dict(columns) if keep.all() else {key: column[keep] for key, column in columns.items()}
         label = (self.labels == self.signal_label).astype(np.int8)[own["sample"]]
-        by_category = tuple(
-            tuple(float(own["weight"][(own["category"] == index) & (label == value)].sum()) for value in (1, 0))
-            for index in range(len(self.categories))
-        )
-        units = int(self._columns["unit"].max()) + 1
+        units, by_category = int(self._columns["unit"].max()) + 1, (None,) * len(self.categories)
         return Scored(label=label, units=units, category_yields=by_category, **dict[str, Any](own))
 
 

@@ -72,7 +72,9 @@ def notes_on(scores: Discriminant, points: Sequence[Point]) -> list[str]:
     if any(value["error"] is None for value in values):
         notes.append("A value without an error rests on fewer than 5 effective events, or has no spread.")
     if any(map(is_optimistic, values)):
-        notes.append("* optimistic: the cut was chosen on most of these events.")
+        notes.append(
+            "* optimistic: most of these events chose the cut, which favours a background that is low by chance."
+        )
     if "no_yields" in points[0]:
         notes.append(f"Warning: {points[0]['no_yields']}.")
     return notes

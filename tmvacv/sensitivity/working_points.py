@@ -21,6 +21,7 @@ from tmvacv.sensitivity.measures import (
     yield_of,
     yields_by_process,
 )
+from tmvacv.stats.formats import is_optimistic
 from tmvacv.stats.metrics.binned_significance import BinnedSignificance
 from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.metrics.significance import ApproximateMedianSignificance, CutSignificance, Significance
@@ -163,7 +164,9 @@ def find_points(scores: Discriminant, metric: Significance, goals: Sequence[Goal
             passing = after_cut(scores.nominal, np.array([cut.value for cut in own])[category])
             combined = replace(metric, categories=tuple(cut.metric for cut in own)).estimate(passing).record()
             for record in records:
-                record["combined_significance"] = combined | {"optimistic": record["significance"]["optimistic"]}
+                record["combined_significance"] = combined | (
+                    {"optimistic": True} if is_optimistic(record["significance"]) else {}
+                )
     for name in scores.variations:
         parts = zip(scores.varied(name).by_category, scores.nominal.by_category, cuts, points, strict=True)
         for (varied, _), (nominal, _), own_cuts, own_points in parts:
@@ -180,7 +183,11 @@ def _point(scores: Discriminant, category: int, events: Scored, cut: Cut) -> Poi
     point: Point = {"category": scores.categories[category]} if scores.categories else {}
     point |= {"cut": cut.value, "chosen_for": str(cut.goal), "model": scores.model, "branch": scores.branch}
     point |= {key: estimate.record() for key, estimate in cut.estimates(events, wholes_of(events))}
-    point["significance"]["optimistic"] = cut.goal.kind == BEST and isinstance(cut.metric, CutSignificance)
+    if cut.goal.kind == BEST and isinstance(
+        cut.metric, CutSignificance
+    ):  # it lies where the background is low by chance
+        for key in ("background_efficiency", "background_yield", "significance"):
+            point[key]["optimistic"] = True
     point |= {"metric": cut.metric.name, **cut.metric.fitted}
     if reason := why_no_yields(scores.result.summary):
         point["no_yields"] = reason

@@ -83,7 +83,7 @@ class Scored:
     classes: tuple[str, ...] = ()
     target: Array | None = None
     category: Array | None = None
-    category_yields: tuple[tuple[float, ...], ...] = ()
+    category_yields: tuple[tuple[float, ...] | None, ...] = ()
 
     @property
     def has_two_classes(self) -> bool:

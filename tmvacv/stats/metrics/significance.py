@@ -57,12 +57,15 @@ class Significance(BuiltIn):
         binned = self._binned(events)
         counts = [_count(part, bins) for part, _, bins in binned]
         signal = sum(part.expected[0] for part, _, _ in binned)
-        value, slopes = _with_slopes(lambda varied: self.total(varied, signal), np.concatenate(counts, axis=1))
+        joined: Array = np.concatenate(counts, axis=1)
+        value, slopes = _with_slopes(lambda varied: self.total(varied, signal), joined)
         influence = np.full(len(events.score), np.nan)
         if np.isfinite(value):
+            with np.errstate(all="ignore"):
+                by_signal = float(self.total(Counts(*joined), signal * (1 + _STEP)) - value) / (_STEP * signal)
             own_slopes = np.split(slopes, np.cumsum([len(each.s) for each in counts])[:-1], axis=1)
             for (part, rows, bins), own in zip(binned, own_slopes, strict=True):
-                influence[rows] = _influence(part, bins, own)
+                influence[rows] = _influence(part, bins, own, by_signal)
         return value, influence
 
     def freedom(self, events: Scored) -> float:
@@ -97,10 +100,12 @@ def _with_slopes(total: Callable[[Counts], Array], counts: Array) -> tuple[float
     return value if is_defined else np.nan, slopes
 
 
-def _influence(events: Scored, bins: Array, slopes: Array) -> Array:
+def _influence(events: Scored, bins: Array, slopes: Array, by_signal: float) -> Array:
+    """Events that stand for given yields move only the efficiencies. Otherwise they move the yields too."""
     (signal, background), (by_s, by_b, by_squares) = events.expected, np.pad(slopes, ((0, 0), (1, 0)))
     of_background = by_b[bins] + by_squares[bins] * events.weight if by_squares.any() else by_b[bins]
-    return events.influence(events.by_class(signal * by_s[bins], background * of_background))
+    moves = events.by_class(signal * (by_s[bins] + by_signal), background * of_background)
+    return events.influence(moves) if events.yields else events.share * moves
 
 
 @dataclass(frozen=True)
