@@ -143,6 +143,8 @@ def test_data_enter_only_on_request_and_get_the_cut_and_the_routed_model(varied_
     succeeding("templates", result.directory, "-o", "fit", "--data", path, "--tree", "up")
     rows = expected_rows(result, 1, "up")
     assert workspace().observations["j1"] == histogram(rows, edges, 0, category=1).tolist()
+    cv.templates(result.categories["j1"], "alone", data=cv.Sample(path, tree="up"))
+    assert workspace("alone").observations == {"all": workspace().observations["j1"]}
     assert read_datacard() == read_datacard("blind") and "Asimov" not in Path("fit/datacard.txt").read_text()
 
 
@@ -160,7 +162,8 @@ def test_empty_and_negative_bins_and_events_outside_are_named(varied_samples, tm
     negative = cv.Sample(varied_samples[2].files, tree="T", weight="0.1*(1-2*(pt>1))", name="nlo")
     result = quiet_run(read_samples([*varied_samples[:2], negative], variations=None), {"bdt": BDT}, tmp_path)
     said = "\n".join(cv.templates(result, "fit", bins=[-0.9, 0, 1, 2]).warnings)
-    assert "all/nlo is empty in bin 3 (1.0 to 2.0), and negative in bin 2 (0.0 to 1.0)" in said
+    assert "all: bin 3 (1.0 to 2.0) is empty in higgs, tt bar, nlo" in said
+    assert "all: bin 2 (0.0 to 1.0) is negative in nlo" in said
     assert "no background in bin 3" in said and f"leave out {(result.scores['bdt'] < -0.9).sum():,} events" in said
 
 

@@ -37,11 +37,8 @@ def applied(result, method):
 
 
 def test_with_categories_and_a_placeholder(in_categories, jet_files, capsys):
-    with uproot.open(shutil.copy(jet_files[0] / "sample2.root", "data.root")) as file:
-        (tree,) = file.keys(cycle=False)
-    result = cv.Result.load(in_categories.directory)
-    result.summary["study"]["events"]["signal"][0]["tree"] = tree
-    assert_both_print(result, "bdt", applied(result, "bdt").to_numpy(), capsys)
+    shutil.copy(jet_files[0] / "sample2.root", "data.root")
+    assert_both_print(in_categories, "bdt", applied(in_categories, "bdt").to_numpy(), capsys)
 
 
 @pytest.mark.parametrize(("task", "name"), [("classes", "fast_bdt"), ("regression", "fast_mlp")])

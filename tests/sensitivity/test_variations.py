@@ -1,6 +1,7 @@
 """Variations are read as the study's samples are, keep their folds, and change no training."""
 
 import shutil
+from dataclasses import replace
 
 import awkward as ak
 import numpy as np
@@ -141,7 +142,7 @@ def test_variations_come_and_go_without_a_new_fit(varied, varied_samples, tmp_pa
 def test_a_runs_own_study_file_has_its_variations_and_mends_them(varied, tmp_path):
     directory = shutil.copytree(varied.directory, tmp_path / "run")
     (directory / "variations" / "jes_up.root").unlink()
-    with pytest.raises(cv.InputError, match=r"jes_up\.root.*run the study again"):
+    with pytest.raises(cv.InputError, match=r"no scores for the variation jes_up.*run the study again"):
         cv.templates(directory, "fit")
     assert "met → met_up" in succeeding("check", directory / "study.yml").stdout
     assert "met → met_up" in succeeding("run", directory / "study.yml", "-o", directory, "--no-report").stdout
@@ -164,6 +165,8 @@ def test_a_variation_that_fails_late_costs_only_itself(varied_samples, tmp_path)
     with pytest.raises(cv.RunError, match=r"variations\.bad: .*NaN.*results of bdt are saved"):
         quiet_run(read_samples(varied_samples, variations=variations), {"bdt": BDT}, tmp_path)
     assert {path.stem for path in tmp_path.glob("variations/*")} == set(VARIATIONS)
+    ran = succeeding("cuts", tmp_path)
+    assert "btag_down" in ran.stdout and "no scores for the variation bad" in ran.stderr
 
 
 @pytest.mark.parametrize(
@@ -177,6 +180,7 @@ def test_a_variation_that_fails_late_costs_only_itself(varied_samples, tmp_path)
         ({"files": "absent.root", "samples": "higgs"}, {}, "no file matches"),
         ({"weight": "w", "samples": "ttbar"}, {}, 'did you mean "tt bar"'),
         ({"weight": {"higgs": "w"}, "samples": "tt bar"}, {}, "not among the samples"),
+        ({"scale": 1.1}, {}, "multiply the weight"),
         ({"trees": "up"}, {}, 'did you mean "tree"'),
         ({"samples": "higgs"}, {}, "expected tree, files, replace or weight"),
         ("up", {}, "expected tree, files, replace or weight"),
@@ -215,3 +219,63 @@ def test_a_dataloader_takes_variations(varied_samples, tmp_path, varied):
     result = quiet_run(events, {"bdt": BDT}, tmp_path)
     assert len(stored(result, "a")["bdt"]) == 2 * 1480
     assert stored(result, "b")["weight"][:1500] == pytest.approx(trees_of(0)["T"]["w"])
+
+
+def test_one_name_in_two_classes_stays_two_samples(varied_samples, tmp_path):
+    samples = [replace(sample, name=name) for sample, name in zip(varied_samples, ["mc", "mc", "other"], strict=True)]
+    variations = {
+        "a": {"weight": "1.1*w", "samples": "signal"},
+        "b": {"weight": {"signal": "1.1*w", "background": "1.5*w"}},
+    }
+    result = quiet_run(read_samples(samples, variations=variations), {"bdt": BDT}, tmp_path / "run")
+    for again in (result, cv.load_study(result.directory / "study.yml").run(result.directory, report=False)):
+        found = cv.working_points(again)["bdt"][0]["variations"].values()
+        changes = [own[f"{side}_yield"]["change"]["value"] for own in found for side in ("signal", "background")]
+        assert changes == pytest.approx([0.1, 0, 0.1, 0.5])
+
+
+@pytest.mark.parametrize("metric", ["ams", "binned_significance"])
+def test_a_variation_may_empty_a_category(metric, varied_samples, tmp_path):
+    keys = {
+        "categories": {"none": "njet==0", "some": "njet>0"},
+        "variations": {"more": {"replace": {"njet": "njet+1"}}},
+    }
+    result = quiet_run(read_samples(varied_samples, **keys), {"bdt": BDT}, tmp_path)
+    none, some = (point["variations"]["more"] for point in cv.working_points(result, metric=metric)["bdt"])
+    assert none["signal_yield"]["change"]["value"] == -1 and none["significance"]["value"] is None
+    assert some["before_cut"]["signal_yield"]["change"]["value"] == pytest.approx(0.5, abs=0.1)
+    assert "-100.0" in succeeding("cuts", tmp_path, "--metric", metric).stdout
+
+
+@pytest.fixture
+def jets():
+    tree = {"pt": ak.Array([[3.0, 1], [5.0], [7.0, 2]] * 40), "raw": ak.Array([[1.0, 1], [1.0], [1.0, 1]] * 40)}
+    with uproot.recreate("jets.root") as file:
+        file.mktree("T", {key: column.type.content for key, column in tree.items()}).extend(tree)
+    return lambda new: cv.Events.read(
+        "jets.root", "jets.root", ["pt[0]", "Sum$(pt)"], variations={"v": {"replace": new}}
+    )
+
+
+def test_an_index_follows_its_list_into_an_expression(jets):
+    (block,) = jets({"pt": "2*pt+1"}).variations["v"].samples[0].blocks(False)
+    assert block.x[:3].tolist() == [[7, 10], [11, 11], [15, 20]]
+    assert '"Sum$(pt)" keeps other elements of pt' in jets({"pt[0]": "2*pt[0]"}).notes[-1]
+    with pytest.raises(cv.InputError, match=r'replace each element, as in \{"pt\[0\]"'):
+        jets({"pt": "2*raw"})
+
+
+def test_likely_slips_are_named_by_the_run_and_by_what_reads_it(jets, varied_samples, tmp_path):
+    result = quiet_run(jets({"pt[0]": "pt[1]"}), {"bdt": BDT}, tmp_path / "lost")
+    assert 'variation v: 40 more entries of "signal" lack a value' in result.warnings[-2]
+    variations = {"sfUp": {"weight": "3*sf", "samples": "higgs"}, "sfDown": {"weight": "w"}}
+    result = quiet_run(read_samples(varied_samples, variations=variations), {"bdt": BDT}, tmp_path / "factor")
+    assert "so a fit would lack sfDown" in result.warnings[0] and "is no factor" in result.warnings[-1]
+    assert result.warnings[-1] in cv.templates(result, "fit").warnings
+    assert result.warnings[-1] in succeeding("cuts", result.directory).stderr
+
+
+def test_categories_in_another_order_are_named_as_that(varied_in_categories, varied_samples, tmp_path):
+    directory = shutil.copytree(varied_in_categories.directory, tmp_path / "run")
+    with pytest.raises(cv.InputError, match="the categories were in the order 0j, j1"):
+        quiet_run(read_samples(varied_samples, categories={"j1": "njet==1", "0j": "njet==0"}), {"bdt": BDT}, directory)

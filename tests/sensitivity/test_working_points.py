@@ -98,6 +98,9 @@ def test_one_output_is_cut_on_and_another_vetoes(classes):
         )
     assert half["signal_efficiency"]["value"] == pytest.approx(0.3, abs=0.05)
     assert everything["signal_efficiency"]["value"] < 1 and np.isfinite(everything["cut"])
+    arguments[3] = f"{names[2]}=0.1,{names[0]}=0.2"
+    assert "sig. eff. 1 (missed)" in succeeding("cuts", classes.directory, *arguments).stdout
+    assert "out_of_reach" not in half
 
 
 @pytest.mark.parametrize(
@@ -148,8 +151,9 @@ def test_bad_arguments_are_named(keywords, message, varied):
         cv.working_points(varied, **keywords)
 
 
-def test_a_regression_and_a_veto_on_everything_are_refused(regression, classes):
+def test_a_regression_and_a_senseless_veto_are_refused(regression, classes):
     with pytest.raises(cv.InputError, match="is a regression"):
         cv.working_points(regression)
-    with pytest.raises(cv.InputError, match="veto: leaves no event"):
-        cv.working_points(classes, methods="bdt", veto={list(classes.task.classes)[1]: 0})
+    for index, limit, message in ((1, 0, "leaves no event"), (1, 20, "would veto nothing"), (0, 0.5, "is the signal")):
+        with pytest.raises(cv.InputError, match=f"veto: .*{message}"):
+            cv.working_points(classes, methods="bdt", veto={list(classes.task.classes)[index]: limit})

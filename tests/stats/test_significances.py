@@ -126,6 +126,17 @@ def test_a_metric_of_ones_own_keeps_a_name_that_a_newer_built_in_one_has(tmp_pat
     own = cv.Metric("punzi", lambda label, score, weight: np.average(score, weights=label), maximize=True)
     result = quiet_run(cv.toys.Gaussians().draw(400), {"m": QUICK}, tmp_path, search=cv.Search(metric=own))
     assert metric_title("punzi") == "punzi" and cv.working_points(result)["m"][0]["metric"] == "ams"
+    with pytest.raises(cv.InputError, match='the metric "punzi" can only come from the Python script'):
+        cv.load_study(tmp_path / "study.yml")
+
+
+def test_replicas_are_measured_one_by_one_and_not_as_their_mean(tmp_path):
+    """The mean of many deep trees is far better than any one of them."""
+    x, label, weight = blobs(3000)
+    deep = cv.BDT(engine="fast", BoostType="Grad", NTrees=1, MaxDepth=12, MinNodeSize=0.1)
+    result = quiet_run(cv.Events.from_arrays(x, label, weight=weight), {"m": deep}, tmp_path, split=cv.Bootstrap(20))
+    record = result["m"].validation["ams"]
+    assert record["value"] == pytest.approx(np.mean(record["folds"]), rel=0.02)
 
 
 @pytest.fixture(scope="module")

@@ -35,6 +35,7 @@ def cuts(directory: str, as_json: bool, **keywords: Any) -> None:
     blocks: list[Block] = []
     for method, points in found.items():
         scores = Discriminant(result, method, keywords["signal"], keywords["veto"])
+        scores.leave_out_unscored()
         for own in tables.by_category(points).values():
             blocks.append(tables.points_table(scores, own))
             blocks.append(tables.variations_table(scores, own) if scores.variations else [])

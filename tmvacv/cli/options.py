@@ -34,10 +34,11 @@ def class_options(command: Callable[..., Any]) -> Any:
     """Which of several classes is the signal, and the vetoes on the others."""
 
     def limits(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-        for text in given:
+        listed = [part for text in given for part in re.split(r",(?=\s*\w+[=<])", text)]
+        for text in listed:
             if not re.search("[=<]", text):
                 raise InputError(f'expected a class and its limit, as in bottom=0.2, got "{text}"', "--veto")
-        return dict(re.split("[=<]", text, maxsplit=1) for text in given)
+        return dict(re.split("[=<]", text, maxsplit=1) for text in listed)
 
     signal = click.option("--signal", metavar="CLASS", help="Of several classes, the signal; by default the first.")
     veto = click.option(

@@ -45,12 +45,15 @@ class CrossValidation:
             return fold_mean(metric, self._sets)
         # A fold has little background above a tight cut, so the folds' mean would be too high, or have no value.
         fitted = self.fit(metric)
-        return FoldMean(fitted.estimate(self._out_of_fold()), np.array([fitted.value(scored) for scored in self._sets]))
+        return FoldMean(
+            fitted.estimate(self._all_validations()), np.array([fitted.value(scored) for scored in self._sets])
+        )
 
     def blind_value(self, metric: AnyMetric) -> float:
         """For a choice: it does not depend on the test events' weights."""
-        sets = [self._out_of_fold(blind=True)] if metric.needs_fitting else self._trained.validation_sets(blind=True)
-        return float(np.mean([metric.value(scored) for scored in sets]))
+        if metric.needs_fitting:
+            return self.fit(metric).value(self._all_validations(blind=True))
+        return float(np.mean([metric.value(scored) for scored in self._trained.validation_sets(blind=True)]))
 
     def value(self, metric: AnyMetric) -> Value:
         return self._with_error(self.measure(metric), self._instability)
@@ -68,7 +71,7 @@ class CrossValidation:
                 **self._with_error(mean, instability),
                 "folds": mean.folds.tolist(),
                 "spread": known.std(ddof=1) if len(known) > 1 else None,
-                "pooled": pooled[metric.name],
+                "pooled": mean.estimate.value if metric.needs_fitting else pooled[metric.name],
                 "optimistic": self._trained.is_tuned or metric.needs_fitting,
                 **self.fit(metric).fitted,
             }
@@ -87,7 +90,7 @@ class CrossValidation:
         pooled = self._out_of_fold()
         blind = pooled.expecting(**self._view.yields(blind=True))
         self._fitted |= {metric: metric.fitted_to(blind) for metric in metrics if metric.needs_fitting}
-        return {metric.name: self.fit(metric).value(pooled) for metric in metrics}
+        return {metric.name: metric.value(pooled) for metric in metrics if not metric.needs_fitting}
 
     def _with_error(self, mean: FoldMean, instability: float) -> Value:
         estimate = mean.estimate
@@ -99,6 +102,12 @@ class CrossValidation:
         """All validation events together, each with the score of the fit that did not see it."""
         pool, routed = self._folds.pool, self._trained.routed
         return self._trained.scored(pool[has_score(routed)[pool]], routed, blind=blind)
+
+    def _all_validations(self, *, blind: bool = False) -> Scored:
+        """An event is there once for each fit that it validates. The mean of those scores would be a better model."""
+        rows = np.concatenate([part.validation for part in self._folds.parts])
+        scores = np.concatenate([fit.values for fit in self._trained.fits])
+        return self._view.scored(rows, scores, self._trained.scale, blind=blind)
 
     @functools.cached_property
     def _freedom(self) -> float:

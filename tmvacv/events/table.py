@@ -20,7 +20,7 @@ from tmvacv.events.placeholder import parse_placeholder
 from tmvacv.events.reading import Request
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import Variable, optional_expression, parse_variables
-from tmvacv.events.variations import Variation, parse_variations
+from tmvacv.events.variations import Variation, parse_variations, variation_notes
 from tmvacv.stats.scales import SCALES, Scale
 from tmvacv.stats.scored import Scored, group_of
 from tmvacv.support import values
@@ -139,6 +139,7 @@ class Events:
         fields = joined(blocks, request, integers, balance, non_finite)
         if varied := parse_variations(variations, blocks, request):
             fields["source"]["variations"] = {name: variation.description for name, variation in varied.items()}
+            fields["notes"] += tuple(variation_notes(varied))
         return cls(**fields, variations=varied)
 
     @classmethod

@@ -1,6 +1,7 @@
 """Systematic variations: the study's samples from another tree or file, or with other branches or weights."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,10 +11,11 @@ from tmvacv.errors import InputError, first_few, inside, suggest
 from tmvacv.events import checks
 from tmvacv.events.placeholder import filled
 from tmvacv.events.reading import Block, Request, probe_sample, stream_sample
+from tmvacv.events.replacements import Replacements
 from tmvacv.events.sample import Sample
-from tmvacv.events.variable import expression
 from tmvacv.support import values
 from tmvacv.tasks.regression import Regression
+from tmvacv.tasks.task import Task
 
 MOST_VARIATIONS = 1000
 _FOR_EACH_SAMPLE = ("tree", "files", "weight")
@@ -43,6 +45,7 @@ class Variation:
 
     samples: list[VariedSample]
     description: dict[str, Any]
+    notes: list[str]
 
 
 def usable_blocks(sample: Sample, label: int, request: Request, drop_non_finite: bool) -> Iterator[Block]:
@@ -60,6 +63,20 @@ def pairs_among(names: Sequence[str]) -> dict[str, tuple[str, str]]:
     return {stem: (f"{stem}_up", f"{stem}_down") for stem in stems if f"{stem}_down" in names}
 
 
+def process_names(names: Sequence[str], labels: Sequence[int], task: Task) -> list[str]:
+    """Samples of one name and class are one process. The same name in two classes gets the class's too."""
+    classes, pairs = {label: name for name, label in task.classes.items()}, list(zip(names, labels, strict=True))
+    count = Counter(name for name, _ in set(pairs))
+    return [f"{name} {classes[label]}" if count[name] > 1 else name for name, label in pairs]
+
+
+def variation_notes(variations: Mapping[str, Variation]) -> Iterator[str]:
+    for name, variation in variations.items():
+        yield from (f"variation {name}: {note}" for note in variation.notes)
+    if odd := [name for name in variations if re.search("(?i:down|_dn)$|Dn$", name) and not name.endswith("_down")]:
+        yield f"a pair of variations must be called NAME_up and NAME_down, so a fit would lack {first_few(odd)}"
+
+
 def parse_variations(given: Any, blocks: list[Block], request: Request) -> dict[str, Variation]:
     """`blocks` are the study's samples. Every file is opened here, so that nothing is found missing after training."""
     if not given:
@@ -71,7 +88,8 @@ def parse_variations(given: Any, blocks: list[Block], request: Request) -> dict[
             raise InputError(f"expected a name for each, as in jes_up: {{tree: JES_up}}, got {values.shown(given)}")
         if len(given) > MOST_VARIATIONS:
             raise InputError(f"the limit is {MOST_VARIATIONS:,} variations, got {len(given):,}")
-        variations = {}
+        variations, own = {}, process_names([b.name for b in blocks], [b.label for b in blocks], request.task)
+        blocks = [replace(block, name=name) for block, name in zip(blocks, own, strict=True)]
         names = values.plain_names(given, "variation", "a file's name", "")
         for name, keys in zip(names, given.values(), strict=True):
             with inside(name):
@@ -82,6 +100,8 @@ def parse_variations(given: Any, blocks: list[Block], request: Request) -> dict[
 def _checked_keys(given: Any) -> dict[str, Any]:
     keys = {key: value for key, value in given.items() if value is not None} if isinstance(given, Mapping) else {}
     for key in keys:
+        if key == "scale":
+            raise InputError('is not a key here; multiply the weight, as in weight: "1.1*w"', key)
         if key not in _KEYS:
             raise InputError(f"is not a key here; {suggest(str(key), _KEYS)}", str(key))
     if not keys.keys() - {"samples"}:
@@ -90,7 +110,7 @@ def _checked_keys(given: Any) -> dict[str, Any]:
 
 
 def _variation(keys: dict[str, Any], blocks: list[Block], request: Request) -> Variation:
-    changes, replacements = _changes_by_sample(keys, blocks, request), _replacements(keys.get("replace", {}))
+    changes, replacements = _changes_by_sample(keys, blocks, request), Replacements(keys.get("replace", {}))
     common = replace(request, spectators=(), label=None, folder=request.folder.absolute())
     samples = []
     for index, own in changes.items():
@@ -99,14 +119,14 @@ def _variation(keys: dict[str, Any], blocks: list[Block], request: Request) -> V
         siblings = tuple(i for i, other in enumerate(blocks) if _origin(other) == _origin(block))
         samples.append(VariedSample(index, block.label, sample, common, siblings))
     _refuse_one_source_for_several(samples, blocks)
-    description = _described(samples, changes) | ({"replace": replacements} if replacements else {})
+    description = _described(samples, changes) | ({"replace": replacements.new} if replacements.new else {})
     if len(samples) < len(blocks):
         description["samples"] = list(dict.fromkeys(varied.sample.name for varied in samples))
     samples = _with_replacements(samples, replacements)
     for varied in samples:
         probe_sample(varied.sample, varied.request)
 
-    return Variation(samples, description)
+    return Variation(samples, description, list(replacements.notes()))
 
 
 def _described(samples: list[VariedSample], changes: dict[int, dict[str, Any]]) -> dict[str, Any]:
@@ -199,30 +219,8 @@ def _refuse_one_source_for_several(samples: list[VariedSample], blocks: list[Blo
             )
 
 
-def _replacements(given: Any) -> dict[str, str]:
-    if not isinstance(given, Mapping):
-        raise InputError(f"expected branches with a new one each, as in {{met: met_up}}, got {given}", "replace")
-    return {values.text(old, "replace"): expression(new, f"replace.{old}") for old, new in given.items()}
-
-
-def _with_replacements(samples: list[VariedSample], replacements: dict[str, str]) -> list[VariedSample]:
-    """In every expression but the event id. All are made at once, so two branches may change places."""
-    if not replacements:
-        return samples
-    names = "|".join(map(re.escape, sorted(replacements, key=len, reverse=True)))
-    pattern, unused = rf'"[^"]*"|(?<![\w.$])(?<!::)({names})(?![\w$(]|::)', dict.fromkeys(replacements)
-
-    def substitute(found: re.Match[str]) -> str:
-        if not found[1]:
-            return found[0]
-        unused.pop(found[1], None)
-        new = replacements[found[1]]
-        is_bare = found[0] == found.string or re.fullmatch(r"[A-Za-z_][\w.]*", new)  # so that an index may follow
-        return new if is_bare else f"({new})"
-
-    def varied(text: str | None) -> Any:
-        return text and re.sub(pattern, substitute, text)
-
+def _with_replacements(samples: list[VariedSample], varied: Replacements) -> list[VariedSample]:
+    """In every expression but the event id."""
     request = samples[0].request
     request = replace(
         request,
@@ -234,7 +232,5 @@ def _with_replacements(samples: list[VariedSample], replacements: dict[str, str]
         replace(s, request=request, sample=replace(s.sample, cut=varied(s.sample.cut), weight=varied(s.sample.weight)))
         for s in samples
     ]
-    if unused:
-        listed = first_few([f'"{name}"' for name in unused])
-        raise InputError(f"no variable, cut, category or weight has the branch {listed}; check the spelling", "replace")
+    varied.check_all_are_used()
     return samples

@@ -62,7 +62,8 @@ def steps_field(steps: tuple[Step, ...]) -> tuple[_Record, ...]:
 
 def metric_field(metric: BuiltIn) -> _Record:
     fields = {"family": metric.family, "argument": metric.argument, "cut": metric.fitted.get("cut")}
-    return _Record("Builtin", fields | {name: value for name, value in vars(metric).items() if value})
+    newer = {name: getattr(metric, name, None) for name in ("categories", "edges", "is_exact")}
+    return _Record("Builtin", fields | {name: value for name, value in newer.items() if value})
 
 
 def _text(value: object) -> str:

@@ -17,13 +17,13 @@ _STILL_HOLD = (
 )
 
 
-def conclusion(result: Result, which_cut: str = "") -> dict[str, str]:
+def conclusion(result: Result, sensitivity: str = "") -> dict[str, str]:
     """Answers by their question."""
     return {
         "Which model": _which(result),
         "How good it is": _how_good(result),
         "Is it overtrained": _overtrained(result),
-        **({"Which cut": which_cut} if which_cut else {}),
+        **({"How sensitive": sensitivity} if sensitivity else {}),
         **_sculpting(result),
         "Which file": _which_file(result),
     }

@@ -42,6 +42,7 @@ _COLUMNS = {
     "set it may be the worst.",
     "test, refit": "refit: one model, trained on all non-test events.",
 }
+_OF_ONE_MODEL = {"test, best": "This split gives one model, which is both the average and the best one."}
 
 
 @dataclass
@@ -68,7 +69,8 @@ def write_page(result: Result) -> list[str]:
             sections |= {f"{name}: {title}": section for title, section in own.items()}
     else:
         sections = _sections(result, gallery, cuts)
-    lacking = list(dict.fromkeys(own.warning for own in cuts.values() if own.warning))
+    found = dict.fromkeys(warning for own in cuts.values() for warning in own.warnings)
+    lacking = [warning for warning in found if warning not in result.warnings]
     samples = [sample for listed in samples_by_place(summary["study"]["events"]).values() for sample in listed]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("tmvacv.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
@@ -101,10 +103,11 @@ def _sections(result: Result, gallery: Gallery, cuts: dict[str, Cuts]) -> dict[s
 def _ranking(result: Result) -> dict[str, Block]:
     """The tables that rank the methods."""
     start = "Ranking of the methods" if len(result) > 1 else "Performance"
+    meanings = _COLUMNS if len(result.stored.roles(result.ranking[0])) > 1 else _OF_ONE_MODEL
     found: dict[str, Block] = {}
     for table in tables.power(result.summary):
         found[f"{'The same in' if found else f'{start}:'} {table.head[0]}"] = table
-        table.notes.extend(_COLUMNS[column] for column in table.head if column in _COLUMNS)
+        table.notes.extend(meanings[column] for column in table.head if column in meanings)
     return found | {"Differences between the methods": tables.differences(result.summary, every_pair=len(result) < 6)}
 
 

@@ -1,6 +1,7 @@
 """The code that applies a model, as the report shows it. Each piece runs as it is."""
 
 import json
+import shlex
 from dataclasses import replace
 
 import jinja2
@@ -18,12 +19,20 @@ _UNSEEN = "only for an analysis that uses no training event again"
 def snippets(result: Result, method: str) -> dict[str, str]:
     """Code by its language, to run from the run directory. It applies the routed model where there is one."""
     paths = result[method].summary["models"]
-    shell = [f"tmvacv apply . data.root --method {method} -o data_scores.root"]
+    option = f" --tree {shlex.quote(tree)}" if (tree := _tree(result)) else ""
+    shell = [f"tmvacv apply . data.root{option} --method {method} -o data_scores.root"]
     if "routed" in paths:
         each = "_CLASS" if result.task.outputs else ""
         shell.append(f"# The branch {method}{each} has the routed score, and {method}_average{each} the average.")
     is_for_a_reader = paths.get("routed", paths["average"]).endswith(".weights.xml")
     return {"Friend tree": "\n".join(shell)} | (_with_reader if is_for_a_reader else _with_apply)(result, method)
+
+
+def _tree(result: Result) -> str | None:
+    """The one that all samples name."""
+    by_place = samples_by_place(result.summary["study"]["events"])
+    trees = {sample.get("tree") for listed in by_place.values() for sample in listed}
+    return trees.pop() if len(trees) == 1 else None
 
 
 def _quoted(text: str) -> str:
@@ -52,10 +61,9 @@ def _with_reader(result: Result, method: str) -> dict[str, str]:
             notes.append("The entry picks the member: right for data. Score the study's own samples with tmvacv apply.")
     if result.task.outputs:
         notes.append(f"The scores are the probabilities of {', '.join(result.task.outputs)}.")
-    trees = [sample["tree"] for listed in samples_by_place(events).values() for sample in listed if sample.get("tree")]
     keys = {
         "notes": notes,
-        "tree": trees[0] if len(set(trees)) == 1 else "events",
+        "tree": _tree(result),
         "inputs": inputs,
         "cuts": list(cuts.values()),
         "k": split["k"] if "routed" in paths else None,

@@ -27,7 +27,7 @@ class SampleIdentity(TypedDict):
 class Identity(TypedDict):
     """study: as its file writes it. events: their fingerprint. tmvacv: the version, which 0.1.0 did not write.
 
-    name: the study's, for its report. Nothing is compared with it.
+    name: the study's, for its report. own_metrics: those that only a script has. Neither is compared.
     """
 
     study: dict[str, Any]
@@ -35,6 +35,7 @@ class Identity(TypedDict):
     samples: NotRequired[list[SampleIdentity]]
     tmvacv: NotRequired[str]
     name: NotRequired[str]
+    own_metrics: NotRequired[list[str]]
 
 
 def identity_of(study: dict[str, Any], events: Events, title: str | None = None) -> Identity:

@@ -36,6 +36,9 @@ def differences(old: Identity, new: Identity) -> list[str]:
     was, now = (task_from(identity["study"]["events"]) for identity in (old, new))
     if (was.name, was.names) != (now.name, now.names):
         return [f"it learnt {_learnt(was)}, and this one learns {_learnt(now)}"]
+    before, after = (list(identity["study"]["events"].get("categories", ())) for identity in (old, new))
+    if before != after and sorted(before) == sorted(after):
+        return [f"the categories were in the order {', '.join(before)}, which gives their numbers in the models"]
     same_events = old["events"] == new["events"]
     changes = [
         (key, before, after)

@@ -83,9 +83,7 @@ def across_categories(summary: Summary) -> Block:
             values += (own := [column.get(metric) for column in columns.values()])
             rows.append([category, name, f"{count:,}", str(len(method["variables"])), *map(starred, own)])
     notes = [_STAR] if any(map(is_optimistic, values)) else []
-    notes.append(
-        "each category has its own score and cut; over all of them, significances add up and the rest use one cut"
-    )
+    notes.append("each category has its own score and cut; over all of them, only a significance uses these cuts")
     return Table(
         [f"{metric_title(metric)} by category", "method", "events", "variables", *columns], rows, notes=notes, left=2
     )

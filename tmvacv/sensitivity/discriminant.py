@@ -2,22 +2,25 @@
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from tmvacv.errors import InputError, suggest
-from tmvacv.run.layout import DamagedFile, opened_tree, variation_file
+from tmvacv.errors import InputError, first_few, suggest
+from tmvacv.events.variations import process_names
+from tmvacv.run.layout import opened_tree, variation_file
 from tmvacv.run.result import Result
 from tmvacv.run.scores import average_branch
+from tmvacv.stats.scales import SCALES
 from tmvacv.stats.scored import Scored
 from tmvacv.support import values
 from tmvacv.support.values import Array
 from tmvacv.tasks.regression import Regression
 
 ROUTED, AVERAGE, OUT_OF_FOLD = "routed", "average", "out-of-fold"
+WARNINGS = "warnings"  # a text in each variation's file
 
 
 def as_result(run: Result | str | os.PathLike[str]) -> Result:
@@ -28,7 +31,7 @@ class Discriminant:
     """A method's score, as signal against background. With several classes it is one `output` against the rest.
 
     An event that another output vetoes has the score −∞. Events in no category are left out.
-    The Result of one category gives only its events, and then `result` is the whole run.
+    The Result of one category gives only its events, and then `result` is the whole run and `only` its index.
     model: whose score it is. processes: the names of the samples, each once. process: its index for each sample.
     """
 
@@ -37,12 +40,12 @@ class Discriminant:
             raise InputError("this run is a regression, which has no signal and no background")
         if method not in result:
             raise InputError(f'the run has no method "{method}"; {suggest(method, result)}')
-        self._only = result.part_of[1] if result.part_of else None
+        self.only = result.part_of[1] if result.part_of else None
         result = result.part_of[0] if result.part_of else result
         self.result, self.method, self._stored = result, method, result.stored
-        self.output, self.veto = _output_and_veto(result, output, veto)
+        self.output, self.veto = _output_and_veto(result, output, veto, SCALES[result[method].summary["score"]].bounded)
         self.signal_label = result.task.classes[self.output or "signal"]
-        self.categories: list[str] = list(result.categories if self._only is None else ())
+        self.categories: list[str] = list(result.categories if self.only is None else ())
         self._routes = ["category"] if result.categories else []
         self.variations: list[str] = list(result.summary["study"]["events"].get("variations", ()))
         self.model = OUT_OF_FOLD
@@ -52,7 +55,7 @@ class Discriminant:
             self.model = AVERAGE
         samples = result.summary["events"]["samples"]
         self.labels = np.array([sample["label"] for sample in samples])
-        names = _process_names([sample["name"] for sample in samples], self.labels, result)
+        names = process_names([sample["name"] for sample in samples], self.labels.tolist(), result.task)
         self.processes = list(dict.fromkeys(names))
         self.process = np.array([self.processes.index(name) for name in names])
         self.is_signal = [bool(self.labels[names.index(name)] == self.signal_label) for name in self.processes]
@@ -66,12 +69,13 @@ class Discriminant:
     @property
     def description(self) -> str:
         scaled = "scaled to the yields of the whole samples"
-        return {
+        model = {
             ROUTED: f"the routed model of {self.method} on all events (each is scored by a member that did not "
             "train on it)",
             AVERAGE: f"the one model of {self.method} on the events that it did not train on, {scaled}",
             OUT_OF_FOLD: f"the out-of-fold scores of {self.method}, {scaled} (no model file gives them)",
         }[self.model]
+        return f"{model}, with {self.output} as the signal" if self.output else model
 
     def of(self, scores: Array) -> Array:
         """From a model's outputs."""
@@ -88,7 +92,6 @@ class Discriminant:
         columns = {name: stored.column(name) for name in ("weight", "sample", *self._routes)}
         return columns | {"score": self.of(stored.scores(self.method)), "unit": stored.unit}
 
-    @functools.cached_property
     def validation(self) -> Scored:
         """The events on which cuts and edges are chosen. Not even their yields depend on the test events' weights."""
         columns, is_test = self._columns, self._stored.column("is_test")
@@ -102,7 +105,7 @@ class Discriminant:
         if not all((part.score > -np.inf).any() for part, _ in events.by_category):
             raise InputError("leaves no event; choose a higher limit", "veto")
         if not self.categories:
-            return replace(events, yields=expected(True if self._only is None else columns["category"] == self._only))
+            return replace(events, yields=expected(True if self.only is None else columns["category"] == self.only))
         by_category = tuple(expected(columns["category"] == index) for index in range(len(self.categories)))
         return replace(events, category_yields=by_category)
 
@@ -128,8 +131,6 @@ class Discriminant:
         """A varied event has the unit of its original, so that their difference has the right error."""
         path, nominal = self.result.directory / variation_file(name), self._columns
         branches = self.result.task.branches(self.method)
-        if not path.exists():
-            raise DamagedFile.at(path, "the variation has not been scored")
         with opened_tree(path, "scores") as tree:
             keys = ["weight", "sample", "nominal", *self._routes, *branches]
             own = {key: tree[key].array(library="np") for key in keys}
@@ -141,14 +142,27 @@ class Discriminant:
         return replace(events, units=self.nominal.units + int(is_new.sum()))
 
     def varied_samples(self, name: str) -> list[int]:
-        summary = self.result.summary
-        names = summary["study"]["events"]["variations"][name].get("samples")
-        return [i for i, sample in enumerate(summary["events"]["samples"]) if not names or sample["name"] in names]
+        names = self.result.summary["study"]["events"]["variations"][name].get("samples", self.processes)
+        return [index for index, process in enumerate(self.process) if self.processes[process] in names]
+
+    def leave_out_unscored(self) -> list[str]:
+        """Go on without the variations that have no file, and return a warning about them."""
+        lacking = [name for name in self.variations if not (self.result.directory / variation_file(name)).exists()]
+        self.variations = [name for name in self.variations if name not in lacking]
+        problem = f"there are no scores for the variation {first_few(lacking)}, as that failed or was interrupted"
+        return [f"{problem}; run the study again, which names any cause"] if lacking else []
+
+    def variation_warnings(self) -> Iterator[str]:
+        """Those that the run gave as it scored them."""
+        for name in self.variations:
+            with opened_tree(self.result.directory / variation_file(name), WARNINGS) as text:
+                lines = str(text).splitlines()
+            yield from lines
 
     def _scored(self, columns: Mapping[str, Array], among: Array | bool = True) -> Scored:
         keep = ~np.isnan(columns["score"]) & among
-        if self._only is not None:
-            keep &= columns["category"] == self._only
+        if self.only is not None:
+            keep &= columns["category"] == self.only
             columns = {key: column for key, column in columns.items() if key != "category"}
         own = dict(columns) if keep.all() else {key: column[keep] for key, column in columns.items()}
         label = (self.labels == self.signal_label).astype(np.int8)[own["sample"]]
@@ -156,7 +170,9 @@ class Discriminant:
         return Scored(label=label, units=units, category_yields=by_category, **dict[str, Any](own))
 
 
-def _output_and_veto(result: Result, output: str | None, veto: Any) -> tuple[str | None, dict[str, float]]:
+def _output_and_veto(
+    result: Result, output: str | None, veto: Any, is_bounded: bool
+) -> tuple[str | None, dict[str, float]]:
     if not (outputs := result.task.outputs):
         for key, value in (("signal", output), ("veto", veto)):
             if value:
@@ -165,13 +181,11 @@ def _output_and_veto(result: Result, output: str | None, veto: Any) -> tuple[str
     output = outputs[0] if output is None else values.one_of(output, outputs, "signal")
     if not isinstance(veto or {}, Mapping):
         raise InputError(f"expected a class and a limit, as in {{'{outputs[-1]}': 0.2}}, got {veto}", "veto")
-    others = [name for name in outputs if name != output]
-    limits = {values.one_of(name, others, "veto"): values.number(limit, "veto") for name, limit in (veto or {}).items()}
+    limits = {
+        values.one_of(name, outputs, "veto"): values.number(limit, "veto") for name, limit in (veto or {}).items()
+    }
+    if output in limits:
+        raise InputError(f"{output} is the signal; name another class", "veto")
+    if is_bounded and max(limits.values(), default=0) > 1:
+        raise InputError(f"no output is above 1, so the limit {max(limits.values()):g} would veto nothing", "veto")
     return output, limits
-
-
-def _process_names(names: list[str], labels: Array, result: Result) -> list[str]:
-    """Samples of one name and class are one process. The same name in two classes gets the class's too."""
-    classes = {label: name for name, label in result.task.classes.items()}
-    is_shared = {name: len(set(labels[np.array(names) == name])) > 1 for name in names}
-    return [f"{name} {classes[label]}" if is_shared[name] else name for name, label in zip(names, labels, strict=True)]

@@ -7,6 +7,7 @@ from tmvacv.sensitivity.measures import SIDES
 from tmvacv.sensitivity.working_points import BEST, Point
 from tmvacv.stats.formats import is_optimistic, starred, with_error
 from tmvacv.stats.metrics.registry import metric_title
+from tmvacv.stats.metrics.significance import Punzi
 from tmvacv.stats.uncertainty import TOO_FEW, Value
 from tmvacv.support.printing import Table
 
@@ -25,7 +26,7 @@ def _heading(point: Point) -> str:
     if point["chosen_for"] == BEST:
         return "all bins" if "edges" in point else "best cut"
     kind, sign, efficiency = point["chosen_for"].partition("=")
-    return _SHORT[kind + sign] + str(efficiency)
+    return f"{_SHORT[kind + sign]}{efficiency}{' (missed)' if 'out_of_reach' in point else ''}"
 
 
 def _corner(scores: Discriminant, point: Point) -> str:
@@ -33,8 +34,11 @@ def _corner(scores: Discriminant, point: Point) -> str:
 
 
 def _short(value: Value) -> str:
-    """The reason for a missing error would widen every column."""
-    return starred(value if value["error"] else Value(value=value["value"], error=None))
+    """The whole reason for a missing error would widen every column."""
+    if value["error"]:
+        return starred(value)
+    is_rough = value["value"] and value.get("no_error") == TOO_FEW
+    return with_error(Value(value=value["value"], error=None)) + (" (few events)" if is_rough else "")
 
 
 def points_table(scores: Discriminant, points: Sequence[Point]) -> Table:
@@ -50,10 +54,10 @@ def points_table(scores: Discriminant, points: Sequence[Point]) -> Table:
         if names != [side]:
             rows |= {f"· {name}": [point["yields"][name] for point in points] for name in names}
     rows[title] = [point["significance"] for point in points]
-    if "combined_significance" in first:
-        rows[f"{title}, all categories"] = [point["combined_significance"] for point in points]
     if "edges" in first:
         rows["without the background's errors"] = [point["without_uncertainties"] for point in points]
+    if "combined_significance" in first:
+        rows[f"{title}, all categories"] = [point["combined_significance"] for point in points]
     cells = [[f"cut: {scores.branch} ≥", *(repr(point["cut"]) for point in points)]]
     cells += [[name, *map(_short, values)] for name, values in rows.items()]
     notes = [f"bin edges: {', '.join(map(repr, first['edges']))}"] if "edges" in first else []
@@ -64,7 +68,15 @@ def notes_on(scores: Discriminant, points: Sequence[Point]) -> list[str]:
     notes = [f"All numbers are for {scores.description}.", "Cuts and edges are chosen on the non-test events."]
     if scores.output:
         vetoes = "".join(f" The output {name} must be below {limit!r}." for name, limit in scores.veto.items())
-        notes.append(f"The signal is {scores.output}, and all other classes are background.{vetoes}")
+        notes.append(f"All other classes are background.{vetoes}")
+    if any("out_of_reach" in point for point in points):
+        notes.append(
+            "missed: no cut comes close to this efficiency, because of a veto, equal scores or too few events."
+        )
+    if scores.categories and points[0]["metric"].startswith(Punzi.family):
+        notes.append(
+            "In a category the Punzi figure has the efficiency for its own signal, so the values do not add up."
+        )
     values = [value for point in points for value in (*point["yields"].values(), point["significance"])]
     notes.append("Errors are the simulation's statistical ones. The weights are taken as expected yields.")
     if "edges" in points[0]:
@@ -90,17 +102,17 @@ def _percent(change: Value) -> str:
 
 def variations_table(scores: Discriminant, points: Sequence[Point]) -> Table:
     """For the points of one category."""
-    rows = []
+    rows, cuts = [], [point for point in points if not ("edges" in point and point["chosen_for"] == BEST)]
     for name, first in points[0]["variations"].items():
         varied = {bool(scores.labels[index] == scores.signal_label) for index in scores.varied_samples(name)}
         for side in (side for side, label in SIDES.items() if label in varied):
             changes = [first["before_cut"][f"{side}_shape"], first["before_cut"][f"{side}_yield"]["change"]]
-            changes += [point["variations"][name][f"{side}_yield"]["change"] for point in points]
+            changes += [point["variations"][name][f"{side}_yield"]["change"] for point in cuts]
             rows.append([name, side, *map(_percent, changes)])
     notes = [
         "The change of the yield in %, at the nominal cuts. Shape: the largest change in the efficiency that any cut "
         "has, in percentage points.",
         "Each varied event is paired with its original; a change without an error is the same for every event.",
     ]
-    head = [_corner(scores, points[0]), "", "shape", "no cut", *map(_heading, points)]
+    head = [_corner(scores, points[0]), "", "shape", "no cut", *map(_heading, cuts)]
     return Table(head, rows, notes=notes, left=2)

@@ -1,19 +1,23 @@
 """Scores a study's variations with its routed models, into a file for each."""
 
 import functools
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from tmvacv._root.trees import Reason
 from tmvacv.errors import InputError
 from tmvacv.events.categories import NONE, SEVERAL, category_of
-from tmvacv.events.reading import Block
+from tmvacv.events.joining import Yield
+from tmvacv.events.reading import Block, first_notes
 from tmvacv.events.table import Events
 from tmvacv.events.variable import Variable
 from tmvacv.events.variations import VariedSample
 from tmvacv.models.model import Model
 from tmvacv.run.layout import variation_file
 from tmvacv.run.result import Result
+from tmvacv.sensitivity.discriminant import WARNINGS
 from tmvacv.splits.folds import Folds
 from tmvacv.stats.scored import group_of
 from tmvacv.support.files import TreeWriter, root_file
@@ -36,6 +40,26 @@ def predicted(model: Model, block: Block, variables: tuple[Variable, ...], fold:
     return model.predict(columns, fold=fold, category=categories_in(block))
 
 
+def lost(dropped: Mapping[Reason, int]) -> int:
+    """The rows that lack a value or have a NaN, and did not just fail a cut."""
+    return sum(count for reason, count in dropped.items() if reason.is_missing or not reason.role)
+
+
+def _signs_of_a_slip(nominal: Yield, counts: Counter[str], total: float) -> Iterator[str]:
+    if (more := counts["lost"] - lost(nominal.reasons)) > 0:
+        yield f'{more:,} more entries of "{nominal.name}" lack a value or have a NaN, and its yield loses them'
+    if 2 * counts["matched"] < min(counts["all"], nominal.count):
+        yield (
+            f'only {counts["matched"]:,} of the {counts["all"]:,} events of "{nominal.name}" are among its nominal '
+            "ones. That is right for another simulation; for the same events, check that event_id is the same too"
+        )
+    if nominal.sum_of_weights and not 0.5 <= total / nominal.sum_of_weights <= 2:
+        yield (
+            f'the yield of "{nominal.name}" goes from {nominal.sum_of_weights:.4g} to {total:.4g}. A variation\'s '
+            "weight replaces the sample's, and is no factor; the sample's scale stays, for other files too"
+        )
+
+
 class VariationScorer:
     """It holds one block of a variation at a time."""
 
@@ -51,34 +75,32 @@ class VariationScorer:
             if not quiet:
                 log.info(f"scoring variation {number} of {len(self._events.variations)}: {name}")
             path = self._result.directory / variation_file(name)
+            known = len(self.warnings)
             try:
                 with root_file(path) as folder:
                     writer = None
                     for columns in self._columns(name):
                         writer = writer or TreeWriter(folder, "scores", columns)
                         writer.extend(columns)
+                    folder("")[WARNINGS] = "\n".join(self.warnings[known:])
             except InputError as error:
                 path.unlink(missing_ok=True)  # an earlier run's, of other files
                 self.failures.append(f"events.variations.{name}: {error}")
 
     def _columns(self, name: str) -> Iterator[dict[str, Array]]:
-        events = self._events
+        events, found = self._events, list[str]()
         for varied in events.variations[name].samples:
-            count, matched, notes = 0, 0, list[str]()
+            counts, total, notes = Counter[str](), 0.0, dict[str, None]()
             for block in varied.blocks(events.source["non_finite"] == "drop"):
                 columns = self._scored(block, varied)
-                count, matched = count + len(block.x), matched + int((columns["nominal"] >= 0).sum())
-                notes = list(dict.fromkeys([*notes, *block.notes]))
+                counts.update(all=len(block.x), matched=int((columns["nominal"] >= 0).sum()), lost=lost(block.dropped))
+                total, notes = total + float(block.weight.sum()), notes | dict.fromkeys(block.notes)
                 yield columns
             nominal = events.yields[varied.index]
-            if nominal.count and not count:
+            if nominal.count and not counts["all"]:
                 raise InputError(f'no event of the sample "{nominal.name}" is left; check its tree and the cuts')
-            if 2 * matched < min(count, nominal.count):
-                notes.append(
-                    f'only {matched:,} of the {count:,} events of "{nominal.name}" are among its nominal ones. That is '
-                    "right for another simulation; for the same events, check that event_id is the same too"
-                )
-            self.warnings += [f"variation {name}: {note}" for note in notes if note not in events.notes]
+            found += [note for note in [*notes, *_signs_of_a_slip(nominal, counts, total)] if note not in events.notes]
+        self.warnings += [f"variation {name}: {note}" for note in first_notes(found)]
 
     def _scored(self, block: Block, varied: VariedSample) -> dict[str, Array]:
         events, k = self._events, self._folds.k

@@ -29,10 +29,11 @@ from tmvacv.stats.scored import Scored
 from tmvacv.stats.uncertainty import Estimate
 from tmvacv.support import values
 from tmvacv.support.files import plain
+from tmvacv.support.log import log
 
 Point = dict[str, Any]
 BEST = "best"
-_MOST_POINTS = 100
+_MOST_POINTS, _REACHED = 100, 0.1
 
 
 class Goal(NamedTuple):
@@ -92,10 +93,14 @@ def working_points(
         raise InputError(f"the limit is {_MOST_POINTS} efficiencies, got {len(goals):,}")
     goals += [Goal(BEST)] if metric else []
     significance = study_significance(result) if metric is None else _significance(metric)
-    return {
-        method: find_points(Discriminant(result, method, signal, veto), significance, goals or DEFAULT_GOALS)
-        for method in values.listed(methods) or result.ranking
-    }
+    found = {}
+    for method in values.listed(methods) or result.ranking:
+        scores = Discriminant(result, method, signal, veto)
+        warnings = [*scores.leave_out_unscored(), *scores.variation_warnings()]
+        found[method] = find_points(scores, significance, goals or DEFAULT_GOALS)
+    for warning in warnings:  # they are the same for every method
+        log.warning(warning)
+    return found
 
 
 def _significance(name: str) -> Significance:
@@ -118,11 +123,12 @@ def study_significance(result: Result) -> Significance:
 
 @dataclass(frozen=True)
 class Cut:
-    """For one goal in one category. `metric` is fixed to it."""
+    """For one goal in one category. `metric` is fixed to it. A veto or equal scores may keep it from the goal."""
 
     goal: Goal
     value: float
     metric: Significance
+    is_reached: bool = True
 
     @classmethod
     def chosen(cls, goal: Goal, metric: Significance, validation: Scored) -> "Cut":
@@ -136,9 +142,10 @@ class Cut:
             point = int(np.searchsorted(np.maximum.accumulate(curve.signal), goal.efficiency - 1e-12))
         else:
             point = int(np.searchsorted(np.maximum.accumulate(curve.background), goal.efficiency + 1e-12)) - 1
-        cut = curve.short_cut(int(np.clip(point, 1, curve.loosest)))
+        point = int(np.clip(point, 1, curve.loosest))
+        cut, efficiency = curve.short_cut(point), (curve.signal if goal.kind == "signal" else curve.background)[point]
         fixed = replace(metric, cut=cut) if isinstance(metric, CutSignificance) else metric.chosen_on(validation)
-        return cls(goal, cut, fixed)
+        return cls(goal, cut, fixed, goal.kind == BEST or abs(efficiency / goal.efficiency - 1) < _REACHED)
 
     def estimates(self, events: Scored, wholes: Mapping[str, Estimate]) -> Iterator[tuple[str, Estimate]]:
         """One at a time, as each holds an array as long as the events."""
@@ -153,8 +160,7 @@ class Cut:
 
 def find_points(scores: Discriminant, metric: Significance, goals: Sequence[Goal]) -> list[Point]:
     """By category, and within that by goal."""
-    cuts = [[Cut.chosen(goal, metric, part) for goal in goals] for part, _ in scores.validation.by_category]
-    del scores.validation  # it holds the sorted events
+    cuts = [[Cut.chosen(goal, metric, part) for goal in goals] for part, _ in scores.validation().by_category]
     points = [
         [_point(scores, index, events, cut) for cut in own]
         for index, ((events, _), own) in enumerate(zip(scores.nominal.by_category, cuts, strict=True))
@@ -183,12 +189,12 @@ def _point(scores: Discriminant, category: int, events: Scored, cut: Cut) -> Poi
     point: Point = {"category": scores.categories[category]} if scores.categories else {}
     point |= {"cut": cut.value, "chosen_for": str(cut.goal), "model": scores.model, "branch": scores.branch}
     point |= {key: estimate.record() for key, estimate in cut.estimates(events, wholes_of(events))}
-    if cut.goal.kind == BEST and isinstance(
-        cut.metric, CutSignificance
-    ):  # it lies where the background is low by chance
+    if cut.goal.kind == BEST and isinstance(cut.metric, CutSignificance):
+        # Such a cut lies where the background is low by chance.
         for key in ("background_efficiency", "background_yield", "significance"):
             point[key]["optimistic"] = True
     point |= {"metric": cut.metric.name, **cut.metric.fitted}
+    point |= {} if cut.is_reached else {"out_of_reach": True}
     if reason := why_no_yields(scores.result.summary):
         point["no_yields"] = reason
     passing = after_cut(events, cut.value)

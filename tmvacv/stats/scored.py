@@ -172,7 +172,7 @@ class Scored:
     @functools.cached_property
     def _repeated_unit(self) -> Array | None:
         """The units of these rows numbered 0, 1, ..., or None if each row is one."""
-        if self.unit is None:
+        if self.unit is None or not len(self.unit):
             return None
         is_present = np.zeros(self.unit.max() + 1, bool)
         is_present[self.unit] = True

@@ -109,7 +109,7 @@ class Study:
             self.folds = self.split.realise(events, self.seed)
         if events.variations and not self.folds.routes:
             raise InputError(
-                f"need a KFold split, and not {self.folds.kind}, as they hold the training events again",
+                "need a KFold split, as only its routed model may score training events",
                 "events.variations",
             )
         self._view = whole = View(events, self.folds)
@@ -258,6 +258,8 @@ class Study:
         workers = values.whole(workers, "workers", at_least=1, at_most=1024)
         log.disabled = False  # logging's dictConfig disables every logger that it does not name
         identity = identity_of(self.describe(), self.events, self.name)
+        if own := [m.name for m in (self.search.target, *self._settings.metrics) if isinstance(m, Metric)]:
+            identity["own_metrics"] = own
         progress = Progress(self.fits, workers, quiet=quiet)
         path = Path(directory).absolute()
         pool = choose_pool(self._for_workers, workers, cluster, time_limit, path / "logs", progress)
@@ -271,10 +273,11 @@ class Study:
             result = Result(path, summary)
             varied = VariationScorer(self.events, self.folds, result)
             varied.write_all(quiet=quiet)
-            drawn = draw_all(result, page=report, log=run_directory.log)
-            for warning in [*run_directory.warnings, *varied.warnings, *drawn]:
+            result.warnings += varied.warnings  # the page has them too
+            found = [*run_directory.warnings, *draw_all(result, page=report, log=run_directory.log)]
+            for warning in [*varied.warnings, *found]:
                 log.warning(warning)
-                result.warnings.append(warning)
+            result.warnings += found
         if causes := [*_causes(failed).values(), *first_notes(varied.failures)]:
             raise RunError(
                 f"{'; '.join(causes)}. The results of {', '.join(result)} are saved in "

@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,16 @@ from tmvacv.events.table import Events
 from tmvacv.events.task_keys import samples_by_place
 from tmvacv.methods.method import Method
 from tmvacv.options.ranges import Choice, Range
-from tmvacv.run.layout import IDENTITY, STUDY
+from tmvacv.run.identity import read_identity
+from tmvacv.run.layout import IDENTITY, STUDY, DamagedFile
 from tmvacv.splits.kfold import KFold
 from tmvacv.splits.single import Bootstrap, HoldOut, LeaveOneOut
 from tmvacv.splits.split import Split
-from tmvacv.stats.metrics.registry import is_built_in
+from tmvacv.stats.metrics.registry import is_built_in, is_reserved
 from tmvacv.study.plain_yaml import as_mapping, read_yaml
 from tmvacv.study.study import Study
 from tmvacv.support import values
+from tmvacv.tasks.two_classes import TwoClasses
 from tmvacv.training.search import Search
 
 _SPLITS = {kind.__name__: kind for kind in (KFold, HoldOut, LeaveOneOut, Bootstrap)}
@@ -38,7 +41,7 @@ def load_study(path: str | os.PathLike[str]) -> Study:
     is_from_a_run = Path(path).name == STUDY and Path(path).with_name(IDENTITY).exists()
     given = as_mapping(read_yaml(Path(path), is_from_a_run))
     if is_from_a_run:
-        _refuse_what_needs_the_script(given)
+        _refuse_what_needs_the_script(given, Path(path).parent)
     if values.whole(given.pop("version", 1), "version") != 1:
         raise InputError("this tmvacv reads version 1 only", "version")
     _check_keys(given, Study)
@@ -53,18 +56,31 @@ def load_study(path: str | os.PathLike[str]) -> Study:
     return Study(**given)
 
 
-def _refuse_what_needs_the_script(given: dict[str, Any]) -> None:
+def _refuse_what_needs_the_script(given: dict[str, Any], directory: Path) -> None:
     """A run's study file has only the name of what was a Python object."""
     search, events = (as_mapping(given.get(key, {})) for key in ("search", "events"))
     metrics = [*values.listed(search.get("metric")), *values.listed(given.get("metrics"))]
     samples = [sample for listed in samples_by_place(events).values() for sample in values.listed(listed)]
-    objects = [f'the metric "{name}"' for name in metrics if not is_built_in(str(name))]
+    objects = [f'the metric "{name}"' for name in metrics if _is_own_metric(str(name), directory)]
     objects += [f'the events of "{s.get("name")}"' for s in samples if isinstance(s, dict) and s.get("files") == []]
-    objects += [f'the category "{name}"' for name, cut in events.get("categories", {}).items() if cut is None]
+    objects += [f'the category "{name}"' for name, cut in (events.get("categories") or {}).items() if cut is None]
     if objects:
         raise InputError(
             f"{objects[0]} can only come from the Python script that started this run; run that script again to resume"
         )
+
+
+def _is_own_metric(name: str, directory: Path) -> bool:
+    """It may have the name of a built-in one that is newer than the script."""
+    with suppress(DamagedFile):
+        identity = read_identity(directory)
+        own = identity.get("own_metrics", [])
+        if "tmvacv" not in identity:  # the first release did not list them, and had only two classes
+            names = [identity["study"]["search"]["metric"], *identity["study"]["metrics"]]
+            own = [each for each in names if not is_reserved(each, TwoClasses)]
+        if name in own:
+            return True
+    return not is_built_in(name)
 
 
 def _events(given: Any, folder: Path) -> Events:

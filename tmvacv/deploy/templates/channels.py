@@ -1,6 +1,6 @@
 """The histograms of each category, and what is wrong with them for a fit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -50,23 +50,34 @@ class Channel:
 
     def warnings(self) -> Iterator[str]:
         background = sum(process.nominal.sums for process in self.processes if not process.is_signal)
-        if bins := self._named(np.asarray(background) <= 0):
-            yield f"{self.name}: there is no background in {bins}, so any event is a discovery; use wider bins"
-        for process in self.processes:
-            where, sums = f"{self.name}/{process.name}", process.nominal.sums
-            if sums.sum() <= 0:
-                yield f"{where} has the yield {sums.sum():.3g}, and is left out of the workspace and the datacard"
-                continue
-            faults = {"empty": self._named(sums == 0), "negative": self._named(sums < 0)}
-            if found := [f"{fault} in {bins}" for fault, bins in faults.items() if bins]:
-                yield f"{where} is {', and '.join(found)}"
-            is_lost = {name: (own.sums <= 0) & (sums > 0) for name, own in process.varied.items()}
-            if lost := [f"{name} in {self._named(bins)}" for name, bins in is_lost.items() if bins.any()]:
-                yield f"{where} becomes empty or negative under {first_few(lost)}"
+        if len(bins := np.flatnonzero(np.asarray(background) <= 0)):
+            yield (
+                f"{self.name}: there is no background in {self._named(bins.tolist())}, so a fit fails or finds an "
+                "infinite significance. The printed one joins such a bin with the one below; use wider bins"
+            )
+        if absent := [process.name for process in self.processes if process.nominal.sums.sum() <= 0]:
+            yield f"{self.name}: the workspace and the datacard leave out {first_few(absent)}, for lack of a yield"
+        yield from self._by_bin("empty", {process.name: process.nominal.sums == 0 for process in self.fitted})
+        yield from self._by_bin("negative", {process.name: process.nominal.sums < 0 for process in self.processes})
+        lost = {
+            f"{process.name} under {name}": (own.sums <= 0) & (process.nominal.sums > 0)
+            for process in self.fitted
+            for name, own in process.varied.items()
+        }
+        yield from self._by_bin("empty or negative", lost)
 
-    def _named(self, marked: Array) -> str:
-        """Bins count from 1, as in ROOT."""
-        numbers = np.flatnonzero(marked) + 1
-        if len(numbers) == 1:
-            return f"bin {numbers[0]} ({self.edges[numbers[0] - 1]!r} to {self.edges[numbers[0]]!r})"
-        return f"bins {', '.join(map(str, numbers))}" if len(numbers) else ""
+    def _by_bin(self, fault: str, marked: Mapping[str, Array]) -> Iterator[str]:
+        """One line for the bins that share their samples, as there may be a hundred samples."""
+        groups: dict[tuple[str, ...], list[int]] = {}
+        for index in range(len(self.edges) - 1):
+            groups.setdefault(tuple(name for name, own in marked.items() if own[index]), []).append(index)
+        for names, bins in groups.items():
+            if names:
+                verb = "is" if len(bins) == 1 else "are"
+                yield f"{self.name}: {self._named(bins)} {verb} {fault} in {first_few(names)}"
+
+    def _named(self, bins: Sequence[int]) -> str:
+        """They count from 1, as in ROOT."""
+        if len(bins) == 1:
+            return f"bin {bins[0] + 1} ({self.edges[bins[0]]!r} to {self.edges[bins[0] + 1]!r})"
+        return f"bins {', '.join(str(index + 1) for index in bins)}"

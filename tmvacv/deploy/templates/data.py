@@ -9,12 +9,13 @@ import numpy as np
 
 from tmvacv.deploy.known_events import KnownEvents, fingerprints, stored_fingerprints
 from tmvacv.errors import InputError
+from tmvacv.events.categories import NONE
 from tmvacv.events.reading import Block, Request, probe_sample
 from tmvacv.events.sample import Sample
 from tmvacv.events.variations import usable_blocks
 from tmvacv.run.summary import is_by_element
 from tmvacv.sensitivity.discriminant import ROUTED, Discriminant
-from tmvacv.sensitivity.varied_scores import categories_in, predicted
+from tmvacv.sensitivity.varied_scores import categories_in, lost, predicted
 from tmvacv.support.values import Array
 
 
@@ -41,18 +42,20 @@ class DataScorer:
             missing=keys.get("missing"),
             by_element=is_by_element(result.summary),
         )
-        request, known, lost = self._without_a_lacking_id(request), 0, 0
+        request, known, lacking = self._without_a_lacking_id(request), 0, 0
         for block in usable_blocks(self._sample, 0, request, keys["non_finite"] == "drop"):
             prints = fingerprints(block.x)
             scores = self._scores.of(predicted(self._model, block, request.variables, self._folds(block, prints)))
             category = categories_in(block)
+            if category is not None and self._scores.only is not None:
+                category = np.where(category == self._scores.only, 0, NONE)
             yield scores, block.weight, np.zeros(len(scores), int) if category is None else category
             self.warnings += [note for note in block.notes if note not in self.warnings]
-            lost += sum(count for reason, count in block.dropped.items() if reason.is_missing or not reason.role)
+            lacking += lost(block.dropped)
             if self._scores.model != ROUTED:
                 known += int((self._known.with_inputs(prints) >= 0).sum())
-        if lost:
-            self.warnings.append(f"{lost:,} entries of the data lack a value or have a NaN, and are left out")
+        if lacking:
+            self.warnings.append(f"{lacking:,} entries of the data lack a value or have a NaN, and are left out")
         if known:
             self.warnings.append(
                 f"{known:,} entries of the data have the inputs of events that the model trained on, and score too "

@@ -15,7 +15,7 @@ from tmvacv.deploy.templates.data import DataScorer
 from tmvacv.deploy.templates.datacard import Datacard
 from tmvacv.deploy.templates.root_file import histograms
 from tmvacv.deploy.templates.workspace import workspace
-from tmvacv.errors import InputError, first_few, inside
+from tmvacv.errors import InputError, inside
 from tmvacv.events.sample import Sample
 from tmvacv.events.variations import pairs_among
 from tmvacv.run.result import Result
@@ -81,6 +81,8 @@ def templates(
     scores = Discriminant(result, method or result.ranking[0], signal, veto)
     if scores.model == OUT_OF_FOLD:
         raise InputError("this model has trained on every event; train with KFold, or reserve a test set")
+    if unscored := scores.leave_out_unscored():
+        raise InputError(unscored[0])
     if Path(output).suffix in (".root", ".json", ".txt") and not Path(output).is_dir():
         raise InputError(f'"{output}" becomes a folder with {", ".join(FILES)}; give a name without an ending')
     paths = [Path(output) / name for name in FILES]
@@ -134,7 +136,7 @@ def _binnings(scores: Discriminant, bins: Any) -> dict[str, _Binning]:
         given = {values.one_of(name, names): own for name, own in bins.items()} if isinstance(bins, Mapping) else None
         return {
             name: _binning(values.listed(bins if given is None else given.get(name)) or [default], validation)
-            for name, (validation, _) in zip(names, scores.validation.by_category, strict=True)
+            for name, (validation, _) in zip(names, scores.validation().by_category, strict=True)
         }
 
 
@@ -183,10 +185,11 @@ def _check_fit(channels: list[Channel]) -> None:
 
 def _warnings(scores: Discriminant, binnings: Mapping[str, _Binning], channels: list[Channel]) -> Iterator[str]:
     yield from filter(None, [why_no_yields(scores.result.summary)])
+    yield from scores.variation_warnings()
     paired = {name for pair in pairs_among(scores.variations).values() for name in pair}
     if single := [name for name in scores.variations if name not in paired]:
         yield (
-            f"the workspace and the datacard take only pairs NAME_up and NAME_down, so they lack {first_few(single)}; "
+            f"the workspace and the datacard take only pairs NAME_up and NAME_down, so they lack {', '.join(single)}; "
             f"{FILES[0]} has the histograms"
         )
     for channel, (events, _) in zip(channels, scores.nominal.by_category, strict=True):

@@ -6,11 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from tmvacv.errors import InputError
+from tmvacv.events.variations import pairs_among
 from tmvacv.report.style import (
     BLACK,
+    DASHES,
     GREEN,
     GREY,
     ORANGE,
+    PALETTE,
     PURPLE,
     SKY,
     VERMILION,
@@ -31,7 +34,7 @@ from tmvacv.stats.two_sample import effective_size
 from tmvacv.support.values import Array
 
 _FILLS = (ORANGE, SKY, GREEN, PURPLE, "#F0E442", VERMILION, "#B5B5B5")
-_MOST_CURVES, _VARIATION_BINS = 7, 10
+_MOST_CURVES, _MOST_PAIRS, _VARIATION_BINS = 14, 4, 10
 
 
 def _scores(result: Result, method: str, signal: str | None) -> Discriminant:
@@ -102,7 +105,7 @@ def roc_of_backgrounds(result: Result, method: str, *, ax: Axes) -> Axes:
     >>> ax = cv.plot.roc_of_backgrounds(cv.Result.load("run"), "bdt")
     """
     scores = _scores(result, method, None)
-    events, groups = scores.nominal, _backgrounds(scores, 2 * _MOST_CURVES)
+    events, groups = scores.nominal, _backgrounds(scores, _MOST_CURVES)
     process, efficiencies, lowest = scores.process[events.sample], np.linspace(0, 1, 401), 0.1
     chosen = {label: np.isin(process, members) for label, members in groups.items()}
     if len(groups) > 1:
@@ -116,14 +119,14 @@ def roc_of_backgrounds(result: Result, method: str, *, ax: Axes) -> Axes:
     ax.set(xlim=(0, 1), yscale="log", ylim=(lowest, 1.2), xlabel="Signal efficiency", ylabel="Background efficiency")
     ax.set_title(_title(scores, "ROC curve of each background"))
     if len(chosen) > 3:
-        headroom(ax, 0.045 * -(-len(chosen) // 3))
-    ax.legend(loc="upper left", ncols=3 if len(chosen) > 3 else 1, fontsize="small", columnspacing=0.8)
+        headroom(ax, 0.045 * -(-len(chosen) // 2))
+    ax.legend(loc="upper left", ncols=2 if len(chosen) > 3 else 1, fontsize="small", columnspacing=0.8)
     return ax
 
 
 @drawn
 def variations(result: Result, method: str, signal: str | None = None, *, ax: Axes) -> Axes:
-    """The ratio of the varied to the nominal yield in bins of the routed score, for the seven largest variations.
+    """The ratio of the varied to the nominal yield in bins of the routed score, for the four largest pairs.
 
     result, method: a Result with variations, and the name of one of its methods.
     signal: of several classes, the one whose output is shown; by default the first.
@@ -137,7 +140,7 @@ def variations(result: Result, method: str, signal: str | None = None, *, ax: Ax
     scores = _scores(result, method, signal)
     if not scores.variations:
         raise InputError("this study has no variations")
-    edges = automatic_edges(scores.validation.curve, _VARIATION_BINS)
+    edges = automatic_edges(scores.validation().curve, _VARIATION_BINS)
 
     def sides(events: Scored) -> list[Template]:
         return [Template.of(events.score[rows], events.weight[rows], edges) for rows in events.in_class]
@@ -147,14 +150,21 @@ def variations(result: Result, method: str, signal: str | None = None, *, ax: Ax
     ratios: dict[str, Array] = {
         name: np.array([side.sums for side in sides(scores.varied(name))]) / expected for name in scores.variations
     }
-    largest = sorted(ratios, key=lambda name: -np.nanmean(np.abs(ratios[name] - 1)))[:_MOST_CURVES]
+    groups = {name: pair for pair in pairs_among(list(ratios)).values() for name in pair}
+    by_size = sorted(ratios, key=lambda name: -np.nanmean(np.abs(ratios[name] - 1)))
+    shown = list(dict.fromkeys(groups.get(name, (name,)) for name in by_size))[:_MOST_PAIRS]
+    largest = {
+        name: {"color": colour, "linestyle": dash}
+        for group, colour in zip(shown, PALETTE, strict=False)
+        for name, dash in zip(group, DASHES, strict=False)
+    }
     panels, places = [ax, lower_panel(ax, 0.45)], np.arange(len(edges))
     for row, (panel, side) in enumerate(zip(panels, SIDES, strict=True)):
         error = np.nan_to_num(np.sqrt(nominal[row].squares) / expected[row])
         band: dict[str, Any] = {"color": GREY, "alpha": 0.25, "linewidth": 0, "label": "statistical error"}
         panel.stairs(1 + error, places, baseline=1 - error, fill=True, **band).sticky_edges.y.clear()
-        for index, name in enumerate(name for name in ratios if name in largest):
-            panel.stairs(ratios[name][row], places, baseline=None, label=literal(name, 18), **line_style(index))
+        for name, style in largest.items():
+            panel.stairs(ratios[name][row], places, baseline=None, label=literal(name, 16), **dict[str, Any](style))
         panel.set_ylabel(f"{side.capitalize()}\nvaried / nominal", loc="center", fontsize="small")
     panel.set_xticks(places, [f"{edge:.4g}" for edge in edges], rotation=45)
     panel.set(xlim=(0, len(edges) - 1), xlabel=f"{_quantity(scores)}, in automatic bins")

@@ -57,7 +57,7 @@ class Significance(BuiltIn):
         binned = self._binned(events)
         counts = [_count(part, bins) for part, _, bins in binned]
         signal = sum(part.expected[0] for part, _, _ in binned)
-        joined: Array = np.concatenate(counts, axis=1)
+        joined: Array = np.concatenate(counts, axis=1, dtype=np.float64)
         value, slopes = _with_slopes(lambda varied: self.total(varied, signal), joined)
         influence = np.full(len(events.score), np.nan)
         if np.isfinite(value):
@@ -80,7 +80,7 @@ class Significance(BuiltIn):
 
 
 def _count(events: Scored, bins: Array) -> Counts:
-    (signal, background), size = events.expected, max(int(bins.max()), 1) + 1
+    (signal, background), size = events.expected, int(bins.max(initial=1)) + 1
     of_background = events.share * ~events.is_signal
     terms = signal * (events.share - of_background), background * of_background
     # A part of the sample has as much less of Σw² as it has of Σw.
@@ -197,7 +197,7 @@ class Punzi(CutSignificance):
 
     @property
     def title(self) -> str:
-        return self.family if self.argument is None else f"Punzi's figure for {self.argument:g}σ"
+        return self.family if self.argument is None else f"Punzi figure ({self.argument:g}σ)"
 
     def total(self, counts: Counts, signal: float) -> Array:
         return counts.s.sum(axis=-1) / signal / ((self.argument or 0) / 2 + np.sqrt(counts.b.sum(axis=-1)))
