@@ -158,7 +158,8 @@ def _yields_in_rows(ax: Axes, totals: Array, errors: Array, parts: list[str], sa
     """Many samples could not be told apart by their markers, so each has a row with its name."""
     for index, part in enumerate(parts):
         label = part if index < _MOST_IN_A_LEGEND - 1 or index == len(parts) - 1 else None
-        ax.errorbar(totals[index], range(len(samples)), xerr=errors[index], label=label, markersize=3, **_marker(index))
+        rows = np.arange(len(samples)) + 0.7 * (index - (len(parts) - 1) / 2) / len(parts)
+        ax.errorbar(totals[index], rows, xerr=errors[index], label=label, ms=2, elinewidth=0.4, **_marker(index))
     ax.set_yticks(range(len(samples)), samples, fontsize=8)
     ax.set(xlabel="Sum of weights", xscale=scale, ylim=(len(samples) - 0.3, -4))
     ax.grid(axis="y", linewidth=0.4)

@@ -77,9 +77,11 @@ def stack(result: Result, method: str, signal: str | None = None, *, ax: Axes) -
     edges = np.histogram_bin_edges(np.empty(0), count, (min(ends), max(ends)))
     templates, total = by_process(scores, events, edges), Template.of(np.empty(0), np.empty(0), edges)
     groups = _backgrounds(scores, len(_FILLS))
-    for (label, members), colour in reversed(list(zip(groups.items(), _FILLS, strict=False))):  # the largest on top
-        below, total = total, sum((templates[index] for index in members), total)
-        ax.stairs(total.sums, edges, baseline=below.sums, fill=True, color=colour, label=label, linewidth=0)
+    colours = dict(zip(groups, _FILLS, strict=False))
+    # On a logarithmic axis a small background shows only below the large ones.
+    for label in sorted(groups, key=lambda label: sum(templates[index].sums.sum() for index in groups[label])):
+        below, total = total, sum((templates[index] for index in groups[label]), total)
+        ax.stairs(total.sums, edges, baseline=below.sums, fill=True, color=colours[label], label=label, linewidth=0)
     error = np.sqrt(total.squares)
     band: dict[str, Any] = {"facecolor": "none", "edgecolor": "#444444", "hatch": "/////", "linewidth": 0, "fill": True}
     ax.stairs(total.sums + error, edges, baseline=total.sums - error, label="statistical error", **band)
@@ -120,6 +122,8 @@ def roc_of_backgrounds(result: Result, method: str, *, ax: Axes) -> Axes:
     ax.set_title(_title(scores, "ROC curve of each background"))
     if len(chosen) > 3:
         headroom(ax, 0.045 * -(-len(chosen) // 2))
+        for is_minor in (False, True):  # no efficiency is above 1
+            ax.set_yticks([tick for tick in ax.get_yticks(minor=is_minor) if lowest <= tick <= 1], minor=is_minor)
     ax.legend(loc="upper left", ncols=2 if len(chosen) > 3 else 1, fontsize="small", columnspacing=0.8)
     return ax
 
