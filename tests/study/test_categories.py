@@ -127,7 +127,7 @@ def test_the_stored_study_resumes_and_another_order_is_another_study(in_categori
     assert (run / "cache" / "jobs.bin").stat().st_size == size
     assert json.loads((run / "summary.json").read_bytes()) == in_categories.summary
     turned = read_events(jet_files[0], categories=dict(reversed(CUTS.items())))
-    with pytest.raises(cv.InputError, match="other values for the category"):
+    with pytest.raises(cv.InputError, match="the categories were in the order j0, j1, j2"):
         cv.Study(turned, METHODS, **STUDY).run(run, **QUIET)
     cv.Study(read_events(jet_files[0], categories=None), {"bdt": METHODS["bdt"]}).run(run, overwrite=True, **QUIET)
     assert [path.name for path in (run / "models").glob("**/")] == ["models", "bdt"]

@@ -23,7 +23,7 @@ def test_the_results_are_there_before_anything_is_drawn_and_a_failed_plot_is_a_w
     assert "TMVA.root could not be written: summary is there" in result.warnings[-2]
     assert result.warnings[-1] == "the plot m-roc could not be drawn: summary is there"
     page = (tmp_path / "report" / "index.html").read_text()
-    assert result.warnings[-1] in page and 'href="m-cuts.pdf"' in page
+    assert result.warnings[-1] in page and 'download="m-cuts.pdf"' in page
 
 
 def test_a_failed_method_leaves_the_results_of_the_others(tmp_path):

@@ -36,7 +36,8 @@ def templates(directory: str, output: str, bins: tuple[str, ...], data: tuple[st
     done = fit_inputs.templates(directory, output, bins=_bins(bins), data=sample, **keywords)
     click.echo(f"histograms of {done.model}")
     for name, edges in done.edges.items():
-        click.echo(f"{name}: {len(edges) - 1} bins with the edges {', '.join(map(repr, edges))}")
+        count = "1 bin" if len(edges) == 2 else f"{len(edges) - 1} bins"
+        click.echo(f"{name}: {count} with the edges {', '.join(map(repr, edges))}")
     click.echo(f"expected significance: {with_error(done.significance)} without uncertainties")
     click.echo(f"with the simulation's statistical uncertainty: {with_error(done.with_simulation_error)}")
     click.echo("the observation is " + ("the data" if data else "blind: the expected signal and background"))

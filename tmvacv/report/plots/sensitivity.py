@@ -116,8 +116,9 @@ def roc_of_backgrounds(result: Result, method: str, *, ax: Axes) -> Axes:
         if events.weight[rows].sum() > 0:
             curve = events.only(rows | events.is_signal).curve.background_at(efficiencies)
             style = {"color": GREY, "linewidth": 4, "alpha": 0.6} if index < 0 else line_style(index)
-            ax.plot(efficiencies, np.where(curve > 0, curve, np.nan), label=label, **style)
-            lowest = min(lowest, max(curve[curve > 0].min(), 0.3 / effective_size(events.weight[rows])))
+            text = label if (curve > 0).any() else f"{label}: none passes"
+            ax.plot(efficiencies, np.where(curve > 0, curve, np.nan), label=text, **style)
+            lowest = min(lowest, max(curve[curve > 0].min(initial=1), 0.3 / effective_size(events.weight[rows])))
     ax.set(xlim=(0, 1), yscale="log", ylim=(lowest, 1.2), xlabel="Signal efficiency", ylabel="Background efficiency")
     ax.set_title(_title(scores, "ROC curve of each background"))
     if len(chosen) > 3:
