@@ -39,6 +39,11 @@ class Reason:
     role: str | None = None
     is_missing: bool = False
 
+    @property
+    def is_loss(self) -> bool:
+        """The rows lack a value or have a NaN. Failing a cut is no loss, as the user asked for it."""
+        return self.is_missing or not self.role
+
 
 @dataclass(frozen=True)
 class Lists:

@@ -24,6 +24,7 @@ class Replacements:
         if not isinstance(given, Mapping):
             raise InputError(f"expected branches with a new one each, as in {{met: met_up}}, got {given}", "replace")
         self.new = {values.text(old, "replace"): expression(new, f"replace.{old}") for old, new in given.items()}
+        self._branches = _pattern(list(self.new))
         self._unused = dict.fromkeys(self.new)
         self._originals: list[str] = []
 
@@ -31,13 +32,13 @@ class Replacements:
         if not (text and self.new):
             return text
         self._originals.append(text)
-        return _pattern(list(self.new)).sub(self._replaced, text)
+        return self._branches.sub(self._replaced, text)
 
     def _replaced(self, found: re.Match[str]) -> str:
         if not (old := found[1]):
             return found[0]
         self._unused.pop(old, None)
-        new, indices = self.new[old], _pattern(list(self.new)).sub(self._replaced, found[2])
+        new, indices = self.new[old], self._branches.sub(self._replaced, found[2])
         if re.fullmatch(r"[A-Za-z_][\w.]*", new):
             return new + indices
         if indices:  # ROOT cannot index an expression, so the index goes to the list within it
@@ -58,7 +59,7 @@ class Replacements:
 
     def notes(self) -> Iterator[str]:
         """About lists of which only some elements are replaced."""
-        rest = [_pattern(list(self.new)).sub("", text) for text in self._originals]
+        rest = [self._branches.sub("", text) for text in self._originals]
         for name in dict.fromkeys(old.partition("[")[0] for old in self.new if "[" in old):
             if left := [text for text, own in zip(self._originals, rest, strict=True) if _pattern([name]).search(own)]:
                 yield f'"{left[0]}" keeps other elements of {name} as they are; to vary all, replace {name} itself'

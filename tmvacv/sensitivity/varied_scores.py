@@ -41,8 +41,7 @@ def predicted(model: Model, block: Block, variables: tuple[Variable, ...], fold:
 
 
 def lost(dropped: Mapping[Reason, int]) -> int:
-    """The rows that lack a value or have a NaN, and did not just fail a cut."""
-    return sum(count for reason, count in dropped.items() if reason.is_missing or not reason.role)
+    return sum(count for reason, count in dropped.items() if reason.is_loss)
 
 
 def _signs_of_a_slip(nominal: Yield, counts: Counter[str], total: float) -> Iterator[str]:

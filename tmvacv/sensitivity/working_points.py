@@ -96,9 +96,9 @@ def working_points(
     found = {}
     for method in values.listed(methods) or result.ranking:
         scores = Discriminant(result, method, signal, veto)
-        warnings = [*scores.leave_out_unscored(), *scores.variation_warnings()]
+        unscored = scores.leave_out_unscored()
         found[method] = find_points(scores, significance, goals or DEFAULT_GOALS)
-    for warning in warnings:  # they are the same for every method
+    for warning in [*unscored, *scores.variation_warnings()]:  # they are the same for every method
         log.warning(warning)
     return found
 

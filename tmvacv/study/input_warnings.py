@@ -32,7 +32,7 @@ def dropped_entries(events: Events) -> Iterator[str]:
     rows = "entries" if events.element is None else "elements"
     for sample in events.yields:
         for reason, count in sample.reasons.items():
-            if reason.role and not reason.is_missing:  # failing a cut is what the user asked for
+            if not reason.is_loss:
                 continue
             remedy = "; Alt$(value, default) keeps them" if reason.is_missing else ""
             remedy += ", and so does the key missing" if reason.role in ("variable", "spectator") else ""

@@ -3,7 +3,6 @@
 import inspect
 import os
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +60,8 @@ def _refuse_what_needs_the_script(given: dict[str, Any], directory: Path) -> Non
     search, events = (as_mapping(given.get(key, {})) for key in ("search", "events"))
     metrics = [*values.listed(search.get("metric")), *values.listed(given.get("metrics"))]
     samples = [sample for listed in samples_by_place(events).values() for sample in values.listed(listed)]
-    objects = [f'the metric "{name}"' for name in metrics if _is_own_metric(str(name), directory)]
+    own = _own_metrics(directory)
+    objects = [f'the metric "{name}"' for name in map(str, metrics) if name in own or not is_built_in(name)]
     objects += [f'the events of "{s.get("name")}"' for s in samples if isinstance(s, dict) and s.get("files") == []]
     objects += [f'the category "{name}"' for name, cut in (events.get("categories") or {}).items() if cut is None]
     if objects:
@@ -70,17 +70,17 @@ def _refuse_what_needs_the_script(given: dict[str, Any], directory: Path) -> Non
         )
 
 
-def _is_own_metric(name: str, directory: Path) -> bool:
-    """It may have the name of a built-in one that is newer than the script."""
-    with suppress(DamagedFile):
+def _own_metrics(directory: Path) -> list[str]:
+    """Those of the run's script. One may have the name of a built-in metric that is newer than the script."""
+    try:
         identity = read_identity(directory)
-        own = identity.get("own_metrics", [])
-        if "tmvacv" not in identity:  # the first release did not list them, and had only two classes
-            names = [identity["study"]["search"]["metric"], *identity["study"]["metrics"]]
-            own = [each for each in names if not is_reserved(each, TwoClasses)]
-        if name in own:
-            return True
-    return not is_built_in(name)
+    except DamagedFile:
+        return []
+    if "tmvacv" in identity:
+        return identity.get("own_metrics", [])
+    # The first release did not list them, and had only two classes.
+    names = [identity["study"]["search"]["metric"], *identity["study"]["metrics"]]
+    return [name for name in names if not is_reserved(name, TwoClasses)]
 
 
 def _events(given: Any, folder: Path) -> Events:
