@@ -11,13 +11,17 @@ dependencies:
   - distributed>=2025.4
   - filelock>=3.12
   - jinja2>=3.1
+  - lightgbm >=4 cpu*
   - matplotlib-base>=3.8
   - mplhep>=0.3.35
   - numba>=0.59
   - numpy>=1.26
+  - onnx>=1.16
+  - onnxruntime >=1.18 *cpu
   - optuna>=4
   - pandas
   - pyarrow>=16
+  - py-xgboost >=2.1 cpu*
   - pyyaml>=6
   - rich>=13
   - scipy>=1.11.1
@@ -30,8 +34,7 @@ dependencies:
   - pytest
   - pytest-xdist>=3.8
   - scikit-learn
-  - lightgbm >=4 cpu*  # a peer in the benchmark, and an oracle in the tests
-  - py-xgboost=*=cpu*  # a peer in the benchmark
+  - shap=*=cpu*  # reads the forests that are exported for XGBoost
   - pyhf  # the oracle for templates, and the fit of the tutorial
   - ruff
   - mypy

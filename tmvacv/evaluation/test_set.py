@@ -37,7 +37,9 @@ def ways_to_average(trained: Trained, fitted: list[AnyMetric]) -> dict[str, dict
         return {}
     scores, scale = trained.scores, trained.scale
     ways = {"mean": scale.mean(scores), "weighted": scale.mean(scores, trained.merits)}
-    if scale.bounded and scale != SOFTMAX:  # whose mean is that of the margins
+    if trained.averaging == "margin":
+        ways["margin"] = trained.average
+    elif scale.bounded and scale != SOFTMAX:  # whose mean is that of the margins
         ways["margin"] = scale.from_margin(scale.margin(scores).mean(axis=0))
     ways["median"] = np.median(scores, axis=0)
     in_file = on_test_set(trained, trained.average, fitted)

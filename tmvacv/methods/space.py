@@ -280,11 +280,15 @@ class Space:
             return f"engine: fast would refuse {refusal.place}"
         return "engine: fast takes these options, and trains many times as fast; its scores need their own cuts"
 
+    def corner_settings(self) -> list[Setting]:
+        """Between them they take every choice, and both ends of every range."""
+        return [self.setting(point) for point in self._corners()]
+
     def network_shapes(self) -> set[tuple[str, tuple[int, ...]]]:
         """For an MLP, the NeuronType and the hidden layers at the corners of the space."""
         if not isinstance(self.family, Network):
             return set()
-        corners = (self.setting(point).options for point in self._corners())
+        corners = (setting.options for setting in self.corner_settings())
         return {(o.get("NeuronType", "sigmoid"), tuple(hidden_layers(o, len(self._variables)))) for o in corners}
 
     def centre(self) -> Point:

@@ -69,6 +69,9 @@ class Trees(Family):
     option_rules = RULES
     rule_defaults = DEFAULTS
     only_cuts = True
+    has_margin = True
+    needed_to_merge: ClassVar[Options] = {"DoPreselection": False}
+    shared_to_merge = ("BoostType", "UseYesNoLeaf")
     switches = ("BoostType", "UseRandomisedTrees", "UseBaggedBoost", "UseBaggedGrad")
     synonyms: ClassVar[Mapping[str, str]] = {
         "BaggedSampleFraction": "GradBaggingFraction",

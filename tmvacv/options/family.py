@@ -37,6 +37,10 @@ class Family:
     is_linear = False
     only_cuts = False  # whether it only cuts on its inputs, and so does not mind their scale
     needs_scaled_inputs = False  # whether one far value, such as −999, can spoil it
+    # Whether members can be merged into one classifier, what that needs of their options, and which they must share.
+    has_margin = False
+    needed_to_merge: ClassVar[Options] = {}
+    shared_to_merge: ClassVar[tuple[str, ...]] = ()
 
     def declared(self) -> Mapping[str, Option]:
         return self.option_types

@@ -65,6 +65,8 @@ class Network(Family):
     option_rules = RULES
     rule_defaults = DEFAULTS
     needs_scaled_inputs = True
+    has_margin = True
+    needed_to_merge: ClassVar[Options] = {"NeuronInputType": "sum"}
     switches = ("TrainingMethod",)
     defaults: ClassVar[Options] = {"VarTransform": "N"}
 

@@ -47,7 +47,7 @@ _WORDS = {("Fisher", "Method"): ("Fisher", "Mahalanobis"), ("KNN", "Kernel"): ("
 class Other(Family):
     def __init__(self, kind: str) -> None:
         self.kind = kind
-        self.is_linear = kind in ("Fisher", "LD")
+        self.is_linear = self.has_margin = kind in ("Fisher", "LD")
         if kind in ("KNN", "PDERS"):
             self.negative_weights = "ignore"  # a vote among few neighbours would leave the range 0 to 1
 

@@ -97,6 +97,8 @@ class SupportVectors(Family):
     option_rules = _RULES
     rule_defaults = _DEFAULTS
     needs_scaled_inputs = True
+    has_margin = True
+    shared_to_merge = ("Kernel", "KernelList", "Gamma", "GammaList", "Order", "Theta")
     switches = ("Kernel", "KernelList")
     defaults: ClassVar[Options] = {"VarTransform": "N"}
     negative_weights = "ignore"

@@ -50,7 +50,7 @@ class MethodPlots:
     def _two_classes(self) -> Iterator[Picture]:
         stored = self.result.stored
         caption = (
-            "A member is the model of one fold, and the average is the mean of their scores. The best member is the "
+            "A member is the model of one fold, and the average is their mean. The best member is the "
             "best on its own validation events, and may be the worst here."
         )
         yield self._plot("roc", "ROC curves", caption if len(stored.roles(self.name)) > 1 else "", power.roc)

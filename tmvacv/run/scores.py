@@ -64,6 +64,8 @@ def score_trees(events: Events, folds: Folds, methods: Mapping[str, Trained]) ->
         scores |= branches(average_branch(name), np.where(trained.folds.is_test, trained.average.T, np.nan).T)
         for index, member_scores in enumerate(trained.member_scores):
             members |= branches(f"{name}_{index}", member_scores)
+        if trained.averaging == "margin":  # the members' scores do not give it
+            members |= branches(average_branch(name), trained.average)
     return {"scores": scores, "members": members, "inputs": {f"v{j}": column for j, column in enumerate(events.x.T)}}
 
 
@@ -163,13 +165,15 @@ class StoredScores:
         def member(index: int) -> Array:
             return self._outputs(self._members.__getitem__, f"{method}_{index}")
 
-        if (index := self._member(method, role)) is None:
+        if (index := self._member(method, role)) is not None:
+            scores = member(index)
+        elif self._summary["study"]["average"] == "margin":
+            scores = self._outputs(self._members.__getitem__, average_branch(method))
+        else:
             summary = self._summary["methods"][method]
             scale, weights = SCALES[summary["score"]], summary["member_weights"]
             # One member at a time, to save memory.
             scores = scale.from_sum(sum(weight * scale.summand(member(i)) for i, weight in enumerate(weights)))
-        else:
-            scores = member(index)
         return ModelScores(scores, *self.part(method, role).seen_and_unseen(self.test))
 
     def seen_and_unseen(self, method: str, role: str) -> tuple[Scored, Scored]:

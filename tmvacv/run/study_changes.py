@@ -18,7 +18,7 @@ _SAMPLES = re.compile(r"events\.(signal|background|samples|classes\.\w+)")
 _PATHS = re.compile(rf"{_SAMPLES.pattern}\[\d+\]\.(files|friends)")
 # Times, and words that depend on how the same study was written.
 _NO_RESULT = re.compile(r"timing|versions|warnings|events\.samples\[\d+\]\.dropped|.*\.seconds$")
-_ROOT_STAMP = re.compile(rb'<Info name="ROOT Release" [^>]*>')
+_ROOT_STAMP = re.compile(rb'\s*<Info name="ROOT Release" [^>]*>')
 
 
 def comparable(old: Identity, new: Identity, failed: Collection[str]) -> Identity:
@@ -75,7 +75,7 @@ def changed_values(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
 
 
 def is_same_model(old: bytes, new: bytes) -> bool:
-    """Whether two weight files are equal but for the version of ROOT that they name."""
+    """Whether two weight files are equal but for the version of ROOT that they name, if any."""
     return _ROOT_STAMP.sub(b"", old) == _ROOT_STAMP.sub(b"", new)
 
 

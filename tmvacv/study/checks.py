@@ -72,14 +72,16 @@ def method_variables(method: Method, events: Events) -> list[Variable]:
     return found
 
 
-def method_space(method: Method, view: View, search: Search) -> Space:
+def method_space(method: Method, view: View, search: Search, average: str) -> Space:
     folds = view.folds
     # An option that needs more events than these fails in every fold.
     largest_training = np.flatnonzero(np.bincount(max((part.train for part in folds.parts), key=len)))
     space = Space(method, view.events, largest_training)
     count_trials(space, search)  # refuses a grid that is too large
     _check_scales(space, search)
-    if any(scale.is_merged for scale in space.scales):
+    if is_by_margin := average == "margin" and len(folds.members) > 1:
+        _check_margin(space, search)
+    if is_by_margin or any(scale.is_merged for scale in space.scales):
         _check_merging(space, search, len(folds.members))
     if view.events.categories and len(space.native_scales) > 1:
         raise InputError("these choices give scores of different ranges, which categories cannot mix; give one value")
@@ -99,6 +101,21 @@ def _check_selection(space: Space, view: View) -> None:
             raise InputError("cannot keep a VarTransform that names variables; transform all of them")
         if wanted is not True:
             space.for_events(view.with_variables(range(min(wanted, len(view.events.variables)))).events)
+
+
+def _check_margin(space: Space, search: Search) -> None:
+    family, corners = space.family, [setting.options for setting in space.corner_settings()]
+    if not family.has_margin:
+        raise InputError(
+            f"the members of a {family.kind} make no one classifier, which average: margin needs; "
+            "remove the method, or use average: mean"
+        )
+    for name, needed in family.needed_to_merge.items():
+        if any(options.get(name, needed) != needed for options in corners):
+            raise InputError(f"must be {needed} with average: margin, or the members make no one classifier", name)
+    for name in family.shared_to_merge if search.select == "per_fold" else ():
+        if len({options[name] for options in corners if name in options}) > 1:
+            raise InputError("must be the same for all members with average: margin; give one value", name)
 
 
 def _check_merging(space: Space, search: Search, members: int) -> None:

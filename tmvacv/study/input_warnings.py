@@ -28,6 +28,16 @@ def input_warnings(view: View, methods: Mapping[str, tuple[Space, View]]) -> Ite
     yield from _constant_inputs(view)
 
 
+def transformed_forests(methods: Mapping[str, tuple[Space, View]]) -> Iterator[str]:
+    """For a study whose forests are meant for an experiment's framework."""
+    for name, (space, _) in methods.items():
+        if space.family.only_cuts and any(setting.steps for setting in space.corner_settings()):
+            yield (
+                f"{name}: CMSSW and ATLAS's converter ignore a VarTransform without a word; remove it, or build N, G "
+                "or U into the cuts with tmvacv export -o FILE.xml"
+            )
+
+
 def dropped_entries(events: Events) -> Iterator[str]:
     rows = "entries" if events.element is None else "elements"
     for sample in events.yields:

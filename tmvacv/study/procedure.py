@@ -86,8 +86,7 @@ class Procedure:
             trainer, plan = chosen.trainer, self._plan_for(chosen.trainer.space)
             runner.progress.repeat(self.name, plan.fits - self._training.fits)  # a grid may depend on the variables
         tuning = await tune(trainer, plan)
-        weighted = settings.average == "weighted"
-        trained = await train_members(trainer, plan, tuning, refit=settings.refit, weighted=weighted)
+        trained = await train_members(trainer, plan, tuning, refit=settings.refit, averaging=settings.average)
         files = await build_model_files(trainer, trained)
 
         metrics = usable_metrics(self._metrics, trained, failures)

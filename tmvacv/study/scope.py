@@ -10,7 +10,7 @@ from tmvacv.methods.method import Method
 from tmvacv.methods.space import Space
 from tmvacv.splits.view import View
 from tmvacv.study import checks
-from tmvacv.study.input_warnings import input_warnings
+from tmvacv.study.input_warnings import input_warnings, transformed_forests
 from tmvacv.study.procedure import Procedure
 from tmvacv.study.reported_metrics import reported_metrics
 
@@ -38,6 +38,8 @@ class Scope:
         self._reported, unresolved = reported_metrics([settings.search.target, *settings.metrics], view)
         self._diagnostics = [kind(view, settings) for kind in DIAGNOSTICS if isinstance(view.events.task, kind.tasks)]
         self._warnings = [warning for diagnostic in self._diagnostics for warning in diagnostic.warnings] + unresolved
+        if settings.average == "margin":
+            self._warnings += transformed_forests(self.methods)
 
     def _prepared(self, method: Method, variables: Sequence[Variable], settings: StudySettings) -> tuple[Space, View]:
         here = self.view.events.variables
@@ -45,7 +47,7 @@ class Scope:
             if not (columns := [here.index(variable) for variable in variables if variable in here]):
                 raise InputError("all of them are constant", "variables")
             view = self.view.with_variables(columns)
-            return checks.method_space(method, view, settings.search), view
+            return checks.method_space(method, view, settings.search, settings.average), view
         except InputError as error:
             where = f" (in the category {self.category})" if self.category else ""
             raise InputError(error.problem + where, error.place) from None

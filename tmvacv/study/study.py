@@ -57,7 +57,8 @@ class Study:
     search: how options that are given as ranges or choices get their values.
     seed: decides the split, the search and the networks' starting weights.
     metrics: more metrics to report, by name or as a Metric.
-    average: "mean", or "weighted" by the log odds of the members' validation AUC, or by their 1/RMS².
+    average: "mean"; or "weighted" by the log odds of the members' validation AUC, or by their 1/RMS²; or "margin",
+        which makes the average one plain forest or network, as CMSSW, ATLAS's converter and XGBoost need.
     refit: also train one model on all non-test events.
     importance: measure each variable's importance, by permutation.
     fold_scan: numbers of folds to compare, or True for 2, 3, 5 and 10.
@@ -99,7 +100,7 @@ class Study:
             search=self.search,
             seed=self.seed,
             metrics=extra,
-            average=values.one_of(average, ("mean", "weighted"), "average"),
+            average=values.one_of(average, ("mean", "weighted", "margin"), "average"),
             refit=values.flag(refit, "refit"),
             importance=values.flag(importance, "importance"),
             fold_scan=parse_fold_scan(fold_scan),

@@ -1,13 +1,15 @@
 """Trains a method's final members, and combines their scores."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tmvacv.errors import MethodError, inside
 from tmvacv.execution.runner import together
-from tmvacv.jobs.job import Outcome
+from tmvacv.jobs.job import Outcome, pack, unpack
+from tmvacv.models.merging import merged_file
+from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.options.setting import Setting
 from tmvacv.splits.folds import Folds, Part
 from tmvacv.splits.view import View
@@ -44,7 +46,7 @@ class Trained:
     setting: the options chosen for the method as a whole. fits: the final fit of each of the split's parts.
     scale: the one that the members declare, or `rank` if their scores leave it.
     is_tuned: whether options or variables have been chosen on the members' validation events.
-    is_weighted: whether the average uses `merits`.
+    averaging: the study's `average`. merged: the scores of an average that do not follow from the members' scores.
     """
 
     view: View
@@ -55,7 +57,8 @@ class Trained:
     scale: Scale
     refit: Member | None = None
     is_tuned: bool = False
-    is_weighted: bool = False
+    averaging: str = "mean"
+    merged: Array | None = None
 
     @classmethod
     def of(cls, view: View, metric: AnyMetric, members: list[Member]) -> "Trained":
@@ -66,6 +69,11 @@ class Trained:
     @property
     def folds(self) -> Folds:
         return self.view.folds
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the average uses `merits`."""
+        return self.averaging == "weighted"
 
     def scored(self, rows: Array, scores: Array, *, blind: bool = False) -> Scored:
         """`scores` are for every event."""
@@ -110,6 +118,8 @@ class Trained:
 
     @functools.cached_property
     def average(self) -> Array:
+        if self.merged is not None:
+            return self.merged
         return self.scale.mean(self.scores, self.merits if self.is_weighted else None)
 
     @functools.cached_property
@@ -128,7 +138,7 @@ class Trained:
 
 
 async def train_members(
-    trainer: Trainer, plan: TrainingPlan, tuning: Tuning, *, refit: bool = False, weighted: bool = False
+    trainer: Trainer, plan: TrainingPlan, tuning: Tuning, *, refit: bool = False, averaging: str = "mean"
 ) -> Trained:
     space, metric = trainer.space, plan.search.target
     with inside(f"methods.{trainer.name}"):
@@ -145,7 +155,18 @@ async def train_members(
         fits = [member.fit for member in members]
     scale = _shared_scale(trainer, metric, [*members, whole] if whole else members)
     is_tuned = plan.chooses or bool(space.method.select_variables)
-    return Trained(trainer.view, metric, shared, members, fits, scale, whole if refit else None, is_tuned, weighted)
+    trained = Trained(trainer.view, metric, shared, members, fits, scale, whole if refit else None, is_tuned, averaging)
+    if averaging == "margin" and len(members) > 1 and not scale.is_merged:
+        return replace(trained, merged=await _merged_scores(trainer, members))
+    return trained
+
+
+async def _merged_scores(trainer: Trainer, members: list[Member]) -> Array:
+    """From the merged file itself, as a score that is rounded to its limit has lost its margin."""
+    setting = members[0].setting
+    parse = WeightFile.parse if setting.is_against_rest(trainer.events.task) else WeightFile.parse_sealed
+    merged = merged_file([parse(unpack(member.fit.xml)) for member in members], "average")
+    return (await trainer.score(setting, Outcome(xml=pack(merged.to_bytes())))).values
 
 
 def _shared_scale(trainer: Trainer, metric: AnyMetric, members: list[Member]) -> Scale:

@@ -80,10 +80,9 @@ async def build_model_files(trainer: Trainer, trained: Trained) -> ModelFiles:
         models = _Models({_ALL_OUTPUTS: _candidates(trained, [file for (file,) in files], rows)}, {})
     chains = [member.setting.steps for member in trained.members]
     is_transformed_by_tmva = any(steps and not only_normalises(steps) for steps in chains)
-    version = files[0][0].info.get("ROOT Release", "").split(" ")[0].replace("/", ".")
-    return await _checked(
-        trainer, trained, models, version, trainer.space.engine.needs_read_back or is_transformed_by_tmva
-    )
+    engine = trainer.space.engine
+    version = files[0][0].info["ROOT Release"].split(" ")[0].replace("/", ".") if engine.uses_root else ""
+    return await _checked(trainer, trained, models, version, engine.needs_read_back or is_transformed_by_tmva)
 
 
 async def join_model_files(trainer: Trainer, trained: Trained, categories: Sequence[ModelFiles]) -> ModelFiles:
@@ -151,7 +150,7 @@ async def _files_of(trainer: Trainer, member: Member) -> list[WeightFile]:
     raw = (
         f.for_raw_inputs(trainer.name, events.variables, trainer.view.extremes, chain, transformation) for f in files
     )
-    return [file.read_as(events.missing, events.elements_of) for file in raw]
+    return [file.read_as(events.missing, events.elements_of).for_frameworks() for file in raw]
 
 
 def _candidates(
@@ -165,7 +164,7 @@ def _candidates(
 
     mean = members[0]
     if len(members) > 1:
-        combine = merged_file if trained.scale.is_merged else average_file
+        combine = merged_file if trained.scale.is_merged or trained.averaging == "margin" else average_file
         mean = combine(members, name, list(trained.merits) if trained.is_weighted else None)
     scores = np.array([*map(measured, trained.member_scores), measured(trained.average)])
     candidates = {

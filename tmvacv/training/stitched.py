@@ -43,7 +43,9 @@ def stitched(view: View, categories: Sequence[Trained]) -> Stitched:
     refit = member([trained.refit for trained in categories if trained.refit]) if first.refit else None
     scale = first.scale if all(trained.scale == first.scale for trained in categories) else SCALES["rank"]
     is_tuned = any(trained.is_tuned for trained in categories)
-    return Stitched(view, first.metric, first.setting, members, fits, scale, refit, is_tuned, categories=categories)
+    return Stitched(
+        view, first.metric, first.setting, members, fits, scale, refit, is_tuned, first.averaging, categories=categories
+    )
 
 
 def _joined(view: View, by_category: Sequence[Array]) -> Array:

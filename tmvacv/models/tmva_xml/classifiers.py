@@ -114,18 +114,23 @@ def write_network(layers: Sequence[Array], options: Mapping[str, Any], *, sigmoi
 
 def write_machine(vectors: Array, coefficients: Array, offset: float, options: Mapping[str, Any]) -> WeightFile:
     """The decision value is offset + Σ coefficient × kernel, positive for signal."""
+    defaults = {"Gamma": 1, "GammaList": "", "Theta": 1, "Order": 3}
+    kernel = {f"f{name}": as_text(options.get(name, default)) for name, default in defaults.items()}
+    weights = machine_weights(vectors, coefficients, offset, kernel)
+    return plain_file("SVM", {"Kernel": "RBF", **options}, vectors.shape[1], weights)
+
+
+def machine_weights(vectors: Array, coefficients: Array, offset: float, kernel: Mapping[str, str]) -> Sealed:
+    """`kernel` has the attributes that hold the kernel's parameters."""
     count, width = vectors.shape
     rows = np.column_stack([np.arange(count), -np.sign(coefficients), np.abs(coefficients), np.zeros(count), vectors])
-    lines = [
-        f'<Weights fBparm="{offset:.9g}" fGamma="{options.get("Gamma", 1)}" '
-        f'fGammaList="{as_text(options.get("GammaList", ""))}" fTheta="{options.get("Theta", 1)}" '
-        f'fOrder="{options.get("Order", 3)}" NSupVec="{count}">'
-    ]
+    parameters = " ".join(f'{name}="{value}"' for name, value in kernel.items())
+    lines = [f'<Weights fBparm="{offset:.9g}" {parameters} NSupVec="{count}">']
     start = f'<SupportVector Rows="1" Columns="{width + 4}">'
     lines += [f"{start}{_row(row)}</SupportVector>" for row in rows.astype(np.float32)]
     for ends in (vectors.max(axis=0), vectors.min(axis=0)):
         lines.append("<SVMaxMin " + " ".join(f'Var{j}="{end:.9g}"' for j, end in enumerate(ends)) + "/>")
-    return plain_file("SVM", {"Kernel": "RBF", **options}, width, _sealed(lines))
+    return _sealed(lines)
 
 
 def _row(values: Array) -> str:

@@ -26,6 +26,8 @@ from tmvacv.tasks.two_classes import TWO_CLASSES
 _BAR = ("VerbosityLevel", "ApplyWithTmvacv_AStockReaderWouldMisreadThisFile")
 # The rest of GeneralInfo holds the user, the host and the time, and would keep files from repeating.
 _KEPT_INFO = ("TMVA Release", "ROOT Release", "Training events", "AnalysisType")
+# CMSSW reads from the release that an event on a cut passes it. This is the oldest that we support.
+_RELEASE = {"ROOT Release": "6.30/00 [400896]"}
 # TMVA's interfaces to Python and R.
 _KEPT_ELSEWHERE = ("PyKeras", "PyTorch", "PyRandomForest", "PyAdaBoost", "PyGTB", "RXGB", "RSVM", "RSNNS", "C50")
 _INDEX = {"Variable": "VarIndex", "Spectator": "SpecIndex", "Target": "TargetIndex"}
@@ -263,6 +265,12 @@ class WeightFile:
 
     def unbarred(self) -> Self:
         return self.with_options({_BAR[0]: "Default"}) if self.tmvacv_only else self
+
+    def for_frameworks(self) -> Self:
+        """A BDT with the header that CMSSW needs: it has a ROOT release, and no option without a value."""
+        if self.kind != "BDT":
+            return self
+        return replace(self, info={**_RELEASE, **self.info}, options={k: v for k, v in self.options.items() if v})
 
     def wrapper(self, kind: str, name: str, options: Mapping[str, str], weights: ET.Element) -> "WeightFile":
         """A Boost or a Category with this file's variables, outputs and transformations."""
