@@ -326,7 +326,8 @@ inline Needs ReadNeeds(const char *weightFile)
          }
          if (tag == "Spectator" && std::string(xml.GetAttr(item, "Type")) != "C") {
             needs.spectators.push_back(xml.GetAttr(item, "Expression"));
-            routing = xml.GetAttr(item, "Title");
+            if (needs.spectators.back() == "fold")
+               routing = xml.GetAttr(item, "Title");
          }
          if (tag == "SubMethod" && xml.HasAttr(item, "Category") && category != xml.GetAttr(item, "Category")) {
             category = xml.GetAttr(item, "Category");
@@ -334,7 +335,8 @@ inline Needs ReadNeeds(const char *weightFile)
             needs.columns.push_back(std::string(":") + xml.GetAttr(item, "Variables") + ":");
          }
          // Each category has the same folds.
-         needs.folds += tag == "SubMethod" && needs.cuts.size() <= 1 && needs.spectators.size() > needs.cuts.size();
+         if (tag == "SubMethod" && needs.cuts.size() <= 1)
+            needs.folds += needs.cuts.empty() ? !needs.spectators.empty() : TString(xml.GetAttr(item, "Cut")).Contains("fold");
       }
    xml.FreeDoc(document);
    if (byElement)

@@ -14,6 +14,7 @@ pytest_plugins = [
     "shared.example",
     "shared.exported",
     "shared.factory",
+    "shared.forests",
     "shared.gaussians",
     "shared.objects",
     "shared.tables",

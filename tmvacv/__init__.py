@@ -32,6 +32,7 @@ from types import ModuleType
 from tmvacv._root import libstdcxx  # noqa: F401  # isort: skip  # it must come first
 from tmvacv import stats, toys
 from tmvacv.deploy.cpp.export import define_score, export_header
+from tmvacv.deploy.exporting import export
 from tmvacv.deploy.friend_trees import apply
 from tmvacv.deploy.templates.fit_inputs import templates
 from tmvacv.errors import Error, InputError, RunError
@@ -76,6 +77,7 @@ __all__ = [
     "__version__",
     "apply",
     "define_score",
+    "export",
     "export_header",
     "load_study",
     "overtraining",

@@ -4,6 +4,7 @@ import inspect
 import operator
 
 import tmvacv as cv
+from tmvacv.deploy.exporting import Exported
 from tmvacv.deploy.friend_trees import Applied
 from tmvacv.deploy.templates.fit_inputs import Templates
 from tmvacv.run.result import MethodResult
@@ -14,7 +15,7 @@ _MEMBERS = {
     "Study": "run check hints describe",
     "Result": "load scores table categories",
     "MethodResult": "average best routed refit members model",
-    "Model": "load average save predict variables classes target categories missing folds routes_by_id "
+    "Model": "load from_trained average save predict predict_proba variables classes target categories missing folds routes_by_id "
     "reader_compatible",
     "toys.Checkerboard": "draw probability bayes_error bayes_auc",
     "toys.Gaussians": "draw probability bayes_error bayes_auc",
@@ -22,6 +23,7 @@ _MEMBERS = {
 _RETURNED = {
     "MethodResult": MethodResult,
     "Applied": Applied,
+    "Exported": Exported,
     "Templates": Templates,
 }  # a user gets these, and never names them
 NOT_CONSTRUCTED = {"Events", "Result", "Model", "Error", "InputError", "RunError", "stats.TwoSampleTest", *_RETURNED}
@@ -33,7 +35,7 @@ SECTIONS = {
     "Studies": ["Study", "load_study", "Search", "Metric"],
     "Results": ["Result", "MethodResult", "write_report", "overtraining"],
     "Cuts and fits": ["working_points", "templates", "Templates"],
-    "Models": ["Model", "apply", "Applied", "export_header", "define_score"],
+    "Models": ["Model", "apply", "Applied", "export", "Exported", "export_header", "define_score"],
     "Statistics": [f"stats.{name}" for name in cv.stats.__all__],
     "Plots": [f"plot.{name}" for name in cv.plot.__all__],
     "Toys": ["toys.Checkerboard", "toys.Gaussians"],

@@ -1,13 +1,13 @@
 """Exported headers, compiled and compared with the stock Reader."""
 
 import subprocess
-import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 from helpers import blobs, stock_scores
+from shared.cuts import on_cuts
 from shared.exported import EXPORTED, VARIABLES
 
 import tmvacv as cv
@@ -23,16 +23,9 @@ MODELS = [(name, role) for name in EXPORTED for role in ("fold1", "average", "ro
 def points(exported):
     """Ordinary events, ones far outside the training range, and ones on and next to every cut."""
     x = blobs(200, seed=5)[0]
-    rows = [x, 30 * x[:20], -30 * x[:20]]
-    for name in ("grad", "ada_n"):
-        top = ET.parse(exported[name].members[1].path)
-        ranges = [(float(span.get("Min")), float(span.get("Max"))) for span in top.iterfind(".//Class[3]/Ranges/Range")]
-        for index, node in enumerate(node for node in top.iter("Node") if node.get("nType") == "0"):
-            column, cut = int(node.get("IVar")), float(node.get("Cut"))
-            cut = np.float32(np.interp(cut, (-1, 1), ranges[column]) if ranges else cut)
-            rows.append(np.tile(x[index % 200], (5, 1)))
-            rows[-1][:, column] = cut + np.spacing(cut) * np.arange(-2, 3, dtype=np.float32)
-    x = np.vstack(rows)
+    x = np.vstack(
+        [x, 30 * x[:20], -30 * x[:20], *(on_cuts(exported[name].members[1], x) for name in ("grad", "ada_n"))]
+    )
     return x, 2**63 - 1 - np.arange(len(x))
 
 

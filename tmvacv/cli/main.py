@@ -14,6 +14,7 @@ from tmvacv.cli.checkerboard import checkerboard
 from tmvacv.cli.convert import convert
 from tmvacv.cli.cuts import cuts
 from tmvacv.cli.export import export
+from tmvacv.cli.import_model import import_model
 from tmvacv.cli.init import init
 from tmvacv.cli.macros import macros
 from tmvacv.cli.overtraining import overtraining
@@ -29,7 +30,7 @@ class _Commands(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         """Of a repeated option the last value counts. With trees, a user would expect all of them to be read."""
         words = [part for word in args for part in (word.split("=", 1) if word.startswith("--") else [word])]
-        for option in ("--tree", "--signal-tree", "--background-tree"):
+        for option in () if args[0] == "apply" else ("--tree", "--signal-tree", "--background-tree"):
             if len(trees := {value for word, value in itertools.pairwise(words) if word == option}) > 1:
                 raise InputError(
                     f"is given as {' and as '.join(sorted(trees))}, and only one would be read; "
@@ -56,7 +57,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         *(init, check, run, show, report, cuts, templates),
-        *(apply, convert, export, average, overtraining, macros, checkerboard),
+        *(apply, convert, export, import_model, average, overtraining, macros, checkerboard),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -30,6 +30,15 @@ def numbers(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> li
     return [part for text in given for part in text.split(",")]
 
 
+def expressions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
+    """The same for expressions, whose own commas are inside of brackets. None if the option is not given."""
+    parts: list[str] = []
+    for piece in (piece for text in given for piece in text.split(",")):
+        is_open = parts and sum(map(parts[-1].count, "([")) > sum(map(parts[-1].count, ")]"))
+        parts.append(f"{parts.pop()},{piece}" if is_open else piece)
+    return [part for part in parts if part.strip()] if given else None
+
+
 def class_options(command: Callable[..., Any]) -> Any:
     """Which of several classes is the signal, and the vetoes on the others."""
 

@@ -15,8 +15,7 @@ from tmvacv.events.checks import check_ids
 from tmvacv.events.reading import exact_ids
 from tmvacv.events.variable import Variable
 from tmvacv.models.model import Model
-from tmvacv.run.layout import SUMMARY
-from tmvacv.run.result import Result
+from tmvacv.run.result import Result, place_in_run
 from tmvacv.run.scores import average_branch
 from tmvacv.run.stored_tree import PartOfTree
 from tmvacv.run.summary import variables_of
@@ -37,6 +36,7 @@ class EntryScorer:
         self._can_read, self._needs_id = can_read, False
         self.counts: Counter[str] = Counter()
         self._notes: list[str] = []
+        self._first_entry = 0
         self._run: Result | None = None
         self._all: KnownEvents | None = None
         self._trained: KnownEvents | None = None
@@ -85,17 +85,16 @@ class EntryScorer:
 
     def _consult_run_around(self, path: Path) -> None:
         """A weight file needs no run. But if it lies in one, that knows its training events."""
-        models = next((folder for folder in path.parents[1:3] if folder.name == "models"), None)
-        if not models or not (models.parent / SUMMARY).exists():
+        if not (place := place_in_run(path)):
             return
-        method, *category, name = path.relative_to(models).parts
+        directory, method, category = place
         try:
-            run = Result.load(models.parent)
-            run = run.categories.get(category[0], run) if category else run
+            run = Result.load(directory)
+            run = run.categories.get(category, run) if category else run
             # The run's own variables are read, as the files of tmvacv 0.1 lack the spaces in text constants.
             wanted = set(map(_spelling, self._variables))
             if len(own := [v for v in run.stored.variables if _spelling(v) in wanted]) == len(wanted):
-                self._consult(run, method, re.split("[._]", name)[0], own)  # as in fold0_CLASS.weights.xml
+                self._consult(run, method, re.split("[._]", path.name)[0], own)  # as in fold0_CLASS.weights.xml
         except (InputError, KeyError) as error:  # the latter from a damaged summary
             self._all = self._trained = None
             self._notes.append(f"cannot tell which entries this model trained on: {error}")
@@ -106,11 +105,16 @@ class EntryScorer:
             chunk, ids = self.reader.read(source, start, stop), self._ids(source, start, stop)
             yield chunk if ids is None else chunk._replace(ids=ids[chunk.entry])
 
+    def start_tree(self) -> None:
+        """The entries that follow are numbered from 0 again."""
+        self._first_entry = self.counts["entries"]
+
     def scores(self, chunk: Chunk) -> dict[str, Array]:
         """For each row, by their branch. Chunks must come in the order of their entries."""
         x, ids, prints = chunk.x, chunk.ids, fingerprints(chunk.x)
         category = None if chunk.category is None else np.maximum(chunk.category, NONE)
-        folds = self._folds(prints, ids, self.counts["entries"] + chunk.entry) if self._routed else None
+        entries = self.counts["entries"] - self._first_entry + chunk.entry
+        folds = self._folds(prints, ids, entries) if self._routed else None
         scores = {}
         for name, model in self.models.items():
             own = x if self._columns[name] == list(range(x.shape[1])) else x[:, self._columns[name]]

@@ -9,20 +9,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from tmvacv._root.tfiles import choose_trees
 from tmvacv.deploy.entry_scorer import EntryScorer
 from tmvacv.deploy.rows import Chunk, RowReader
+from tmvacv.deploy.score_files import ONLY_TREE, is_parquet, score_file
 from tmvacv.errors import InputError
 from tmvacv.events.reading import first_notes
 from tmvacv.events.sample import Sample
 from tmvacv.events.variable import expression
-from tmvacv.sources.columnar import list_column
 from tmvacv.sources.opening import COMPRESSED, format_of
+from tmvacv.sources.rootfiles import tree_names
 from tmvacv.sources.source import Source
 from tmvacv.support import values
-from tmvacv.support.files import check_outputs, root_file
-from tmvacv.support.values import Array
+from tmvacv.support.extras import require
+from tmvacv.support.files import check_outputs
 
 _CHUNK = 100_000  # entries in memory at a time
 _SMALL_FILE, _MOST_KEPT = 20_000, 2**27  # entries, and bytes of all such files
@@ -30,12 +30,13 @@ _SMALL_FILE, _MOST_KEPT = 20_000, 2**27  # entries, and bytes of all such files
 
 @dataclass(frozen=True)
 class Applied:
-    """What `apply` did: its `outputs`, their `branches`, the number of `entries`, and the `warnings`."""
+    """What `apply` did: its `outputs`, their `branches`, the number of `entries`, the `warnings`, and the `trees`."""
 
     outputs: list[Path]
     branches: list[str]
     entries: int
     warnings: list[str]
+    trees: list[str]
 
 
 def apply(
@@ -43,7 +44,7 @@ def apply(
     files: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
     output: str | os.PathLike[str],
     *,
-    tree: str | None = None,
+    tree: str | Sequence[str] | None = None,
     friends: Any = (),
     separator: str | None = None,
     decimal: str | None = None,
@@ -60,8 +61,10 @@ def apply(
         With several classes each of these has a branch for every class, such as NAME_CLASS. Categories add the
         branch `category`. With a row for each element, every branch is a list.
     methods: of a run directory, only these.
-    files, tree, friends, separator, decimal, format, columns: as for a Sample.
-    output: a .root file, the friend of all `files` chained; or a folder, for one friend of each.
+    files, friends, separator, decimal, format, columns: as for a Sample.
+    tree: its name. With several names, or with a wildcard such as "TES_*", each tree gets a friend of its own name.
+    output: a .root file, the friend of all `files` chained; a .parquet file with the same rows; or a folder, for one
+        friend of each file.
     event_id: its expression in these files, if that is not the study's.
     overwrite: replace the output if it exists.
 
@@ -71,26 +74,25 @@ def apply(
     >>> applied.branches, applied.entries
     (['bdt', 'bdt_average'], 1000)
     """
-    sample = Sample(
-        files, tree=tree, friends=friends, separator=separator, decimal=decimal, format=format, columns=columns
-    )
+    sample = Sample(files, friends=friends, separator=separator, decimal=decimal, format=format, columns=columns)
     if sample.is_live:
         raise InputError("expected files; score a frame with Model.predict or define_score", "files")
     event_id = None if event_id is None else expression(event_id, "event_id")
-    scorer = EntryScorer(Path(model), values.listed(methods), event_id, functools.partial(_can_read, sample))
     groups = _outputs(sample, Path(output), overwrite)
-    notes, kept = _check_files(scorer, sample)
+    trees = {target: _trees(replace(sample, files=paths), tree) for target, paths in groups.items()}
+    samples = [each for in_target in trees.values() for each in in_target.values()]
+    scorer = EntryScorer(Path(model), values.listed(methods), event_id, functools.partial(_can_read, samples[0]))
+    notes, kept = _check_files(scorer, samples if tree else [sample])
     of_next_file, types = iter(kept), dict.fromkeys(scorer.branches, "float64")
     types |= {"category": "int32"} if scorer.reader.cuts else {}
-    if scorer.reader.elements_of:
-        types = {branch: f"var * {kind}" for branch, kind in types.items()}
-    for target, paths in groups.items():
-        with root_file(target, for_old_root=True) as folder:  # it goes into the user's framework
-            friend = folder("").mktree("scores", types, counter_name="n_{}".format)
-            for opener in replace(sample, files=paths).sources(Path()):
-                for chunk in next(of_next_file) or _chunks(scorer, opener):
-                    scores = scorer.scores(chunk)
-                    friend.extend(_as_lists(scores, chunk) if scorer.reader.elements_of else scores)
+    for target, in_target in trees.items():
+        with score_file(target, list(in_target), types, by_element=bool(scorer.reader.elements_of)) as extend:
+            for name, each in in_target.items():
+                if len(in_target) > 1:
+                    scorer.start_tree()
+                for opener in each.sources(Path()):
+                    for chunk in next(of_next_file) or _chunks(scorer, opener):
+                        extend(name, scorer.scores(chunk), chunk)
     warnings = [*first_notes(notes), *scorer.warnings()]
     # A shell sorts a wildcard by its locale, and a friend in another order than its chain gives no error.
     if any(paths != sorted(paths) for paths in groups.values()):
@@ -98,12 +100,27 @@ def apply(
             "the friend follows the files in the order given, and TChain::Add sorts a wildcard otherwise; "
             "add them to your chain one by one in this order, or quote the wildcard here"
         )
-    return Applied(list(groups), list(types), scorer.counts["entries"], warnings)
+    names = list(dict.fromkeys(name for in_target in trees.values() for name in in_target))
+    return Applied(list(groups), list(types), scorer.counts["entries"], warnings, names)
 
 
-def _as_lists(columns: dict[str, Array], chunk: Chunk) -> dict[str, Any]:
-    lengths = np.bincount(chunk.entry, minlength=chunk.entries)
-    return {branch: list_column(np.ascontiguousarray(column), lengths) for branch, column in columns.items()}
+def _trees(sample: Sample, given: str | Sequence[str] | None) -> dict[str, Sample]:
+    """What each tree of one output is the friend of. A wildcard for folders alone stands for one chain."""
+    wanted = [values.text(name, "tree").strip("/") for name in values.listed(given or None)]
+    if len(wanted) <= 1 and not any(re.search(r",|[*?[][^/]*$", name) for name in wanted):
+        return {ONLY_TREE: replace(sample, tree=wanted[0] if wanted else None)}
+    if sample.friends:
+        raise InputError("would be attached to all of these trees; give one command for each tree", "friends")
+    held = {name for path in sample.paths(Path()) if _is_root(sample, path) for name in tree_names(path)}
+    if not held:
+        raise InputError("is for ROOT files with trees, and there is none here; remove it", "tree")
+    patterns = [part.strip() for name in wanted for part in ([name] if name in held else name.split(","))]
+    names = [name for pattern in patterns for name in choose_trees(sample.paths(Path())[0], pattern, held)]
+    return {name: replace(sample, tree=name) for name in names}
+
+
+def _is_root(sample: Sample, path: str) -> bool:
+    return (sample.format or format_of(path).lower()) == "root"
 
 
 def _can_read(sample: Sample, reader: RowReader) -> bool:
@@ -115,12 +132,12 @@ def _can_read(sample: Sample, reader: RowReader) -> bool:
     return True
 
 
-def _check_files(scorer: EntryScorer, sample: Sample) -> tuple[list[str], list[list[Chunk]]]:
+def _check_files(scorer: EntryScorer, samples: list[Sample]) -> tuple[list[str], list[list[Chunk]]]:
     """Fail now, not hours in. Returns the notes, and each file's chunks if it takes longer to open than to read."""
     notes: list[str] = []
     kept: list[list[Chunk]] = []
     room = _MOST_KEPT
-    for opener in sample.sources(Path()):
+    for opener in (opener for sample in samples for opener in sample.sources(Path())):
         with opener as source:
             next(scorer.chunks(source, size=1), None)
             notes += source.notes
@@ -137,9 +154,11 @@ def _chunks(scorer: EntryScorer, opener: AbstractContextManager[Source]) -> Iter
 def _outputs(sample: Sample, output: Path, overwrite: bool) -> dict[Path, list[str]]:
     paths = sample.paths(Path())
     groups = {output: paths}
-    if output.suffix != ".root":
+    if is_parquet(output):
+        require("pyarrow", "Parquet output needs Arrow", "output")
+    elif output.suffix != ".root":
         if format_of(output.name) != "ROOT":
-            raise InputError(f'scores are written as a ROOT tree, so "{output}" must end in .root, or be a folder')
+            raise InputError(f'"{output}" must end in .root or .parquet, or be a folder')
         if sample.friends and len(paths) > 1:
             raise InputError("with friends the files are read as one chain; write to one .root file")
         stems = [Path(re.sub(f"{COMPRESSED}$", "", path)).stem for path in paths]

@@ -11,6 +11,8 @@ _REGISTERED = [
     "bdt.engine:FastBDT",
     "svm.engine:FastSVM",
     "mlp.engine:FastMLP",
+    "boosters:XGBoost",
+    "boosters:LightGBM",
 ]
 
 ENGINES: list[Engine] = [*tmva.ENGINES, *(pkgutil.resolve_name(f"{__package__}.{name}")() for name in _REGISTERED)]

@@ -1,6 +1,5 @@
 """The classifiers that a study lists."""
 
-import importlib.util
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
@@ -14,6 +13,7 @@ from tmvacv.options.registry import find_family
 from tmvacv.options.setting import Flatness
 from tmvacv.stats.scales import TWO_CLASS_SCALES
 from tmvacv.support import values
+from tmvacv.support.extras import require
 from tmvacv.tasks.task import NEGATIVE_WEIGHTS
 
 _UNIFORMITY = 10
@@ -21,15 +21,16 @@ _IGNORING = ("IgnoreNegWeightsInTraining", "NoNegWeightsInTraining")
 
 
 class Method:
-    """One of TMVA's methods, with its options.
+    """A type of classifier, with its options.
 
-    Further keywords are TMVA's options, each a value, a Range or a Choice. Ours are in lower case.
+    Further keywords are the options of TMVA, XGBoost or LightGBM, each a value, a Range or a Choice.
 
-    type: "BDT", "MLP", "SVM", or another of TMVA's classifiers.
+    type: "BDT", "MLP", "SVM", another of TMVA's classifiers, "XGBoost" or "LightGBM".
     options: an option string as in a macro. Keywords override it.
     tune: search default ranges for the main options that are not given.
     negative_weights: in training, "keep" them, "ignore" those events, or take the "absolute" value.
     engine: what trains it: "tmva", a real DataLoader and Factory, or "fast". Both write TMVA's weight files.
+        XGBoost and LightGBM need no engine.
     score: what the score means, if tmvacv does not know: "probability", "signed", "logit", "discriminant" or "rank".
     free_parameters: the effective number of parameters, if you know it; AIC and BIC are then reported.
     variables: some of the study's variables, by name; by default all.
@@ -41,6 +42,7 @@ class Method:
 
     >>> fisher = cv.Method("Fisher")
     >>> neighbours = cv.Method("KNN", nkNN=cv.Range(5, 50))
+    >>> boosted = cv.Method("XGBoost", n_estimators=300, max_depth=cv.Range(3, 8))
     """
 
     def __init__(
@@ -61,8 +63,7 @@ class Method:
     ) -> None:
         self.family = find_family(type)
         self.tune = values.flag(tune, "tune")
-        self.engine = values.one_of(engine, (known.name for known in ENGINES), "engine")
-        self._check_library()
+        self.engine = self._checked_engine(values.one_of(engine, (known.name for known in ENGINES), "engine"))
         self.score = None if score is None else values.one_of(score, TWO_CLASS_SCALES, "score")
         self.free_parameters = (
             None if free_parameters is None else values.number(free_parameters, "free_parameters", above=0)
@@ -81,11 +82,14 @@ class Method:
     def type(self) -> str:
         return self.family.kind
 
-    def _check_library(self) -> None:
-        engine = engines_for(self.type).get(self.engine)
-        if engine and engine.library and not importlib.util.find_spec(package := engine.library.lower()):
-            problem = f"the {self.engine} {self.type} needs {engine.library}"
-            raise InputError(f'{problem}; install "{package}" with conda or pip', "engine")
+    def _checked_engine(self, name: str) -> str:
+        """A type that TMVA lacks has its own engine by default."""
+        engines = engines_for(self.type)
+        if name == "tmva" and name not in engines:
+            name = next(iter(engines), name)
+        if (engine := engines.get(name)) and engine.library:
+            require(engine.library.lower(), f"this method needs {engine.library}", "type")
+        return name
 
     def _checked(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         checked: dict[str, Any] = {}

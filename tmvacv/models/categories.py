@@ -14,7 +14,7 @@ import numpy as np
 
 from tmvacv.errors import InputError
 from tmvacv.events.variable import Variable
-from tmvacv.models.routed import BY_ID, routed_file, routes_of
+from tmvacv.models.routed import is_by_id, routed_file, routes_of
 from tmvacv.models.tmva_xml.weight_file import WeightFile, declare, element
 
 
@@ -114,7 +114,7 @@ def categories_of(file: WeightFile) -> list[Category]:
         first, *_ = own = list(group)
         *members, last = map(_ordinary, own)
         if members:
-            last = routed_file(members, last, file.name, by_id=file.spectators[-1].get("Title") == BY_ID)
+            last = routed_file(members, last, file.name, by_id=is_by_id(file))
         used = first.get("Variables", "").split(":")
         if not set(used) <= set(labels):
             raise InputError(f'the weight file is damaged: the category "{name}" has a variable that the file lacks')

@@ -15,7 +15,9 @@ from tmvacv.errors import InputError
 from tmvacv.models.against_rest import files_by_class
 from tmvacv.models.average import average_file
 from tmvacv.models.merging import merged_file, rescaled_file
+from tmvacv.models.raw_cuts import move_cuts
 from tmvacv.models.routed import has_product_kernel
+from tmvacv.models.score_scale import scale_of
 from tmvacv.models.scorers.compiling import compile_file, stock_reader
 from tmvacv.models.scorers.transformations import (
     Chain,
@@ -73,7 +75,7 @@ def _check_alike(files: Sequence[WeightFile]) -> None:
             raise InputError("is an MLP with a linear output (EstimatorType=MSE), which TMVA cannot average", place)
         if file.kind not in _KINDS:
             raise InputError(f"is a {file.kind}; only {', '.join(_KINDS)} can be averaged", place)
-        if file.kind != first.kind or _gives_purities(file) != _gives_purities(first):
+        if _meaning(file) != _meaning(first):
             raise InputError(f"its score has another meaning than that of the first, a {first.kind}", place)
         if (expressions := [v.expression for v in file.inputs]) != (expected := [v.expression for v in first.inputs]):
             raise InputError(
@@ -81,6 +83,10 @@ def _check_alike(files: Sequence[WeightFile]) -> None:
             )
         if (file.missing, bool(file.elements_of)) != (first.missing, bool(first.elements_of)):
             raise InputError("was trained with another value of missing or rows than the first", place)
+
+
+def _meaning(file: WeightFile) -> tuple[str, bool]:
+    return file.kind, file.kind == "BDT" and scale_of(file).name == "signed"
 
 
 def _check_merging(file: WeightFile, first: WeightFile, place: str) -> None:
@@ -95,10 +101,6 @@ def _check_merging(file: WeightFile, first: WeightFile, place: str) -> None:
         raise InputError(
             "has another number of layers or NeuronType than the first, so they make no one network", place
         )
-
-
-def _gives_purities(file: WeightFile) -> bool:
-    return file.kind == "BDT" and file.leaves is Leaves.PURITIES
 
 
 def _completed(file: WeightFile) -> WeightFile:
@@ -119,7 +121,7 @@ def _on_raw_inputs(file: WeightFile, index: int) -> WeightFile:
         if file.kind == "MLP":
             _into_first_layer(next(file.weights.iter("Layer")), matrix, shift)
         elif file.kind == "BDT" and by_variable and not (file.flag("UseFisherCuts") or file.flag("DoPreselection")):
-            _into_cuts(file.weights, chain, width)
+            move_cuts(file.weights, chain, width)
         elif file.kind == "SVM" and by_variable and file.option("Kernel", "RBF") in ("RBF", "MultiGauss"):
             file = _into_gammas(file, np.diag(matrix), shift)
         elif chain.steps:
@@ -162,25 +164,6 @@ def _into_first_layer(layer: ET.Element, matrix: Array, shift: Array) -> None:
     old = np.array([numbers(neuron) for neuron in layer])
     for neuron, row in zip(layer, np.vstack([matrix @ old[:-1], shift @ old[:-1] + old[-1]]), strict=True):
         neuron.text = _written(row)
-
-
-def _into_cuts(weights: ET.Element, chain: Chain, width: int) -> None:
-    """Each cut becomes the lowest float32 that passes it, found by bisection, so no event changes side."""
-    nodes = [node for node in weights.iter("Node") if node.attrib["nType"] == "0"]
-    column, cut = (np.array([float(node.attrib[key]) for node in nodes], np.float32) for key in ("IVar", "Cut"))
-
-    def as_float(order: Array) -> Array:
-        return (np.sign(order) * np.abs(order).astype(np.int32).view(np.float32)).astype(np.float32)
-
-    fails, passes = np.full((2, len(nodes)), [[-0x7F7FFFFF], [0x7F7FFFFF]])
-    for _ in range(32):
-        middle = (fails + passes + 1) // 2
-        above = (
-            chain(np.repeat(as_float(middle)[:, None], width, axis=1))[np.arange(len(nodes)), column.astype(int)] >= cut
-        )
-        fails, passes = np.where(above, fails, middle), np.where(above, middle, passes)
-    for node, value in zip(nodes, as_float(passes), strict=True):
-        node.set("Cut", f"{value:.16e}")
 
 
 def _into_gammas(file: WeightFile, slope: Array, shift: Array) -> WeightFile:

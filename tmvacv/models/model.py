@@ -20,16 +20,16 @@ from tmvacv.events.reading import single_precision
 from tmvacv.models import routed
 from tmvacv.models.categories import Category, categories_of
 from tmvacv.models.external_average import average_external
+from tmvacv.models.foreign.importing import imported
+from tmvacv.models.score_scale import scale_of
 from tmvacv.models.scorers.compiling import compile_file
 from tmvacv.models.scorers.transformations import Function
-from tmvacv.models.tmva_xml.weight_file import WeightFile, internal_name
+from tmvacv.models.tmva_xml.weight_file import MOST_BYTES, WeightFile, internal_name
 from tmvacv.support import values
 from tmvacv.support.files import write
 from tmvacv.support.values import Array
 from tmvacv.tasks.several_classes import SeveralClasses
 from tmvacv.tasks.task import output_branches
-
-_MOST_BYTES = 1_000_000_000
 
 
 class Model:
@@ -90,6 +90,28 @@ class Model:
             raise InputError(f"expected two or more models with a weight each, got {len(files)} and {len(shares)}")
         return cls(average_external(files, shares).to_bytes())
 
+    @classmethod
+    def from_trained(
+        cls, model: Any, variables: Sequence[str] | None = None, *, missing: float | None = None
+    ) -> "Model":
+        """Convert a model of XGBoost, LightGBM or scikit-learn, and check the result against that library.
+
+        model: the trained object, or the path of a file from the `save_model` of XGBoost or LightGBM.
+        variables: the inputs in the model's order, as Reader::AddVariable takes them; by default its own names.
+        missing: the value that a Reader gets where the model had a missing value.
+
+        Returns a Model. With two classes a forest's score is 2p − 1, and a network's is p.
+
+        >>> from sklearn.ensemble import GradientBoostingClassifier
+        >>> trained = GradientBoostingClassifier(n_estimators=10).fit(inputs, flavour)
+        >>> cv.Model.from_trained(trained, ["pt", "eta"]).classes
+        ['0', '1', '2']
+        """
+        done = imported(model, variables, missing)
+        for warning in done.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return cls(done.file.to_bytes())
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the weight file.
 
@@ -97,8 +119,7 @@ class Model:
 
         >>> cv.Result.load("run")["bdt"].average.save("copy.weights.xml")
         """
-        if Path(path).suffix != ".xml":
-            raise InputError(f'"{path}" must end in .xml; a Reader hangs on any other name')
+        check_xml_name(Path(path))
         if self.file.tmvacv_only and Path(path).name.endswith(".weights.xml"):
             warnings.warn(f"a stock Reader refuses {path}; only tmvacv can apply this model", stacklevel=2)
         write(Path(path), self.xml)
@@ -216,6 +237,31 @@ class Model:
                 scores[rows] = model._scores(inputs[np.ix_(rows, part.columns)], route[rows])
         return scores
 
+    def predict_proba(
+        self,
+        x: Any,
+        *,
+        event_id: ArrayLike | None = None,
+        fold: ArrayLike | None = None,
+        category: ArrayLike | None = None,
+    ) -> Array:
+        """Give the scores as probabilities, as scikit-learn does. A score from −1 to 1 is read as 2p − 1.
+
+        x, event_id, fold, category: as for `predict`.
+
+        Returns events × classes. With two classes, the columns are background and signal.
+
+        >>> cv.Result.load("run")["bdt"].average.predict_proba([[0.5, 0.5]]).sum(axis=1)
+        array([1.])
+        """
+        if not (scale := scale_of(self.file)).bounded:
+            raise InputError(f"the {'prediction' if self.target else 'score'} of {self} is no probability; use predict")
+        scores = self.predict(x, event_id=event_id, fold=fold, category=category)
+        if self.classes:
+            return scale.probabilities(scores)
+        signal = (1 + scale.signed(scores)) / 2
+        return np.column_stack([1 - signal, signal])
+
     def _no_scores(self, count: int) -> Array:
         return np.full((count, len(outputs)) if (outputs := self.file.outputs) else count, np.nan)
 
@@ -279,10 +325,20 @@ class Model:
     @property
     def routes_by_id(self) -> bool:
         """Whether this is a routed model whose fold is the event id mod k."""
-        return self.folds is not None and self.file.spectators[-1].get("Title") == routed.BY_ID
+        return self.folds is not None and routed.is_by_id(self.file)
+
+    @property
+    def routes(self) -> list[str]:
+        """The spectators that choose its classifier for an event."""
+        return [name for name, own in (("category", self.categories), ("fold", self.folds)) if own]
 
     def __repr__(self) -> str:
         return f"<Model {self.file.kind}::{self.file.name}, {len(self.variables)} variables>"
+
+
+def check_xml_name(path: Path) -> None:
+    if path.suffix != ".xml":
+        raise InputError(f'"{path}" must end in .xml; a Reader hangs on any other name')
 
 
 def _for_each(count: int, given: Any, place: str) -> Array:
@@ -296,13 +352,13 @@ def _read(path: Path) -> bytes:
     pieces: list[bytes] = []
     size = 0
     try:
-        is_too_large = path.stat().st_size > _MOST_BYTES
+        is_too_large = path.stat().st_size > MOST_BYTES
         with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as stream:
             while not is_too_large and (piece := stream.read(2**24)):
                 pieces.append(piece)
-                is_too_large = (size := size + len(piece)) > _MOST_BYTES
+                is_too_large = (size := size + len(piece)) > MOST_BYTES
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f'cannot read "{path}": {getattr(error, "strerror", None) or error}') from None
     if is_too_large:
-        raise InputError(f'"{path}" is over the limit of {_MOST_BYTES:,} bytes for a weight file, unzipped')
+        raise InputError(f'"{path}" is over the limit of {MOST_BYTES:,} bytes for a weight file, unzipped')
     return b"".join(pieces)

@@ -31,7 +31,7 @@ def routed_file(members: Sequence[WeightFile], mean: WeightFile, name: str, *, b
 
 def routes_of(file: WeightFile) -> dict[int, WeightFile] | None:
     """The model for each value of `fold`, if the file is a routed model."""
-    if file.kind != "Category" or [spectator.name for spectator in file.spectator_list] != ["fold"]:
+    if file.kind != "Category" or "fold" not in [spectator.name for spectator in file.spectator_list]:
         return None
     routes = {}
     for node in file.weights:
@@ -40,6 +40,10 @@ def routes_of(file: WeightFile) -> dict[int, WeightFile] | None:
             return None
         routes[int(cut[1])] = replace(WeightFile.from_element(node), spectators=element("Spectators", NSpec=0))
     return routes
+
+
+def is_by_id(file: WeightFile) -> bool:
+    return any(spectator.get("Title") == BY_ID for spectator in file.spectators)
 
 
 def has_product_kernel(file: WeightFile) -> bool:

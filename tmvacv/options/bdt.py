@@ -78,6 +78,16 @@ class Trees(Family):
         "GradBaggingFraction": "BaggedSampleFraction",
     }
 
+    hints: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(["n_estimators", "num_boost_round", "num_iterations", "max_iter"], "NTrees"),
+        **dict.fromkeys(["learning_rate", "eta"], "Shrinkage"),
+        **dict.fromkeys(
+            ["min_child_weight", "min_child_samples", "min_data_in_leaf", "min_samples_leaf"], "MinNodeSize"
+        ),
+        **dict.fromkeys(["subsample", "bagging_fraction"], "BaggedSampleFraction"),
+        "max_bin": "nCuts",
+    }
+
     def defaults_for(self, given: Options, facts: Facts) -> Options:
         """In a regression TMVA's own defaults differ, and its BoostType, AdaBoostR2, cannot be averaged."""
         if facts.is_flat:  # TMVA's steps of 1 would overshoot

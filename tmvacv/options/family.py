@@ -1,4 +1,4 @@
-"""What tmvacv knows about one type of TMVA classifier."""
+"""What tmvacv knows about one type of classifier."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from tmvacv.errors import InputError, suggest
 from tmvacv.options import types
+from tmvacv.options.ranges import Choice
 from tmvacv.options.rules import Caveat, Choices, Facts, Fault, Idle, Rule
 from tmvacv.options.types import Option
 
@@ -31,6 +32,12 @@ class Family:
     switches: ClassVar[tuple[str, ...]] = ()
     # Two names for one value in TMVA, each way round.
     synonyms: ClassVar[Mapping[str, str]] = {}
+    # Other names that it takes for an option; other libraries' names, which earn a hint; and why it refuses some.
+    aliases: ClassVar[Mapping[str, str]] = {}
+    hints: ClassVar[Mapping[str, str]] = {}
+    refused: ClassVar[Mapping[str, str]] = {}
+    # The options that list a value for each variable.
+    per_variable: ClassVar[tuple[str, ...]] = ()
     # Where we differ from TMVA's defaults.
     defaults: ClassVar[Options] = {}
     negative_weights = "keep"
@@ -47,10 +54,13 @@ class Family:
 
     def option(self, name: str) -> tuple[str, Option]:
         """TMVA's spelling of an option, and its type."""
+        name = self.aliases.get(name.lower(), name)
         for known, option in self.declared().items():
             if known.lower() == name.lower():
                 return known, option
-        if _PDF_OPTION.fullmatch(name):
+        if name.lower() in self.refused:
+            raise InputError(self.refused[name.lower()])
+        if _PDF_OPTION.fullmatch(name) and "CreateMVAPdfs" in self.declared():
             return name, types.TEXT
         if name.lower().startswith("boost_"):
             raise InputError("TMVA cannot average classifiers that are wrapped in its Boost method; remove the option")
@@ -64,7 +74,11 @@ class Family:
             "uniform_in",
             "uniformity",
         ]
-        raise InputError(f"{self.kind} has no such option; {suggest(name, [*self.declared(), *ours])}")
+        meant = self.hints.get(name, name)
+        raise InputError(f"{self.unknown_option()}; {suggest(meant, [*self.declared(), *ours])}")
+
+    def unknown_option(self) -> str:
+        return f"{self.kind} has no such option"
 
     def checks_all(self, chosen: Options) -> bool:
         """Whether passing our checks means that TMVA will take these options."""
@@ -99,6 +113,11 @@ class Family:
 
     def check(self, given: Options, variables: int) -> None:
         """Refuse what is wrong only in combination, or for this number of variables."""
+        for name in self.per_variable:
+            lists = given.get(name)
+            for listed in lists.choices if isinstance(lists, Choice) else [lists]:
+                if isinstance(listed, tuple) and len(listed) != variables:
+                    raise InputError(f"has {len(listed)} values for {variables} variables; give one each", name)
 
     def finish(self, chosen: Options, variables: int, balance: bool) -> dict[str, Any]:
         """TMVA's options for one set of values, free of our own keywords."""

@@ -5,6 +5,7 @@ import re
 from tmvacv.errors import InputError
 from tmvacv.options import others
 from tmvacv.options.bdt import Trees
+from tmvacv.options.boosters import LightGBM, XGBoost
 from tmvacv.options.family import Family
 from tmvacv.options.mlp import Network
 from tmvacv.options.svm import SupportVectors
@@ -14,6 +15,8 @@ FAMILIES: list[Family] = [
     Trees(),
     Network(),
     SupportVectors(),
+    XGBoost(),
+    LightGBM(),
     *map(others.Other, others.KINDS),
 ]
 

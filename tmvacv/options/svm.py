@@ -98,6 +98,7 @@ class SupportVectors(Family):
     rule_defaults = _DEFAULTS
     needs_scaled_inputs = True
     has_margin = True
+    per_variable = ("GammaList",)
     shared_to_merge = ("Kernel", "KernelList", "Gamma", "GammaList", "Order", "Theta")
     switches = ("Kernel", "KernelList")
     defaults: ClassVar[Options] = {"VarTransform": "N"}
@@ -120,10 +121,7 @@ class SupportVectors(Family):
         }
 
     def check(self, given: Options, variables: int) -> None:
-        gammas = given.get("GammaList")
-        for listed in gammas.choices if isinstance(gammas, Choice) else [gammas]:
-            if isinstance(listed, tuple) and len(listed) != variables:
-                raise InputError(f"has {len(listed)} values for {variables} variables; give one each", "GammaList")
+        super().check(given, variables)
         kernel, parts = given.get("Kernel"), given.get("KernelList")
         if kernel in _JOINTS and isinstance(parts, str) and set(parts) & set("+*") - {_JOINTS[kernel]}:
             raise InputError(f'Kernel={kernel} joins its kernels with "{_JOINTS[kernel]}", got "{parts}"', "KernelList")

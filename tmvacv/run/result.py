@@ -173,3 +173,13 @@ class Result(Mapping[str, MethodResult]):
 
     def _repr_html_(self) -> str:
         return as_html(self._blocks())
+
+
+def place_in_run(model: Path) -> tuple[Path, str, str | None] | None:
+    """For a weight file that lies in a finished run: that run's directory, the method, and any category."""
+    path = model.resolve()
+    models = next((folder for folder in path.parents[1:3] if folder.name == "models"), None)
+    if not models or not (models.parent / SUMMARY).exists():
+        return None
+    method, *category, _ = path.relative_to(models).parts
+    return models.parent, method, category[0] if category else None

@@ -1,6 +1,5 @@
 """Opens a file by its format or its ending, or an object by its type."""
 
-import importlib.util
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from tmvacv._root import tfiles
 from tmvacv.errors import InputError
 from tmvacv.sources import rootfiles
 from tmvacv.sources.source import Source
+from tmvacv.support.extras import require
 
 FORMATS = {"root": "ROOT", "csv": "CSV", "parquet": "Parquet"}
 COMPRESSED = r"\.(?:gz|bz2|zst|xz|zip)"
@@ -64,8 +64,7 @@ def open_source(
 
 
 def _open_table(kind: str, given: Any, separator: str | None, decimal: str | None, columns: Sequence[str]) -> Source:
-    if not importlib.util.find_spec("pyarrow"):
-        raise InputError(f'{kind} input needs Arrow; install "pyarrow" with conda or pip', "files")
+    require("pyarrow", f"{kind} input needs Arrow", "files")
     if kind != "DataFrame" and "://" in given:
         raise InputError(f'only ROOT files are read from a server; copy "{given}" to a local path', "files")
     from tmvacv.sources import arrow, text

@@ -95,8 +95,10 @@ def _check_selection(space: Space, view: View) -> None:
     with inside("select_variables"):
         if not view.folds.measures_each_part:
             raise InputError("cannot measure a variable's importance with LeaveOneOut; use KFold")
-        if isinstance(options.get("GammaList"), tuple):
-            raise InputError("cannot keep a GammaList with a value for each variable; give one range for all")
+        for name in space.family.per_variable:
+            if isinstance(options.get(name), tuple):
+                remedy = "give one range for all" if name == "GammaList" else "remove it"
+                raise InputError(f"cannot keep a {name} with a value for each variable; {remedy}")
         if "(" in str(described(options.get("VarTransform", ""))):
             raise InputError("cannot keep a VarTransform that names variables; transform all of them")
         if wanted is not True:

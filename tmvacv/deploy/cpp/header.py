@@ -9,9 +9,8 @@ import numpy as np
 
 from tmvacv.deploy.cpp import templates
 from tmvacv.deploy.cpp.namespaces import check_namespace
-from tmvacv.errors import InputError
 from tmvacv.models.model import Model
-from tmvacv.models.scorers.compiling import Columns, Mean, Rescaled, Softmax, ThroughReader
+from tmvacv.models.scorers.compiling import Columns, Mean, Rescaled, Softmax, only_for_a_reader
 from tmvacv.models.scorers.forest import Forest
 from tmvacv.models.scorers.network import Network
 from tmvacv.models.scorers.support_vectors import Gaussian, Machine
@@ -119,7 +118,7 @@ class _Source:
             return self._network(function)
         if isinstance(function, Machine):
             return self._machine(function)
-        raise _refusal(function)
+        raise only_for_a_reader(function)
 
     def _mean(self, mean: Mean) -> list[str]:
         calls = [(weight, f"{self.score(member)}(t)") for weight, member in mean.members]
@@ -131,7 +130,7 @@ class _Source:
 
     def _transform(self, chain: Function) -> list[str]:
         if not isinstance(chain, Chain):
-            raise _refusal(chain)
+            raise only_for_a_reader(chain)
         lines = []
         for source, target, step in chain.steps:
             if isinstance(step, Normalise):
@@ -192,11 +191,6 @@ def _gives_classes(function: Function) -> bool:
     return isinstance(function, Columns | Softmax) or (
         isinstance(function, Network) and function.layers[-1].shape[1] > 1
     )
-
-
-def _refusal(function: Function) -> InputError:
-    assert isinstance(function, ThroughReader)
-    return InputError(f"{function.what} cannot be exported; apply it with a TMVA::Reader")
 
 
 def _number(value: np.generic) -> str:

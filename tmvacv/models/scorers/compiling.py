@@ -73,6 +73,11 @@ class Rescaled:
         return self.function(x) * self.scale + self.shift
 
 
+def only_for_a_reader(function: Function) -> InputError:
+    assert isinstance(function, ThroughReader)
+    return InputError(f"{function.what} cannot be exported; apply it with a TMVA::Reader")
+
+
 def stock_reader(file: WeightFile, xml: bytes | None = None) -> Reader:
     variables, spectators = ([str(v) for v in listed] for listed in (file.declared_inputs, file.spectator_list))
     return Reader(

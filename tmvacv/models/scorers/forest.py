@@ -3,6 +3,7 @@
 import functools
 import xml.etree.ElementTree as ET
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,19 @@ from tmvacv.tasks.regression import Regression
 _BLOCK = 192  # events at a time: 30 inputs and the stack then fit in the first cache
 # Testing every node on a whole block with vector instructions beats walking only small trees.
 _MOST_SWEPT_NODES = 600
+
+
+class LinkedTree(NamedTuple):
+    """Each array has an entry for each node. Node 0 is the root, and a node's children are neighbours that follow it.
+
+    A leaf has −1 for its children, and a `value` that is weighted as it enters the forest's sum or mean.
+    """
+
+    below: Array
+    above: Array
+    variable: Array
+    cut: Array
+    value: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +64,29 @@ class Forest:
     def _swept(self) -> Array:
         plain = np.array([(self.variable[a : b + 1] >= 0).all() for a, b in zip(self.firsts, self.roots, strict=True)])
         return plain & (self.roots >= 0) & (self.roots - self.firsts < _MOST_SWEPT_NODES)
+
+    def trees(self) -> list[LinkedTree]:
+        """As other libraries hold them."""
+        trees, factors = [], self.boost if self.gradient else self.boost / self.norm
+        for first, root, factor in zip(self.firsts.tolist(), self.roots.tolist(), factors, strict=True):
+            # From the root back to the first node, each node's children take the next two places.
+            order = np.append(root, self.children[first : max(root + 1, first)][::-1])
+            is_node, size = order >= 0, len(order)
+            below, variable, cut, value = (
+                np.full(size, -1),
+                np.zeros(size, int),
+                np.zeros(size, np.float32),
+                np.zeros(size),
+            )
+            nodes = order[is_node]
+            below[is_node], variable[is_node], cut[is_node] = (
+                2 * (root - nodes) + 1,
+                self.variable[nodes],
+                self.cut[nodes],
+            )
+            value[~is_node] = factor * self.leaves[~order[~is_node]]
+            trees.append(LinkedTree(below, below + is_node, variable, cut, value))
+        return trees
 
     def __call__(self, x: Array) -> Array:
         trees = self.firsts, self.roots, self._swept, self.boost

@@ -15,6 +15,7 @@ from tmvacv.support.values import Array
 Function = Callable[[Array], Array]
 
 GRID = 10_000  # TMVA tabulates a distribution function at this many points
+ROOT_OF_TWO, LARGEST_ERF = 1.414213562, 0.99999999  # as in its Gauss transformation
 
 
 class NotImplementedHere(Exception):
@@ -52,7 +53,7 @@ class Flatten:
     gaussian: bool
 
     @functools.cached_property
-    def _tables(self) -> list[Array]:
+    def tables(self) -> list[Array]:
         tables = []
         for edges, heights in zip(self.edges, self.heights, strict=True):
             grid = edges[0] + (np.arange(GRID) + 0.5) * ((edges[-1] - edges[0]) / GRID)
@@ -67,16 +68,14 @@ class Flatten:
 
     def __call__(self, x: Array) -> Array:
         result = np.empty(x.shape)
-        for j, (edges, table) in enumerate(zip(self.edges, self._tables, strict=True)):
+        for j, (edges, table) in enumerate(zip(self.edges, self.tables, strict=True)):
             place = (x[:, j].astype(np.float64) - edges[0]) / ((edges[-1] - edges[0]) / GRID) - 0.5
             left = np.clip(place, 0, GRID - 2).astype(np.intp)
             result[:, j] = table[left] + (place - left) * (table[left + 1] - table[left])
         result = result.clip(1e-9, 1 - 1e-9)
-        return (
-            1.414213562 * scipy.special.erfinv((2 * result - 1).clip(-0.99999999, 0.99999999))
-            if self.gaussian
-            else result
-        )
+        if not self.gaussian:
+            return result
+        return ROOT_OF_TWO * scipy.special.erfinv((2 * result - 1).clip(-LARGEST_ERF, LARGEST_ERF))
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,7 +31,9 @@ _RELEASE = {"ROOT Release": "6.30/00 [400896]"}
 # TMVA's interfaces to Python and R.
 _KEPT_ELSEWHERE = ("PyKeras", "PyTorch", "PyRandomForest", "PyAdaBoost", "PyGTB", "RXGB", "RSVM", "RSNNS", "C50")
 _INDEX = {"Variable": "VarIndex", "Spectator": "SpecIndex", "Target": "TargetIndex"}
-_DEEPEST = 300  # a decision tree takes a level for each of its own
+MOST_BYTES = 1_000_000_000
+_MOST_LEVELS = 300  # a decision tree takes a level for each of its own
+DEEPEST = _MOST_LEVELS - 10  # of a tree that we write
 _LONGEST_PROLOG = 1_000_000
 
 
@@ -61,8 +63,8 @@ def parse_xml(xml: bytes) -> ET.Element:
         _refuse_doctype(xml)
         for event, node in ET.iterparse(io.BytesIO(xml), ("start", "end")):  # noqa: B007
             depth += 1 if event == "start" else -1
-            if depth > _DEEPEST:
-                raise InputError(f"is nested beyond the limit of {_DEEPEST} levels for a weight file")
+            if depth > _MOST_LEVELS:
+                raise InputError(f"is nested beyond the limit of {_MOST_LEVELS} levels for a weight file")
     except InputError:
         raise
     except (ET.ParseError, expat.ExpatError, LookupError, ValueError) as error:  # the last two for an encoding
@@ -220,14 +222,16 @@ class WeightFile:
         """If it scores each element of an entry's lists, one of these. Its own inputs may all be single values."""
         return self.variables.get("ElementsOf")
 
-    def read_as(self, missing: float | None, elements_of: str | None) -> Self:
-        """With a note of how its inputs were read. A Reader ignores it."""
+    def read_as(self, missing: float | None, elements_of: str | None, score: str | None = None) -> Self:
+        """With a note of how its inputs were read, and of an unusual scale of its score. A Reader ignores it."""
         variables = copy.copy(self.variables)
         variables.attrib = {"NVar": str(len(variables))}
         if missing is not None:
             variables.set("Missing", repr(missing))
         if elements_of:
             variables.set("ElementsOf", elements_of)
+        if score:
+            variables.set("Score", score)
         return replace(self, variables=variables)
 
     @property

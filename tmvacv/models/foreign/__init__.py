@@ -1,0 +1,1 @@
+"""Turns the models of XGBoost, LightGBM and scikit-learn into weight files."""

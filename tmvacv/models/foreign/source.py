@@ -1,0 +1,106 @@
+"""Another library's model, in the terms that all of them share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tmvacv.errors import InputError
+from tmvacv.support.values import Array
+from tmvacv.tasks.several_classes import MOST_CLASSES, SeveralClasses, class_name
+from tmvacv.tasks.task import Task
+from tmvacv.tasks.two_classes import TWO_CLASSES
+
+NAME = "imported"  # of the method in a weight file
+
+
+class SourceTree(NamedTuple):
+    """Each array has an entry for each node, and node 0 is the root. A leaf has a `value`, and −1 for `below`.
+
+    An event goes to `above` if its float32 value is at least the `cut`. Without a value it goes to `if_missing`.
+    """
+
+    below: Array
+    above: Array
+    variable: Array
+    cut: Array
+    value: Array
+    if_missing: Array
+
+    def is_sound(self, width: int) -> bool:
+        """Whether no node has two parents, and all numbers of nodes and of variables exist."""
+        nodes = self.below >= 0
+        children, variable = np.append(self.below[nodes], self.above[nodes]), self.variable[nodes]
+        exist = ((children > 0) & (children < len(nodes))).all() and ((variable >= 0) & (variable < width)).all()
+        return bool(exist and np.bincount(children, minlength=1).max() <= 1)
+
+    def scaled(self, factor: float, shift: float = 0.0) -> "SourceTree":
+        return self._replace(value=self.value * factor + shift)
+
+
+@dataclass(frozen=True, eq=False)
+class SourceForest:
+    """For each output its trees, which add up with its offset: to the log odds, the sum in a softmax, or the target.
+
+    is_averaged: the mean of the trees is the signal's probability instead.
+    takes_missing: whether the library takes NaN. learnt_missing: whether the trees show that it trained on some.
+    also_missing: the float32 values that it takes for missing, from the first to before the second.
+    """
+
+    trees: Sequence[Sequence[SourceTree]]
+    offsets: Sequence[float]
+    is_averaged: bool = False
+    takes_missing: bool = True
+    learnt_missing: bool = False
+    also_missing: tuple[float, float] | None = None
+
+
+class SourceNetwork(NamedTuple):
+    """Each layer has a row for each neuron's outgoing weights, the bias last. `ranges`: of typical inputs."""
+
+    layers: list[Array]
+    neuron_type: str
+    ranges: Array
+    has_scaler: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """predict: the library's own prediction for float32 inputs: the signal's probability, each class's, or the target.
+
+    missing: the value that stands for NaN, if the model knows one.
+    """
+
+    library: str
+    task: Task
+    variables: list[str]
+    model: SourceForest | SourceNetwork
+    predict: Callable[[Array], Array]
+    missing: float | None = None
+    warnings: Sequence[str] = ()
+
+
+def classification(labels: Sequence[Any]) -> Task:
+    """Of two labels, the second is the signal."""
+    if len(labels) == 2:
+        return TWO_CLASSES
+    if not 2 <= len(labels) <= MOST_CLASSES:
+        raise InputError(f"the model has {len(labels)} classes, and a weight file takes 2 to {MOST_CLASSES}")
+    names = [class_name(str(label).removesuffix(".0")) for label in labels]
+    return SeveralClasses(names if len(set(names)) == len(names) else map(str, range(len(names))))
+
+
+def first_above(threshold: Array) -> Array:
+    """The lowest float32 that fails the test x ≤ threshold, for thresholds in double precision."""
+    with np.errstate(over="ignore"):
+        rounded = threshold.astype(np.float32)
+        return np.where(rounded > threshold, rounded, np.nextafter(rounded, np.float32(np.inf)))
+
+
+def inexact(what: str, remedy: str = "") -> InputError:
+    return InputError(f"{what} cannot be written as a weight file" + (f"; {remedy}" if remedy else ""))
+
+
+def categorical(variable: str) -> InputError:
+    return inexact(f'the categorical split on "{variable}"', "train with that variable as a number")
