@@ -28,7 +28,7 @@ test-quick: env
 	$(RUN) $(PYTEST) -m "not slow"
 
 # About an hour, on an otherwise idle machine. BENCHMARKS=fits runs one part.
-BENCHMARKS ?= fits studies analysis reading scoring coordinator
+BENCHMARKS ?= fits studies analysis reading scoring conversions coordinator
 bench: env
 	set -e; for name in $(BENCHMARKS); do $(RUN) python benchmarks/$$name.py; done
 

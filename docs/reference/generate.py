@@ -11,6 +11,8 @@ import public
 import tmvacv as cv
 from tmvacv.cli.main import tmvacv
 from tmvacv.engines.registry import find_engine
+from tmvacv.options.boosters import IGNORED
+from tmvacv.options.registry import find_family
 from tmvacv.options.types import FLAG
 
 NOTICE = "<!-- Generated from the code by make docs. -->"
@@ -96,13 +98,25 @@ def with_default(parameter):
     return f"`{parameter.name}{default}`"
 
 
+def values_of(option):
+    kind = "flag" if option is FLAG else "numbers" if option.listed else "number" if option.numeric else "text"
+    return code(option.words) or kind
+
+
 def options(kind):
     honoured, rows = find_engine(kind, "fast").options, []
     for name, option in cv.Method(kind).family.declared().items():
         fast = "no" if name not in honoured else code(honoured[name] or ()) or "yes"
-        values = "flag" if option is FLAG else "numbers" if option.listed else "number" if option.numeric else "text"
-        rows.append([f"`{name}`", code(option.words) or values, fast])
+        rows.append([f"`{name}`", values_of(option), fast])
     return [f"### {kind}", table(["Option", "Values", "With `engine: fast`"], rows)]
+
+
+def library_options(kind):
+    family, rows = find_family(kind), []
+    for name, option in family.declared().items():
+        others = [alias for alias, meant in family.aliases.items() if meant == name]
+        rows.append([f"`{name}`", code(others), "ignored" if name in IGNORED else values_of(option)])
+    return [f"### {kind}", table(["Option", "Other names", "Values"], rows)]
 
 
 def study_file():
@@ -115,13 +129,17 @@ def study_file():
     for kind in (cv.KFold, cv.HoldOut, cv.LeaveOneOut, cv.Bootstrap):
         yield from keys(f"### type: {kind.__name__}", kind)
     yield from keys("## search", cv.Search)
-    yield from keys("## A method", cv.Method, "Any other key is one of [TMVA's options](#tmvas-options).")
+    yield from keys("## A method", cv.Method, "Any other key is an option of the type, as listed below.")
     yield from keys("### A range", cv.Range, "In place of an option's value; or else `{choices: [...]}`.")
     yield "## TMVA's options"
     yield "They have TMVA's meanings and defaults; [Methods](../methods.md) has the exceptions."
     yield "The fast engine also takes any option where that has no effect."
     for kind in ("BDT", "SVM", "MLP"):
         yield from options(kind)
+    yield "## The options of XGBoost and LightGBM"
+    yield "They have the meanings and defaults of [those libraries](../importing.md#train-them-in-a-study)."
+    for kind in ("XGBoost", "LightGBM"):
+        yield from library_options(kind)
 
 
 def pages():

@@ -15,8 +15,8 @@ _MEMBERS = {
     "Study": "run check hints describe",
     "Result": "load scores table categories",
     "MethodResult": "average best routed refit members model",
-    "Model": "load from_trained average save predict predict_proba variables classes target categories missing folds routes_by_id "
-    "reader_compatible",
+    "Model": "load from_trained average save predict predict_proba variables classes target categories "
+    "missing folds routes_by_id reader_compatible",
     "toys.Checkerboard": "draw probability bayes_error bayes_auc",
     "toys.Gaussians": "draw probability bayes_error bayes_auc",
 }

@@ -1,6 +1,5 @@
 """Forests in XGBoost, SHAP and ROOT's RBDT, compared with the stock Reader."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -65,9 +64,13 @@ def test_shap_values_add_up_to_the_margin_from_that_of_the_balanced_training_eve
 
 
 def test_a_file_outside_its_run_has_no_covers_and_says_so(forests):
+    import shap
+
     forests[1]["grad"].average.save("alone.weights.xml")
     assert "give shap.TreeExplainer some events" in succeeding("export", "alone.weights.xml", "-o", "m.json").stderr
-    assert json.loads(Path("m.json").read_bytes())["learner"]["objective"]["name"] == "binary:logistic"
+    x, booster = forests[0].x[:100], xgboost.Booster(model_file="m.json")
+    explained, margin = shap.TreeExplainer(booster, x)(x), booster.inplace_predict(x, predict_type="margin")
+    np.testing.assert_allclose(explained.values.sum(axis=1) + margin.mean(), margin, atol=1e-4)
     assert not cv.export(forests[1]["grad"].average, "n.json").warnings
 
 

@@ -116,6 +116,9 @@ def write_analysis_files(count=400):
             file.mktree("T", {key: ak.Array(column).type.content for key, column in columns.items()}).extend(columns)
         table = {"met": columns["met"], "ht": columns["ht"], "jet_pt": 60 + columns["mass"] / 10}
         tables[name] = pd.DataFrame(table | {"Weight": columns["w"], "eventNumber": columns["eventNumber"]})
+    with uproot.recreate("varied.root") as file:
+        for name in ("nominal", "TES_up"):
+            file.mktree(name, {key: ak.Array(column).type.content for key, column in columns.items()}).extend(columns)
     write_tree("extra_1.root", extra=np.arange(count))
     write_tree("weights.root", "W", nominal=np.ones(count))
     pd.concat([tables["sig"].assign(Label="s"), tables["bkg"].assign(Label="b")]).to_csv("events.csv", index=False)

@@ -26,7 +26,7 @@ def has_trees(file: WeightFile) -> bool:
 def plain_forest(file: WeightFile) -> WeightFile:
     """With the same scores."""
     if not has_trees(file):
-        raise NotOneForest("this model is no BDT")
+        raise NotOneForest("this model is no BDT, and XGBoost's format holds only forests; use .onnx or .h")
     if files_by_class(file):
         raise NotOneForest("this model has a forest for each class; take the file of one class")
     if file.kind == "Category":

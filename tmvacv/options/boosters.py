@@ -23,7 +23,7 @@ _SHARED = {
     "random_state": whole(at_least=0),
 }
 # They come along when parameters are pasted from a notebook.
-_IGNORED = dict.fromkeys(["n_jobs", "verbosity", "eval_metric"], Option(str, listed=True))
+IGNORED = dict.fromkeys(["n_jobs", "verbosity", "eval_metric"], Option(str, listed=True))
 _ALIASES = {
     **dict.fromkeys(["num_boost_round", "num_round"], "n_estimators"),
     **{"eta": "learning_rate", "lambda": "reg_lambda", "seed": "random_state", "nthread": "n_jobs"},
@@ -70,7 +70,7 @@ class _Booster(Family):
             return o["objective"] not in self.objectives[o.facts.task.name]
 
         return [
-            Idle(" ".join(_IGNORED), "in a study, which has its own workers, logs and metrics", left_out=True),
+            Idle(" ".join(IGNORED), "in a study, which has its own workers, logs and metrics", left_out=True),
             Idle(
                 "scale_pos_weight", "in {facts.task.name}", lambda o: o.facts.task.name != "two classes", left_out=True
             ),
@@ -115,7 +115,7 @@ class XGBoost(_Booster):
         "booster": word("gbtree"),
         "tree_method": word("hist", "approx", "exact", "auto"),
         "grow_policy": word("depthwise", "lossguide"),
-        **_IGNORED,
+        **IGNORED,
     }
     aliases: ClassVar[Mapping[str, str]] = _ALIASES | {"alpha": "reg_alpha", "min_split_loss": "gamma"}
 
@@ -149,7 +149,7 @@ class LightGBM(_Booster):
         "extra_trees": FLAG,
         **dict.fromkeys(["alpha", "fair_c"], number(above=0)),
         "boosting_type": word("gbdt"),
-        **_IGNORED,
+        **IGNORED,
     }
     aliases: ClassVar[Mapping[str, str]] = _ALIASES | {
         **dict.fromkeys(["num_iterations", "num_trees"], "n_estimators"),

@@ -48,6 +48,8 @@ def _which(result: Result) -> str:
         text += " Each class is learnt against the rest."
     elif method["score"] == SOFTMAX.name and members > 1:
         text += " The average is their mean before the softmax."
+    elif result.summary["study"]["average"] == "margin" and members > 1:
+        text += " The average is one plain classifier with their mean margin."
     pairs = [pair for pair in comparison["pairs"] if pair["better"] == name]
     if not pairs:
         return text

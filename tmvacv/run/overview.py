@@ -109,6 +109,8 @@ def fold_sizes(outline: Outline) -> Table:
 def plan_blocks(outline: Outline) -> list[Block]:
     study, fits = outline["study"], outline["fits"]
     models = _MODELS.get(study["split"]["type"], "one model, trained on all non-test events, as both average and best")
+    if study["average"] == "margin" and study["split"]["type"] in _MODELS:
+        models += "; the average is one plain classifier"
     if study["refit"]:
         models += "; and a refit on all non-test events"
     rows = []

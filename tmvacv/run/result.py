@@ -54,7 +54,7 @@ class MethodResult:
 
     @functools.cached_property
     def average(self) -> Model:
-        """The mean of the members' scores. Only for an analysis that uses no training event again."""
+        """The mean of the members. Only for an analysis that uses no training event again."""
         return self.model("average")
 
     @functools.cached_property

@@ -271,6 +271,8 @@ def _model_files(summary: Summary, place: Path) -> list[str]:
         if "class_models" in method
     ]
     lines += _softmax_note(summary)
+    if summary["study"]["average"] == "margin":
+        lines.append("each average is one plain classifier, with the mean margin of its members")
     if any("routed" in models for models in paths.values()):
         lines.append("if any training event is used again, use the routed model for all samples, data included")
     return lines

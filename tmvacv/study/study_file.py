@@ -127,7 +127,9 @@ def _methods(given: Any) -> dict[str, Method]:
             keys = {"type": method} if isinstance(method, str) else as_mapping(method or {})
             if "type" not in keys:
                 problem = "write this key in lower case" if "type" in map(str.lower, keys) else "is missing"
-                raise InputError(f"{problem}; give BDT, MLP, SVM or another of TMVA's classifiers", "type")
+                raise InputError(
+                    f"{problem}; give BDT, MLP, SVM, another of TMVA's classifiers, XGBoost or LightGBM", "type"
+                )
             for key in method if isinstance(method, dict) else ():
                 if key.lower() == "vartransform" and key not in keys:
                     raise InputError("has no value; write None for no transformation, or leave the key out", key)
