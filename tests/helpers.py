@@ -59,7 +59,7 @@ def stock_scores(path, variables, x, fold=None, spectators=(), call="EvaluateMVA
         for slot, value in zip(slots, row, strict=True):
             slot[0] = value
         found = getattr(reader, call)("model")
-        scores.append(found if call == "EvaluateMVA" else list(found))
+        scores.append(found if call in ("EvaluateMVA", "GetProba") else list(found))
     return np.array(scores)[:, 0] if call == "EvaluateRegression" and len(scores[0]) == 1 else np.array(scores)
 
 

@@ -57,6 +57,16 @@ def test_the_bdt_files_of_a_run_suit_the_frameworks(name, role, forests):
     assert isinstance(reader.BookMVA("m", str(model.path)), ROOT.TMVA.MethodBDT)  # what ATLAS's converter casts it to
 
 
+@pytest.mark.parametrize("role", ["best", "average"])
+def test_rreader_takes_them(role, exported):
+    import ROOT
+
+    model, x = exported["ada_n"].model(role), blobs(20)[0]
+    reader = ROOT.TMVA.Experimental.RReader(str(model.path))
+    scores = [reader.Compute(ROOT.std.vector["float"](row.tolist()))[0] for row in x]
+    np.testing.assert_allclose(scores, stock_scores(model.path, VARIABLES, x), atol=1e-6)
+
+
 @pytest.mark.parametrize("name", [name for name in METHODS if name not in PLAIN])
 def test_export_builds_a_transformation_into_the_cuts(name, forests):
     events, result = forests

@@ -46,7 +46,7 @@ def test_a_bad_last_file_is_found_before_anything_is_written(alone):
 @pytest.mark.parametrize(
     ("output", "keywords", "message"),
     [
-        ("out.csv", {}, "scores are written as a ROOT tree"),
+        ("out.csv", {}, "must end in .root or .parquet"),
         ("folder", {"friends": "friend.root"}, "with friends the files are read as one chain"),
         ("out.root", {"methods": ["bdt"]}, "methods are chosen from a run directory"),
         ("out.root", {"event_id": "event"}, "only a routed model takes one"),

@@ -23,7 +23,8 @@ def test_each_dependency_has_a_lower_bound_and_conda_has_the_same():
     extras = [item for name, extra in project["optional-dependencies"].items() if name != "all" for item in extra]
     for_pip = bounds(project["dependencies"] + extras)
     for_conda = bounds(yaml.safe_load((PROJECT / "environment.yml").read_text(encoding="utf-8"))["dependencies"])
-    for_conda |= {"matplotlib": for_conda["matplotlib-base"], "awkward": for_pip["awkward"]}  # it comes with uproot
+    for_conda |= {"matplotlib": for_conda["matplotlib-base"], "xgboost": for_conda["py-xgboost"]}
+    for_conda |= {"awkward": for_pip["awkward"]}  # it comes with uproot
     assert all(for_pip.values()) and for_pip.items() <= for_conda.items()
 
 
@@ -59,7 +60,19 @@ def test_an_engine_that_lacks_its_library_is_refused(monkeypatch):
 
 @pytest.mark.slow
 def test_without_root_and_the_extras_a_run_says_how_to_get_root(tmp_path):
-    hidden = ["ROOT", "pyarrow", "pandas", "lightgbm", "dask", "distributed", "dask_jobqueue", "sklearn"]
+    hidden = [
+        "ROOT",
+        "pyarrow",
+        "pandas",
+        "lightgbm",
+        "xgboost",
+        "onnx",
+        "onnxruntime",
+        "dask",
+        "distributed",
+        "dask_jobqueue",
+        "sklearn",
+    ]
     (tmp_path / "sitecustomize.py").write_text(f"import sys\nsys.modules.update(dict.fromkeys({hidden}))")
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])}
     assert command("init", env=environment).returncode == 0

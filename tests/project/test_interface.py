@@ -65,7 +65,7 @@ def is_optional_now(line, facts):
 def test_the_interface_only_grows():
     facts = [*python_facts(), *command_facts(), *option_facts()]
     pinned = (RELEASED / "interface.txt").read_text(encoding="utf-8").splitlines()
-    broken = [line for line in pinned if line not in facts and not is_optional_now(line, facts)]
+    broken = [line for line in pinned if not ({line, f"{line} ..."} & set(facts) or is_optional_now(line, facts))]
     assert not broken, "this breaks programs that use a release"
     assert not [line for line in facts if line not in pinned], "add these lines to interface.txt"
 

@@ -289,7 +289,8 @@ def check_applying(page, output):
             return file["scores"][branch].array(library="np")
 
     assert scores("average.root", "score") == pytest.approx(scores("data_scores.root", "bdt_average"), abs=1e-6)
-    assert scores("table_average.root", "score") == pytest.approx(scores("table_scores.root", "bdt_average"), abs=1e-6)
+    in_table = pd.read_parquet("table_scores.parquet")["bdt_average"].to_numpy()
+    assert scores("table_average.root", "score") == pytest.approx(in_table, abs=1e-6)
     mean = float(re.search(r"mean score: (\S+)", output)[1])
     assert mean == pytest.approx(scores("data_scores.root", "bdt").mean(), abs=1e-6)
     assert sorted(path.name for path in Path("friends").iterdir()) == ["ttbar1.scores.root", "ttbar2.scores.root"]

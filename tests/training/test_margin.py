@@ -25,7 +25,7 @@ METHODS = {
     "stock_mlp": (cv.MLP(NCycles=20, HiddenLayers="4"), ODDS),
     "svm": (cv.SVM(engine="fast", Kernel="MultiGauss", GammaList=[1, 2, 3]), ODDS),
     "stock_svm": (cv.SVM(Kernel="Polynomial", Order=2), ODDS),
-    "fisher": (cv.Method("Fisher"), SAME),
+    "fisher": (cv.Method("Fisher", CreateMVAPdfs=True, NbinsMVAPdf=20), SAME),
     "ld": (cv.Method("LD"), SAME),
 }
 STUDY = {"split": cv.KFold(3), "average": "margin", "importance": False}
@@ -52,6 +52,12 @@ def test_the_average_is_one_classifier_with_the_mean_margin(name, merged):
     auc = roc_auc_score(events.label[test], scores[test], sample_weight=events.weight[test])
     assert result[name].test["average"]["auc"]["value"] == pytest.approx(auc, abs=3e-4)
     assert result[name].summary["averaging"]["margin"]["auc"]["value"] == result[name].test["average"]["auc"]["value"]
+
+
+def test_the_average_does_not_take_over_the_pdfs_of_a_member(merged):
+    fisher, x = merged[1]["fisher"], merged[0].x[:5]
+    assert (stock_scores(fisher.best.path, fisher.best.variables, x, call="GetProba") >= 0).all()
+    assert (stock_scores(fisher.average.path, fisher.average.variables, x, call="GetProba") == -1).all()
 
 
 def test_a_transformed_forest_earns_a_warning(merged):

@@ -28,7 +28,7 @@ def merged_file(members: Sequence[WeightFile], name: str, weights: Sequence[floa
         own = [files_by_class(member) for member in members]
         return against_rest_file({c: merged_file([files[c] for files in own], name, weights) for c in classes})
     shares = np.ones(len(members)) if weights is None else np.array(weights)
-    return replace(_sum(members, shares / shares.sum(), 0.0), name=name)
+    return replace(_sum(members, shares / shares.sum(), 0.0), name=name).without_pdfs()  # they are one member's
 
 
 def rescaled_file(file: WeightFile, scale: float, shift: float) -> WeightFile:

@@ -103,9 +103,10 @@ class Model:
         Returns a Model. With two classes a forest's score is 2p − 1, and a network's is p.
 
         >>> from sklearn.ensemble import GradientBoostingClassifier
-        >>> trained = GradientBoostingClassifier(n_estimators=10).fit(inputs, flavour)
-        >>> cv.Model.from_trained(trained, ["pt", "eta"]).classes
-        ['0', '1', '2']
+        >>> events = cv.toys.Gaussians().draw(1000)
+        >>> trained = GradientBoostingClassifier(n_estimators=10).fit(events.x, events.label)
+        >>> cv.Model.from_trained(trained, ["pt", "eta"])
+        <Model BDT::imported, 2 variables>
         """
         done = imported(model, variables, missing)
         for warning in done.warnings:

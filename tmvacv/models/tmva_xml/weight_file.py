@@ -270,6 +270,13 @@ class WeightFile:
     def unbarred(self) -> Self:
         return self.with_options({_BAR[0]: "Default"}) if self.tmvacv_only else self
 
+    def without_pdfs(self) -> Self:
+        """Without the distributions of its score, which CreateMVAPdfs has stored."""
+        if not len(self.pdfs):
+            return self
+        options = {name: value for name, value in self.options.items() if "MVAPdf" not in name}
+        return replace(self, options=options, pdfs=element("MVAPdfs"))
+
     def for_frameworks(self) -> Self:
         """A BDT with the header that CMSSW needs: it has a ROOT release, and no option without a value."""
         if self.kind != "BDT":
