@@ -56,18 +56,18 @@ within = env PATH="$(1)/bin:$$PATH" CONDA_PREFIX="$(1)" ROOTSYS="$(1)" PYTHONPAT
 test-roots: $(ROOTS:%=test-root-%)
 
 test-root-%: $(ENVS)/root-%/ready
-	$(call within,$(<D)) python -m pip install --quiet --no-build-isolation --editable .
+	$(call within,$(<D)) python -m pip install --quiet --no-build-isolation --editable ".[onnx]"
 	$(call within,$(<D)) $(PYTEST) $(TESTS)
 
-# ROOT decides the version of Python. uproot is left to pip, as conda-forge's awkward lags behind the newest one.
+# ROOT decides the version of Python. uproot and onnxruntime are left to pip, as conda-forge lags behind the newest one.
 $(ENVS)/root-%/ready: environment.yml
 	rm -rf "$(@D)" && mkdir -p "$(ENVS)"
-	sed -e 's/root_base=.*/root_base=$*/' -e 's/- python=.*/- python>=3.11/' -e '/- uproot/d' $< > "$(@D).yml"
+	sed -e 's/root_base=.*/root_base=$*/' -e 's/- python=.*/- python>=3.11/' -E -e '/- (uproot|onnxruntime)/d' $< > "$(@D).yml"
 	"$(CONDA)" env create --yes --quiet --prefix "$(@D)" --file "$(@D).yml"
 	touch $@
 
 # The oldest Python, and the oldest version of each dependency that pyproject.toml allows. The tools of the tests, and
-# what the dependencies need themselves, are the newest that go with those.
+# what the dependencies need themselves, are the newest that go with those. scikit-learn is the oldest that we import.
 .PHONY: test-lowest
 test-lowest: $(ENVS)/lowest/ready
 	$(call within,$(<D)) $(PYTEST) $(TESTS)
@@ -79,7 +79,8 @@ $(ENVS)/lowest/ready: pyproject.toml
 		root_base=6.38 cxx-compiler python=$(OLDEST_PYTHON) uv
 	$(call within,$(@D)) uv pip compile --quiet --python "$(@D)" --all-extras --resolution lowest-direct pyproject.toml \
 		--output-file "$(@D)/lowest.txt"
-	$(call within,$(@D)) uv pip install --quiet --python "$(@D)" --requirements "$(@D)/lowest.txt" --group test --editable .
+	$(call within,$(@D)) uv pip install --quiet --python "$(@D)" --requirements "$(@D)/lowest.txt" --group test --editable . \
+		"scikit-learn==1.6.*"
 	touch $@
 
 # The last commit, from a wheel and from a git URL, by pip on top of an environment that holds only ROOT.

@@ -11,7 +11,7 @@ dependencies:
   - distributed>=2025.4
   - filelock>=3.12
   - jinja2>=3.1
-  - lightgbm >=4 cpu*
+  - lightgbm >=4.5 cpu*
   - matplotlib-base>=3.8
   - mplhep>=0.3.35
   - numba>=0.59
@@ -21,7 +21,7 @@ dependencies:
   - optuna>=4
   - pandas
   - pyarrow>=16
-  - py-xgboost >=2.1 cpu*
+  - py-xgboost >=2.1.4 cpu*
   - pyyaml>=6
   - rich>=13
   - scipy>=1.11.1

@@ -61,6 +61,8 @@ def needs_examples():
     """Skips a test if ROOT lacks an example file that a text names. ROOT 6.30 installs few of them."""
 
     def check(text):
+        if "import shap" in text:
+            pytest.importorskip("shap", "0.50")  # older ones cannot read today's XGBoost, and ROOT 6.30 keeps them
         for name in re.findall(r"root-tutorial:(\w+\.root)", text):
             if not any((folder / name).is_file() for folder in session.tutorial_data()):
                 pytest.skip(f"this ROOT lacks {name}")

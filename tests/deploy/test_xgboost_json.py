@@ -50,7 +50,7 @@ def test_the_mean_of_adaboost_members_is_one_forest_too(exported):
 
 
 def test_shap_values_add_up_to_the_margin_from_that_of_the_balanced_training_events(forests):
-    import shap
+    shap = pytest.importorskip("shap", "0.50")
 
     events, result = forests
     model, pool = result["grad"].average, ~result.scores["is_test"].astype(bool)
@@ -64,7 +64,7 @@ def test_shap_values_add_up_to_the_margin_from_that_of_the_balanced_training_eve
 
 
 def test_a_file_outside_its_run_has_no_covers_and_says_so(forests):
-    import shap
+    shap = pytest.importorskip("shap", "0.50")
 
     forests[1]["grad"].average.save("alone.weights.xml")
     assert "give shap.TreeExplainer some events" in succeeding("export", "alone.weights.xml", "-o", "m.json").stderr

@@ -49,7 +49,7 @@ def xgboost_file(model: Model, events: tuple[Array, Array] | None) -> tuple[byte
         "feature_types": ["float"] * len(model.variables),
         "gradient_booster": {"name": "gbtree", "model": forest},
         "learner_model_param": {
-            "base_score": f"{total.base_score:.9E}",
+            "base_score": np.format_float_scientific(np.float32(total.base_score)),  # XGBoost 2 misreads more digits
             "boost_from_average": "0",
             "num_class": str(len(model.file.outputs)),
             "num_feature": str(len(model.variables)),
