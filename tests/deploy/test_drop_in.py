@@ -113,6 +113,8 @@ def test_spectators_are_replaced_or_kept(exported):
     assert "declare no spectator" in succeeding("export", "two.xml", "-o", "none.xml", "--spectators", "").stdout
     with pytest.raises(cv.InputError, match="a stock Reader would misread this model"):
         cv.export(exported["product"].best, "product.xml")
+    with pytest.raises(cv.InputError, match="chooses the classifier, so write just fold"):
+        cv.export(exported["ld"].routed, "routed.xml", spectators=["fold := event%3"])
     with pytest.raises(cv.InputError, match="is an input"):
         cv.export("two.xml", "two.xml", overwrite=True)
 

@@ -117,9 +117,17 @@ def test_a_training_event_is_known_by_its_id_or_by_its_inputs(blocks, tmp_path):
         applied(tmp_path, write_tree("negative.root", event=-ids, **nominal))
 
 
-def test_two_trees_for_one_command_are_refused(sidebands):
-    folder, _, result = sidebands
-    words = ["apply", str(result.directory), str(folder / "data.root"), "-o", "out.root", "--tree", "T"]
+def test_two_trees_are_refused_where_only_one_is_read(sidebands):
+    words = [
+        "init",
+        "draft",
+        "--signal",
+        str(sidebands[0] / "signal.root"),
+        "--background",
+        str(sidebands[0] / "data.root"),
+        "--tree",
+        "T",
+    ]
     ran = CliRunner().invoke(tmvacv, [*words, "--tree=up"])
     assert ran.exit_code == 2 and "--tree: is given as T and as up" in ran.stderr
     assert CliRunner().invoke(tmvacv, [*words, "--tree", "T"]).exit_code == 0

@@ -68,6 +68,14 @@ def test_a_wildcard_takes_the_trees_that_each_file_has(trees):
         cv.apply("run", ["data.root", "mc.root"], "chain.root", tree="*")
 
 
+def test_a_wildcard_that_finds_one_tree_in_each_file_stands_for_their_chain(trees):
+    write_file("a.root", ["nominal"])
+    write_file("b.root", ["TES_up"])
+    cv.apply("run", ["a.root", "b.root"], "out.root", tree="*")
+    expected = np.append(trees["nominal"], trees["TES_up"])
+    np.testing.assert_allclose(uproot.open("out.root")["scores/bdt"].array(), expected, atol=1e-9)
+
+
 def test_what_several_trees_cannot_go_with(trees):
     pd.DataFrame({"a": [1]}).to_csv("table.csv")
     for arguments, message in [

@@ -93,7 +93,7 @@ def test_roots_rbdt_takes_it(forests):
     ("name", "role", "message"),
     [
         ("grad", "average", "run the study again with average: margin"),
-        ("grad", "routed", "a forest for each fold or category"),
+        ("grad", "routed", "a forest for each fold"),
         ("fisher_cuts", "best", "has Fisher cuts"),
         ("mlp", "best", "is no BDT"),
     ],

@@ -128,12 +128,24 @@ def test_a_missing_library_is_named(kind, monkeypatch):
         cv.Method(kind)
 
 
+@both
+@pytest.mark.slow
+def test_the_parameters_of_an_estimator_can_be_passed_on(kind):
+    given = ESTIMATORS[kind][0](n_estimators=7).get_params() | {"monotone_constraints": "(1,0,-1)", "device": "cpu"}
+    parameters = run(blob_events(), {"m": cv.Method(kind, **given)})["m"].parameters
+    assert parameters["n_estimators"] == 7 and parameters["monotone_constraints"] == [1, 0, -1]
+
+
 def test_the_libraries_other_names_and_pasted_settings():
     method = cv.Method(
         "xgboost", eta=0.1, num_boost_round=20, n_jobs=8, eval_metric=["auc", "logloss"], **{"lambda": 2}
     )
     study = cv.Study(blob_events(), {"m": method, "l": cv.Method("LightGBM", min_data_in_leaf=5, bagging_fraction=0.5)})
     described = study.describe()["methods"]
+    assert cv.Method("XGBoost", "objective=binary:logistic:eta=0.3").options == {
+        "objective": "binary:logistic",
+        "learning_rate": 0.3,
+    }
     assert {"learning_rate": 0.1, "n_estimators": 20, "reg_lambda": 2}.items() <= described["m"].items()
     assert described["l"]["min_child_samples"] == 5
     assert any("n_jobs and eval_metric have no effect" in warning for warning in study.warnings)
@@ -150,6 +162,8 @@ def test_the_libraries_other_names_and_pasted_settings():
         ("XGBoost", {"eta": 0.1, "learning_rate": 0.2}, "is given twice"),
         ("XGBoost", {"early_stopping_rounds": 5}, "give n_estimators a range"),
         ("XGBoost", {"objective": "reg:squarederror"}, "reg:squarederror is not for two classes"),
+        ("XGBoost", {"tree_method": "exact", "max_depth": 0}, "must not be 0 with tree_method: exact"),
+        ("LightGBM", {"is_unbalance": True}, "events.balance weighs the classes"),
         ("XGBoost", {"engine": "fast"}, "but none for XGBoost"),
         ("LightGBM", {"boosting": "dart"}, '"dart" is not known'),
         ("LightGBM", {"subsample": 2}, "must be at most 1"),

@@ -60,6 +60,8 @@ def _with_spectators(file: WeightFile, given: Sequence[str], routes: Sequence[st
     """The spectators in `routes` choose the classifier, so they stay: where they are given, or else at the end."""
     wanted = list(parse_variables(given, "spectators"))
     for spectator in wanted:
+        if spectator.name != spectator.expression and (named := {spectator.name, spectator.expression} & set(routes)):
+            raise InputError(f'"{spectator}" chooses the classifier, so write just {named.pop()}', "spectators")
         if find_variable(spectator.name, file.declared_inputs) is not None and routes:
             raise InputError(f'"{spectator}" is a variable too, which this kind of model does not allow', "spectators")
     own = {node.attrib["Label"]: node for node in file.spectators if node.get("Label") in routes}

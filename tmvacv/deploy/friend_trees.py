@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -79,7 +79,7 @@ def apply(
         raise InputError("expected files; score a frame with Model.predict or define_score", "files")
     event_id = None if event_id is None else expression(event_id, "event_id")
     groups = _outputs(sample, Path(output), overwrite)
-    trees = {target: _trees(replace(sample, files=paths), tree) for target, paths in groups.items()}
+    trees = _trees(sample, groups, tree)
     samples = [each for in_target in trees.values() for each in in_target.values()]
     scorer = EntryScorer(Path(model), values.listed(methods), event_id, functools.partial(_can_read, samples[0]))
     notes, kept = _check_files(scorer, samples if tree else [sample])
@@ -104,19 +104,34 @@ def apply(
     return Applied(list(groups), list(types), scorer.counts["entries"], warnings, names)
 
 
-def _trees(sample: Sample, given: str | Sequence[str] | None) -> dict[str, Sample]:
-    """What each tree of one output is the friend of. A wildcard for folders alone stands for one chain."""
-    wanted = [values.text(name, "tree").strip("/") for name in values.listed(given or None)]
-    if len(wanted) <= 1 and not any(re.search(r",|[*?[][^/]*$", name) for name in wanted):
-        return {ONLY_TREE: replace(sample, tree=wanted[0] if wanted else None)}
+def _trees(sample: Sample, groups: dict[Path, list[str]], given: Any) -> dict[Path, dict[str, Sample]]:
+    """For each output: its trees, and what each is the friend of."""
+    wanted = list(dict.fromkeys(values.text(name, "tree").strip("/") for name in values.listed(given or None)))
+    paths = [path for own in groups.values() for path in own]
+    # A wildcard stands for one chain if it is for folders alone, or if it finds one tree in each file.
+    is_one = len(wanted) <= 1 and not any(re.search(r",|[*?[][^/]*$", name) for name in wanted)
+    held = {} if is_one else {path: tree_names(path) for path in paths if _is_root(sample, path)}
+    if not is_one and len(held) < len(paths):
+        raise InputError("is for ROOT files, and not for tables; remove it", "tree")
+    if len(wanted) == 1 and not is_one:
+        is_one = all(len(_matching(path, wanted, names)) == 1 for path, names in held.items()) and "," not in wanted[0]
+    if is_one:
+        tree = wanted[0] if wanted else None
+        return {target: {ONLY_TREE: replace(sample, files=own, tree=tree)} for target, own in groups.items()}
     if sample.friends:
         raise InputError("would be attached to all of these trees; give one command for each tree", "friends")
-    held = {name for path in sample.paths(Path()) if _is_root(sample, path) for name in tree_names(path)}
-    if not held:
-        raise InputError("is for ROOT files with trees, and there is none here; remove it", "tree")
-    patterns = [part.strip() for name in wanted for part in ([name] if name in held else name.split(","))]
-    names = [name for pattern in patterns for name in choose_trees(sample.paths(Path())[0], pattern, held)]
-    return {name: replace(sample, tree=name) for name in names}
+    return {
+        target: {
+            name: replace(sample, files=own, tree=name)
+            for name in _matching(own[0], wanted, {name for path in own for name in held[path]})
+        }
+        for target, own in groups.items()
+    }
+
+
+def _matching(path: str, wanted: list[str], names: Collection[str]) -> list[str]:
+    patterns = [part.strip() for text in wanted for part in ([text] if text in names else text.split(","))]
+    return [name for pattern in patterns for name in choose_trees(path, pattern, names)]
 
 
 def _is_root(sample: Sample, path: str) -> bool:

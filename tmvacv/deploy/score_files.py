@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tmvacv.deploy.rows import Chunk
+from tmvacv.errors import InputError
 from tmvacv.sources.columnar import list_column
 from tmvacv.sources.opening import format_of
 from tmvacv.support.files import replacing, root_file
@@ -58,6 +59,8 @@ def _parquet_table(path: Path, trees: list[str], types: Mapping[str, str], by_el
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    if "tree" in types and trees != [ONLY_TREE]:
+        raise InputError('the method "tree" would replace the column with the names of the trees; write a .root file')
     fields = {branch: pa.from_numpy_dtype(kind) for branch, kind in types.items()}
     fields = {branch: pa.list_(kind) for branch, kind in fields.items()} if by_element else fields
     schema = pa.schema(fields if trees == [ONLY_TREE] else {"tree": pa.string(), **fields})

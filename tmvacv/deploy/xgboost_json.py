@@ -10,7 +10,7 @@ import numpy as np
 from tmvacv.deploy.trial_events import trial_events
 from tmvacv.models.model import Model
 from tmvacv.models.plain_forest import plain_forest
-from tmvacv.models.probes import confirm
+from tmvacv.models.probes import confirm, xgboost_precision
 from tmvacv.models.score_scale import scale_of
 from tmvacv.models.scorers.forest import LinkedTree, read_class_forests, read_forest
 from tmvacv.models.tmva_xml.weight_file import WeightFile, internal_name
@@ -61,7 +61,7 @@ def xgboost_file(model: Model, events: tuple[Array, Array] | None) -> tuple[byte
     x, _ = trial_events(model, None if model.missing is None else np.nan)
     found = xgboost.Booster(model_file=bytearray(content)).inplace_predict(x)
     expected = model.predict(x) if model.target or model.classes else model.predict_proba(x)[:, 1]
-    return content, confirm(found, expected, "XGBoost", "the model")
+    return content, confirm(found, expected, "XGBoost", "the model", xgboost_precision(len(trees) // outputs))
 
 
 def _as_sum(file: WeightFile) -> _Sum:

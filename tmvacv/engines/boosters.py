@@ -30,6 +30,9 @@ class _Booster(Engine):
     needs_read_back = False  # its files have the form of the fast BDT's
 
     def start(self) -> None:
+        from tmvacv.support.arithmetic import start_numba
+
+        start_numba()  # for the check of each forest
         importlib.import_module(self.name)
 
     def fit(self, setting: Setting, training: Training) -> WeightFile:

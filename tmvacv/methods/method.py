@@ -72,7 +72,7 @@ class Method:
         self.select_variables = _true_or_count(select_variables, "select_variables")
         self.flatness = _flatness(uniform_in, uniformity)
         pasted, self.warnings = read_string(values.text(str(options), "options"), self.family) if options else ({}, [])
-        typed = self._checked(list(keywords.items()))
+        typed = self._checked([pair for pair in keywords.items() if not self.family.is_unset(*pair)])
         given = pasted | typed
         self._keep_last_synonym(given, [*pasted, *typed])
         self.negative_weights = self._negative_weights(negative_weights, given)

@@ -293,10 +293,11 @@ class Model:
     def _inputs(self, x: Any) -> Array:
         variables = self.file.inputs
         if names := list(x.keys() if hasattr(x, "keys") else getattr(getattr(x, "dtype", None), "names", None) or ()):
-            known = {str(name).replace(" ", ""): name for name in names} | {str(name): name for name in names}
+            # A weight file drops the spaces of a name, and LightGBM writes _ for them.
+            known = {str(name).replace(" ", space): name for space in ("_", "", " ") for name in names}
             for variable in variables:
                 if variable.name not in known and variable.expression not in known:
-                    raise InputError(f'has no column "{variable.name}"; {suggest(variable.name, known)}', "x")
+                    raise InputError(f'has no column "{variable.name}"; {suggest(variable.name, map(str, names))}', "x")
             x = np.column_stack([x[known[v.name if v.name in known else v.expression]] for v in variables])
         inputs = np.atleast_2d(single_precision(np.asarray(x)))
         if inputs.ndim != 2 or inputs.shape[1] != len(variables):

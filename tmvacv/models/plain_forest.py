@@ -6,6 +6,7 @@ from dataclasses import replace
 from tmvacv.errors import InputError
 from tmvacv.models.against_rest import files_by_class
 from tmvacv.models.average import members_of
+from tmvacv.models.categories import categories_of
 from tmvacv.models.merging import merged_file
 from tmvacv.models.raw_cuts import acts_on_each_variable, move_cuts
 from tmvacv.models.scorers.compiling import compile_transformations
@@ -30,9 +31,9 @@ def plain_forest(file: WeightFile) -> WeightFile:
     if files_by_class(file):
         raise NotOneForest("this model has a forest for each class; take the file of one class")
     if file.kind == "Category":
-        raise NotOneForest(
-            "this model has a forest for each fold or category; take the average, a member, or a category's own file"
-        )
+        if categories_of(file):
+            raise NotOneForest("this model has a forest for each category; take the files in models/METHOD/CATEGORY")
+        raise NotOneForest("this model has a forest for each fold; take the average or a member")
     members = members_of(file) or [(1.0, file)]
     for _, member in members:
         _check_trees(member)

@@ -12,9 +12,13 @@ from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.support.values import Array
 
 EVENTS = 2000
-# Of the largest score. XGBoost adds thousands of trees in float32.
-FLOAT_PRECISION = 3e-5
+FLOAT_PRECISION = 3e-5  # of the largest score
 SVM_PRECISION = 2e-3  # a Reader sums its large terms in float32
+
+
+def xgboost_precision(rounds: int) -> float:
+    """It adds the trees in float32, and may round each of them in the same direction."""
+    return FLOAT_PRECISION + rounds * 2**-24
 
 
 def probes(file: WeightFile, functions: Sequence[Function], missing: float | None, count: int = EVENTS) -> Array:
@@ -59,5 +63,8 @@ def confirm(found: Array, expected: Array, made: str, source: str, precision: fl
     found, expected = np.reshape(found, np.shape(expected)), np.asarray(expected, float)
     gap = float(np.where(np.isnan(found) & np.isnan(expected), 0, np.abs(found - expected)).max())
     if not gap <= precision * np.nanmax(np.abs(expected)):
-        raise InputError(f"{made} would differ from {source} by up to {gap:.2g}, so it is not written")
+        raise InputError(
+            f"{made} would differ from {source} by up to {gap:.2g}, so it is not written; the model has a feature "
+            "that tmvacv does not know, or values that are too extreme for a float"
+        )
     return gap

@@ -1,13 +1,15 @@
 """The options of XGBoost and LightGBM, under those libraries' own names."""
 
+import math
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from tmvacv.errors import InputError
 from tmvacv.options.family import Family, Options
 from tmvacv.options.ranges import Range
 from tmvacv.options.rules import Caveat, Choices, Facts, Fault, Idle, Rule
 from tmvacv.options.types import COMMON, FLAG, Option, number, whole, word
+from tmvacv.support import values
 
 _SHARE, _PENALTY = number(above=0, at_most=1), number(at_least=0)
 _SHARED = {
@@ -18,12 +20,27 @@ _SHARED = {
     "colsample_bytree": _SHARE,
     **dict.fromkeys(["min_child_weight", "reg_alpha", "reg_lambda", "max_delta_step"], _PENALTY),
     "max_bin": whole(at_least=2),
-    "monotone_constraints": Option(whole(at_least=-1, at_most=1).convert, listed=True),
+    "monotone_constraints": Option(
+        lambda sign: values.whole(str(sign).strip("()[] "), at_least=-1, at_most=1), listed=True
+    ),
     "scale_pos_weight": number(above=0),
     "random_state": whole(at_least=0),
 }
 # They come along when parameters are pasted from a notebook.
-IGNORED = dict.fromkeys(["n_jobs", "verbosity", "eval_metric"], Option(str, listed=True))
+IGNORED = dict.fromkeys(
+    [
+        "n_jobs",
+        "verbosity",
+        "eval_metric",
+        "device",
+        "importance_type",
+        "use_label_encoder",
+        "force_col_wise",
+        "force_row_wise",
+        "deterministic",
+    ],
+    Option(str, listed=True),
+)
 _ALIASES = {
     **dict.fromkeys(["num_boost_round", "num_round"], "n_estimators"),
     **{"eta": "learning_rate", "lambda": "reg_lambda", "seed": "random_state", "nthread": "n_jobs"},
@@ -43,7 +60,7 @@ class _Booster(Family):
         **dict.fromkeys(["early_stopping_rounds", "early_stopping_round"], _TUNE_THE_ROUNDS),
         **dict.fromkeys(["num_class", "base_score"], "follows from the study's events; remove it"),
         **dict.fromkeys(["is_unbalance", "class_weight"], "is not needed, as events.balance weighs the classes"),
-        **dict.fromkeys(["enable_categorical", "categorical_feature"], "a weight file has no categorical splits"),
+        "categorical_feature": "a weight file has no categorical splits",
         "linear_tree": "a weight file has no linear leaves",
         "missing": "is a key of events, and all methods take that placeholder as an ordinary number",
     }
@@ -53,6 +70,11 @@ class _Booster(Family):
         "BaggedSampleFraction": "subsample",
         "nCuts": "max_bin",
     }
+
+    def is_unset(self, name: str, value: Any) -> bool:
+        """As an estimator's get_params gives it. A study has no categorical inputs to enable."""
+        is_off = value is False or (isinstance(value, float) and math.isnan(value))
+        return value is None or name == "enable_categorical" or (name in self.refused and is_off)
 
     def unknown_option(self) -> str:
         return f"is none of the options that tmvacv gives to {self.kind}"
@@ -70,7 +92,7 @@ class _Booster(Family):
             return o["objective"] not in self.objectives[o.facts.task.name]
 
         return [
-            Idle(" ".join(IGNORED), "in a study, which has its own workers, logs and metrics", left_out=True),
+            Idle(" ".join(IGNORED), "in a study, which runs, logs and measures the fits itself", left_out=True),
             Idle(
                 "scale_pos_weight", "in {facts.task.name}", lambda o: o.facts.task.name != "two classes", left_out=True
             ),
@@ -98,11 +120,15 @@ def _objective(objectives: Mapping[str, tuple[str, ...]]) -> Option:
     return word(*(name for names in objectives.values() for name in names))
 
 
+def _is_exact(o: Choices) -> bool:
+    return bool(o["tree_method"] == "exact")
+
+
 class XGBoost(_Booster):
     kind = "XGBoost"
     objectives: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "two classes": ("binary:logistic",),
-        "several classes": ("multi:softprob",),
+        "several classes": ("multi:softprob", "multi:softmax"),
         "regression": ("reg:squarederror", "reg:absoluteerror", "reg:pseudohubererror"),
     }
     option_types: ClassVar[Mapping[str, Option]] = {
@@ -118,6 +144,13 @@ class XGBoost(_Booster):
         **IGNORED,
     }
     aliases: ClassVar[Mapping[str, str]] = _ALIASES | {"alpha": "reg_alpha", "min_split_loss": "gamma"}
+    rule_defaults: ClassVar[Options] = {"tree_method": "hist", "max_depth": 6, "colsample_bynode": 1}
+    option_rules = (
+        Fault("max_depth", "must not be 0 with tree_method: exact", lambda o: _is_exact(o) and o["max_depth"] == 0),
+        Fault(
+            "colsample_bynode", "is not for tree_method: exact", lambda o: _is_exact(o) and o["colsample_bynode"] < 1
+        ),
+    )
 
     def ranges(self, given: Options, facts: Facts) -> Options:
         return {
@@ -135,7 +168,7 @@ class LightGBM(_Booster):
     objectives: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "two classes": ("binary",),
         "several classes": ("multiclass",),
-        "regression": ("regression", "regression_l1", "huber", "fair"),
+        "regression": ("regression", "l2", "mse", "rmse", "regression_l1", "l1", "mae", "huber", "fair"),
     }
     option_types: ClassVar[Mapping[str, Option]] = {
         "objective": _objective(objectives),
@@ -145,7 +178,7 @@ class LightGBM(_Booster):
         **dict.fromkeys(["min_child_samples", "subsample_freq"], whole(at_least=0)),
         **dict.fromkeys(["min_split_gain", "path_smooth"], _PENALTY),
         "colsample_bynode": _SHARE,
-        "min_data_in_bin": whole(at_least=1),
+        **dict.fromkeys(["min_data_in_bin", "subsample_for_bin"], whole(at_least=1)),
         "extra_trees": FLAG,
         **dict.fromkeys(["alpha", "fair_c"], number(above=0)),
         "boosting_type": word("gbdt"),

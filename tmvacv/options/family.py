@@ -77,6 +77,10 @@ class Family:
         meant = self.hints.get(name, name)
         raise InputError(f"{self.unknown_option()}; {suggest(meant, [*self.declared(), *ours])}")
 
+    def is_unset(self, name: str, value: Any) -> bool:
+        """Whether this value only says that the option is not used."""
+        return False
+
     def unknown_option(self) -> str:
         return f"{self.kind} has no such option"
 

@@ -47,7 +47,9 @@ def _pairs(string: str, known: Mapping[str, Option]) -> list[tuple[str, Any]]:
     pairs: list[tuple[str, Any]] = []
     # Quotes and a semicolon come along when a string is pasted from several lines of a macro,
     # and a tilde is TMVA's mark on an option that it has read.
-    items = "".join(string.replace('"', "").split()).rstrip(";").split(":")
+    text = "".join(string.replace('"', "").split()).rstrip(";")
+    with_colon = [re.escape(word) for option in known.values() for word in option.words if ":" in word]  # XGBoost's
+    items = re.findall(f"(?:{'|'.join([*with_colon, '[^:]'])})+", text)
     for item in filter(None, (item.lstrip("~") for item in items)):
         name, equals, value = item.partition("=")
         if equals:

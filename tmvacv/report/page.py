@@ -37,7 +37,7 @@ _PLACED = (ByClass, Confusion, FoldScan, LearningCurve, Importance, Spectators, 
 _COLUMNS = {
     "validation": "validation: each event is scored by a model that did not train on it, as the routed model does.",
     "nested": "nested: the same, with the options chosen again without those events.",
-    "test, average": "average: the mean score of the members. A member is the model of one fold.",
+    "test, average": "average: the mean of the members. A member is the model of one fold.",
     "test, best": "best: the member that is best on its own validation events. That is mostly luck, so on the test "
     "set it may be the worst.",
     "test, refit": "refit: one model, trained on all non-test events.",

@@ -92,8 +92,7 @@ def test_a_reader_gives_the_librarys_predictions(task, name):
         np.testing.assert_allclose(cv.Model.load("model.weights.xml").predict_proba(x), probabilities, **close)
 
 
-@pytest.mark.parametrize("name", ["xgb", "lgbm", "lgbm zero", "histogram", "random"])
-@pytest.mark.filterwarnings("ignore:the model shows no sign")
+@pytest.mark.parametrize("name", ["xgb", "lgbm", "lgbm zero", "histogram", "random", "extra"])
 @pytest.mark.parametrize("placeholder", [-999, 0.25, 1e4])
 def test_the_placeholder_takes_the_branch_for_missing_values(name, placeholder):
     trained = clone(MODELS["two"][name]).fit(*table(missing=True))
@@ -103,9 +102,19 @@ def test_the_placeholder_takes_the_branch_for_missing_values(name, placeholder):
     model, expected = cv.Model.from_trained(trained, missing=placeholder), 2 * own_predictions(trained, x) - 1
     np.testing.assert_allclose(in_a_reader(model, np.nan_to_num(x, nan=placeholder)), expected, atol=1e-6)
     np.testing.assert_allclose(model.predict(x), expected, atol=1e-6)
-    if name != "lgbm zero":
+    if name not in ("lgbm zero", "extra"):  # whose trees do not show it
         with pytest.warns(UserWarning, match="was trained with missing values"):
             assert np.isnan(cv.Model.from_trained(trained).predict(x[:1]))
+
+
+def test_a_placeholder_near_the_real_values_stays_apart_from_them_in_a_large_forest(monkeypatch):
+    trained = XGBClassifier(**FEW).fit(*table(missing=True))
+    monkeypatch.setattr(forest, "_MOST_NODES_TO_ISOLATE", 10)
+    with pytest.warns(UserWarning, match="values below -4.5 count as missing too"):
+        model = cv.Model.from_trained(trained, missing=-4.5)
+    x = hard_inputs(trained, missing=True)
+    x[:, 1] = -5
+    np.testing.assert_allclose(model.predict(x), 2 * own_predictions(trained, x) - 1, atol=1e-6)
 
 
 def test_an_estimator_knows_its_placeholder():
@@ -124,7 +133,7 @@ def test_a_large_forest_takes_values_beyond_the_placeholder_for_missing_and_says
     trained = XGBClassifier(**FEW).fit(*table(missing=True))
     exact = cv.Model.from_trained(trained, missing=-999)
     monkeypatch.setattr(forest, "_MOST_NODES_TO_ISOLATE", 10)
-    with pytest.warns(UserWarning, match="values beyond -999 count as missing too"):
+    with pytest.warns(UserWarning, match="values below -999 count as missing too"):
         model = cv.Model.from_trained(trained, missing=-999)
     x = hard_inputs(trained, missing=True)
     assert len(model.xml) < len(exact.xml)
@@ -161,6 +170,30 @@ def test_classes_keep_their_names_and_variables_may_be_expressions():
     assert model.classes == ["b", "c_jet", "light"] and model.variables == variables
     x = x.to_numpy(np.float32)[:50]
     np.testing.assert_allclose(in_a_reader(model, x, "classes"), trained.booster_.predict(x), atol=1e-6)
+
+
+@pytest.mark.parametrize("trained", [LGBMClassifier(**LGBM), ensemble.RandomForestClassifier(**FEW)])
+def test_text_labels_earn_a_warning_that_names_the_signal(trained):
+    x, label = table()
+    with pytest.warns(UserWarning, match='high for the class "ttbar" and low for "signal"'):
+        model = cv.Model.from_trained(trained.fit(x, np.where(label, "signal", "ttbar")))
+    assert model.predict(x)[label == 0].mean() > 0
+
+
+def test_columns_that_are_numbered_or_have_spaces():
+    x, label = table()
+    assert cv.Model.from_trained(XGBClassifier(**FEW).fit(x.set_axis(range(4), axis=1), label)).variables[1] == "x1"
+    x = x.rename(columns={"pt": "jet pt"}).astype(np.float32)
+    trained = LGBMClassifier(**LGBM).fit(x, label)
+    np.testing.assert_allclose(cv.Model.from_trained(trained).predict_proba(x), trained.predict_proba(x), atol=1e-6)
+
+
+def test_xgboosts_own_rounding_of_a_large_target_is_no_reason_to_refuse():
+    x = table(count=400)[0].astype(np.float32)
+    trained = XGBRegressor(n_estimators=2000, learning_rate=0.01, max_depth=3).fit(x, 5279 + 10 * x.eta)
+    np.testing.assert_allclose(cv.Model.from_trained(trained).predict(x), trained.predict(x), rtol=1e-4)
+    with pytest.warns(UserWarning, match="reg:logistic is read as two classes"):
+        cv.Model.from_trained(XGBRegressor(**FEW, objective="reg:logistic").fit(*table()))
 
 
 def test_the_check_stops_a_wrong_cut(monkeypatch):

@@ -118,7 +118,7 @@ def test_a_categorical_split_is_refused_by_its_variable(model):
 @pytest.mark.parametrize(
     ("model", "task", "message"),
     [
-        (XGBRegressor(**FEW, objective="count:poisson"), "target", "objective count:poisson"),
+        (XGBRegressor(**FEW, objective="count:poisson", base_score=500), "target", "objective count:poisson"),
         (XGBClassifier(**FEW, objective="binary:hinge"), "two", "objective binary:hinge"),
         (XGBClassifier(**FEW, booster="gblinear"), "two", "booster gblinear"),
         (XGBClassifier(**FEW, multi_strategy="multi_output_tree"), "classes", "multi_output_tree"),

@@ -4,6 +4,7 @@ A Reader takes no NaN, and TMVA's nodes have no branch for missing values. So fu
 and lead it to a copy of the subtree that a missing value would reach.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from tmvacv.tasks.task import Task
 
 MOST_NODES = 5_000_000  # their text is about as large as a weight file may be
 _MOST_NODES_TO_ISOLATE = 300_000
+_FAR = 10  # times the outermost cut
 
 Interval = tuple[float, float]  # the float32 values from the first to before the second
 _ALL: Interval = (-math.inf, math.inf)
@@ -100,13 +102,12 @@ def _in_tmvas_terms(forest: SourceForest, task: Task) -> list[SourceTree]:
 
 
 def _widened(placeholder: Interval, trees: Sequence[SourceTree], width: int) -> list[Interval]:
-    """Where the placeholder lies outside of a variable's cuts, all beyond it counts as missing, which saves a cut."""
-    variable, cut = (np.concatenate([tree[field][tree.below >= 0] for tree in trees]) for field in (2, 3))
-    low, high = placeholder
-    return [
-        (-math.inf, high) if (own > low).all() else (low, math.inf) if (own <= low).all() else placeholder
-        for own in (cut[(variable == j) & np.isfinite(cut)] for j in range(width))
-    ]
+    """Where the placeholder is far from a variable's cuts, all beyond it counts as missing. That saves a cut."""
+    variable = np.concatenate([tree.variable[tree.below >= 0] for tree in trees])
+    cut, (low, high) = np.concatenate([tree.cut[tree.below >= 0] for tree in trees]), placeholder
+    is_near = np.isfinite(cut) & (cut > low / _FAR if low > 0 else cut < low / _FAR)
+    beyond = (low, math.inf) if low > 0 else (-math.inf, high)
+    return [beyond if low and not is_near[variable == j].any() else placeholder for j in range(width)]
 
 
 def _unfolded(tree: SourceTree, holes: Sequence[Sequence[Interval]], most_nodes: int) -> Tree:
@@ -115,29 +116,36 @@ def _unfolded(tree: SourceTree, holes: Sequence[Sequence[Interval]], most_nodes:
     nodes: list[tuple[int, int, float, float]] = []
     reachable: dict[int, Interval] = {}  # the values that the cuts so far leave to each variable
 
+    @functools.cache
+    def branches(node: int) -> list[tuple[float, float, int]]:
+        """From which value to before which an event goes to which child."""
+        own, starts, children = holes[variable[node]], list[float](), list[int]()
+        for start in sorted({-math.inf, cut[node], *itertools.chain(*own)}):
+            is_missing = any(first <= start < last for first, last in own)
+            child = if_missing[node] if is_missing else above[node] if start >= cut[node] else below[node]
+            if children[-1:] != [child]:
+                starts.append(start)
+                children.append(child)
+        return list(zip(starts, [*starts[1:], math.inf], children, strict=True))
+
     def add(node: int, depth: int) -> None:
-        if depth > DEEPEST or len(nodes) > most_nodes:
-            raise InputError(f"a tree is deeper than the limit of {DEEPEST} levels") if depth > DEEPEST else _TooLarge
+        if depth > DEEPEST:
+            raise InputError(f"a tree is deeper than the limit of {DEEPEST} levels")
+        if len(nodes) > most_nodes:
+            raise _TooLarge
         if below[node] < 0:
             nodes.append((depth, -1, 0.0, value[node]))
             return
-        j, edge = variable[node], cut[node]
-        low, high = before = reachable.get(j, _ALL)
-        pieces: list[tuple[float, int]] = []  # from which value on an event goes to which child
-        for start in sorted({low, edge, *itertools.chain(*holes[j])}):
-            if low <= start < high:
-                is_missing = any(first <= start < last for first, last in holes[j])
-                child = if_missing[node] if is_missing else above[node] if start >= edge else below[node]
-                if not pieces or pieces[-1][1] != child:
-                    pieces.append((start, child))
-        for (start, child), (end, _) in itertools.pairwise(pieces):
-            nodes.append((depth, j, end, 0.0))
-            depth += 1
-            reachable[j] = start, end
-            add(child, depth)
-        reachable[j] = pieces[-1][0], high
-        add(pieces[-1][1], depth)
-        reachable[j] = before
+        j = variable[node]
+        low, high = reachable.get(j, _ALL)
+        for start, end, child in branches(node):
+            if start < high and end > low:
+                if end < high:  # more branches follow, above this cut
+                    nodes.append((depth, j, end, 0.0))
+                    depth += 1
+                reachable[j] = max(start, low), min(end, high)
+                add(child, depth)
+        reachable[j] = low, high
 
     add(0, 0)
     depths, variables, cuts, values = map(np.array, zip(*nodes, strict=True))

@@ -10,6 +10,7 @@ from tmvacv.models.foreign.source import (
     Source,
     SourceForest,
     SourceTree,
+    about_labels,
     categorical,
     classification,
     first_above,
@@ -56,10 +57,12 @@ def read_lightgbm(model: Any) -> Source:
     forest = SourceForest(
         [trees[output::outputs] for output in range(outputs)],
         [0.0] * outputs,  # the first trees hold them
-        learnt_missing=bool(kinds & _NAN_IS_MISSING),
+        learnt_missing=None if kinds & _ZERO_IS_MISSING else bool(kinds & _NAN_IS_MISSING),
         also_missing=(float(-_ZERO), float(first_above(np.array(_ZERO)))) if kinds & _ZERO_IS_MISSING else None,
     )
-    return Source("LightGBM", task, names, forest, booster.predict)
+    return Source(
+        "LightGBM", task, names, forest, booster.predict, warnings=about_labels(getattr(model, "classes_", ()))
+    )
 
 
 def _fields(block: str) -> dict[str, str]:

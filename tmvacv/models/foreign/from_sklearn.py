@@ -14,6 +14,7 @@ from tmvacv.models.foreign.source import (
     SourceForest,
     SourceNetwork,
     SourceTree,
+    about_labels,
     categorical,
     classification,
     first_above,
@@ -48,7 +49,8 @@ def read_sklearn(model: Any) -> Source:
     for scaler in reversed(scalers):
         read_model = _behind(scaler, read_model)
     names = list(map(str, getattr(model, "feature_names_in_", [f"x{j}" for j in range(last.n_features_in_)])))
-    return Source("scikit-learn", task, names, read_model, functools.partial(_predict, model, task))
+    predict, notes = functools.partial(_predict, model, task), about_labels(getattr(last, "classes_", ()))
+    return Source("scikit-learn", task, names, read_model, predict, warnings=notes)
 
 
 def _is_pipeline(model: Any) -> bool:
@@ -92,7 +94,7 @@ def _random_forest(model: Any, task: Task) -> SourceForest:
             _tree(estimator, value[:, 1] / value.sum(axis=1) if is_averaged else value[:, 0] / len(estimators))
         )
     is_random = "Extra" in type(model).__name__  # so is the side for missing values
-    learnt = not is_random and _learnt_missing(trees, [estimator.tree_.n_node_samples for estimator in estimators])
+    learnt = None if is_random else _learnt_missing(trees, [estimator.tree_.n_node_samples for estimator in estimators])
     return SourceForest([trees], [0.0], is_averaged, learnt_missing=learnt)
 
 

@@ -50,6 +50,8 @@ def read_xgboost(model: Any) -> Source:
     goes_below = np.concatenate([(tree.if_missing == tree.below)[tree.below >= 0] for own in trees for tree in own])
     forest = SourceForest(trees, offsets.tolist(), learnt_missing=bool(goes_below.any() and not goes_below.all()))
     missing = model.missing if is_estimator and model.missing is not None and not math.isnan(model.missing) else None
+    if objective == "reg:logistic":
+        warnings.append("reg:logistic is read as two classes: EvaluateMVA gives 2p − 1, where XGBoost predicts p")
     predict = functools.partial(_predict, booster, objective)
     return Source("XGBoost", task, names, forest, predict, missing, warnings)
 

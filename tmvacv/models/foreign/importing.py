@@ -17,7 +17,7 @@ from tmvacv.models.foreign.from_sklearn import read_sklearn
 from tmvacv.models.foreign.from_xgboost import load_xgboost, read_xgboost
 from tmvacv.models.foreign.network import network_file
 from tmvacv.models.foreign.source import NAME, Source, SourceForest, SourceNetwork
-from tmvacv.models.probes import confirm, probes
+from tmvacv.models.probes import FLOAT_PRECISION, confirm, probes, xgboost_precision
 from tmvacv.models.scorers.compiling import compile_file
 from tmvacv.models.tmva_xml.weight_file import MOST_BYTES, WeightFile
 from tmvacv.support import values
@@ -54,7 +54,7 @@ def _converted(source: Source, given: Sequence[str] | None, missing: float | Non
         file = _for_task(network_file(model, variables, sigmoid=source.task is TWO_CLASSES), source)
         x = probes(file, [], None)
         gap = confirm(compile_file(file)(x), source.predict(x), "the weight file", source.library)
-        return Imported(file.read_as(placeholder, None), source.library, gap, [])
+        return Imported(file.read_as(placeholder, None), source.library, gap, list(source.warnings))
     written = written_forest(model, source.task, len(variables), placeholder)
     file, gap = checked_forest(source, written)
     file = file.for_raw_inputs(NAME, variables, _cut_ranges(model, len(variables)), "", b"").for_frameworks()
@@ -69,7 +69,8 @@ def checked_forest(source: Source, written: WrittenForest) -> tuple[WeightFile, 
     function = compile_file(WeightFile.parse(file.to_bytes()))
     x = probes(file, [function], written.placeholder)
     found = (1 + function(x)) / 2 if source.task is TWO_CLASSES else function(x)
-    return file, confirm(found, source.predict(written.with_nan(x)), "the weight file", source.library)
+    precision = xgboost_precision(int(file.option("NTrees"))) if source.library == "XGBoost" else FLOAT_PRECISION
+    return file, confirm(found, source.predict(written.with_nan(x)), "the weight file", source.library, precision)
 
 
 def _for_task(file: WeightFile, source: Source) -> WeightFile:
@@ -111,11 +112,13 @@ def _read(model: Any) -> Source:
 
 
 def _variables(source: Source, given: Sequence[str] | None) -> tuple[Variable, ...]:
-    variables = parse_variables(source.variables if given is None else given, "variables")
+    # A frame that was made from an array has numbers for names, which an expression would take for constants.
+    own = [f"x{j}" if re.fullmatch(r"[-+\d.]+", name) else name for j, name in enumerate(source.variables)]
+    variables = parse_variables(own if given is None else given, "variables")
     if len(variables) != len(source.variables):
         problem = f"has {len(variables)} names, and the model has {len(source.variables)} inputs"
         raise InputError(f"{problem}: {first_few(source.variables)}", "variables")
-    for place, name in enumerate(source.variables):
+    for place, name in enumerate(own):
         # Names such as x1 are the library's, and say nothing about the order.
         if not re.fullmatch(rf"(x|f|Column_){place}", name) and find_variable(name, variables) not in (None, place):
             raise InputError(f'"{name}" is input {place + 1} of the model; keep its order', "variables")
@@ -148,11 +151,14 @@ def _about_missing_values(
         )
         return [problem] if forest.learnt_missing else []
     warnings = []
-    if forest.takes_missing and not forest.learnt_missing and source.missing is None:
+    if forest.learnt_missing is False and source.missing is None:
         warnings.append(
             f"the model shows no sign of missing values in its training, and {placeholder:g} now gets the score of a "
             f"NaN; if the model took {placeholder:g} as an ordinary number, leave out missing"
         )
     if written.is_widened:
-        warnings.append(f"values beyond {placeholder:g} count as missing too, as the file would else be too large")
+        warnings.append(
+            f"values {'below' if placeholder < 0 else 'above'} {placeholder:g} count as missing too, as the file would "
+            "else be too large; if your events have such values, choose a placeholder that is further out"
+        )
     return warnings

@@ -44,7 +44,8 @@ class SourceForest:
     """For each output its trees, which add up with its offset: to the log odds, the sum in a softmax, or the target.
 
     is_averaged: the mean of the trees is the signal's probability instead.
-    takes_missing: whether the library takes NaN. learnt_missing: whether the trees show that it trained on some.
+    takes_missing: whether the library takes NaN. learnt_missing: whether it trained on some, as far as its trees
+        show; None if they cannot.
     also_missing: the float32 values that it takes for missing, from the first to before the second.
     """
 
@@ -52,7 +53,7 @@ class SourceForest:
     offsets: Sequence[float]
     is_averaged: bool = False
     takes_missing: bool = True
-    learnt_missing: bool = False
+    learnt_missing: bool | None = None
     also_missing: tuple[float, float] | None = None
 
 
@@ -89,6 +90,15 @@ def classification(labels: Sequence[Any]) -> Task:
         raise InputError(f"the model has {len(labels)} classes, and a weight file takes 2 to {MOST_CLASSES}")
     names = [class_name(str(label).removesuffix(".0")) for label in labels]
     return SeveralClasses(names if len(set(names)) == len(names) else map(str, range(len(names))))
+
+
+def about_labels(labels: Sequence[Any]) -> list[str]:
+    """The libraries sort the labels, so "ttbar" comes after "signal"."""
+    if len(labels) != 2 or labels[1] == 1:
+        return []
+    return [
+        f'the score is high for the class "{labels[1]}" and low for "{labels[0]}"; check that the first is your signal'
+    ]
 
 
 def first_above(threshold: Array) -> Array:
