@@ -26,9 +26,9 @@ def test_weight_file_over_the_size_limit_is_refused(monkeypatch):
     with pytest.raises(cv.InputError, match="over the limit of 1,000,000,000 bytes"):
         cv.Model.load("huge.xml")
     Path("a.xml.gz").write_bytes(gzip.compress(xml := ladder(50)))
-    monkeypatch.setattr("tmvacv.models.model._MOST_BYTES", len(xml))
+    monkeypatch.setattr("tmvacv.models.model.MOST_BYTES", len(xml))
     assert cv.Model.load("a.xml.gz").xml == xml
-    monkeypatch.setattr("tmvacv.models.model._MOST_BYTES", len(xml) - 1)
+    monkeypatch.setattr("tmvacv.models.model.MOST_BYTES", len(xml) - 1)
     with pytest.raises(cv.InputError, match="over the limit"):
         cv.Model.load("a.xml.gz")
 

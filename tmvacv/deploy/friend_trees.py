@@ -82,6 +82,7 @@ def apply(
     trees = _trees(sample, groups, tree)
     samples = [each for in_target in trees.values() for each in in_target.values()]
     scorer = EntryScorer(Path(model), values.listed(methods), event_id, functools.partial(_can_read, samples[0]))
+    # Without a name, all files are opened as one sample, which notices if their trees have different names.
     notes, kept = _check_files(scorer, samples if tree else [sample])
     of_next_file, types = iter(kept), dict.fromkeys(scorer.branches, "float64")
     types |= {"category": "int32"} if scorer.reader.cuts else {}

@@ -45,7 +45,7 @@ _ALIASES = {
     **dict.fromkeys(["num_boost_round", "num_round"], "n_estimators"),
     **{"eta": "learning_rate", "lambda": "reg_lambda", "seed": "random_state", "nthread": "n_jobs"},
 }
-_TUNE_THE_ROUNDS = "is not needed: give n_estimators a range, and one training is measured at all of its values"
+_TUNE_THE_ROUNDS = "is not needed: give n_estimators a range, and one training is measured at many of its values"
 
 
 class _Booster(Family):
