@@ -196,6 +196,14 @@ def test_xgboosts_own_rounding_of_a_large_target_is_no_reason_to_refuse():
         cv.Model.from_trained(XGBRegressor(**FEW, objective="reg:logistic").fit(*table()))
 
 
+def test_every_reader_takes_the_exact_tanh():
+    """Left alone, it takes an approximation in some bookings and not in others."""
+    trained = clone(MODELS["target"]["mlp tanh"]).fit(*table("target"))
+    model, x = cv.Model.from_trained(trained), hard_inputs(trained)[:20]
+    for _ in range(40):
+        np.testing.assert_allclose(in_a_reader(model, x, "target"), own_predictions(trained, x), rtol=1e-6)
+
+
 def test_the_check_stops_a_wrong_cut(monkeypatch):
     from tmvacv.models.foreign import from_lightgbm
 

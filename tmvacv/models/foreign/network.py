@@ -1,6 +1,7 @@
 """Writes another library's network as an MLP."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from tmvacv.models.foreign.source import NAME, SourceNetwork
 from tmvacv.models.tmva_xml.classifiers import write_network
 from tmvacv.models.tmva_xml.transformations import write_ranges
 from tmvacv.models.tmva_xml.weight_file import WeightFile
+
+# For any later release, uninitialised memory decides whether a Reader's tanh is exact or an approximation.
+_WITH_EXACT_TANH = {"TMVA Release": "4.2.0 [262656]"}
 
 
 def network_file(network: SourceNetwork, variables: Sequence[Variable], *, sigmoid: bool) -> WeightFile:
@@ -21,4 +25,6 @@ def network_file(network: SourceNetwork, variables: Sequence[Variable], *, sigmo
         steps, transformation = "N", write_ranges(range(len(low)), low, high)
     layers = [layer.astype(np.float32) for layer in (first, *others)]
     file = write_network(layers, {"NeuronType": network.neuron_type}, sigmoid=sigmoid)
+    if network.neuron_type == "tanh":
+        file = replace(file, info={**file.info, **_WITH_EXACT_TANH})
     return file.for_raw_inputs(NAME, variables, network.ranges, steps, transformation)
