@@ -28,7 +28,7 @@ def import_model(file: str, output: Path, variables: list[str] | None, missing: 
     check_xml_name(output)
     check_outputs([output], [file], overwrite)
     done = imported(file, variables, missing)
-    model = Model(done.file.to_bytes())
+    model = Model(done.file)
     model.save(output)
     gives = "the target" if model.target else "each class's probability" if model.classes else "2p − 1"
     click.echo(f"wrote {output}: a Reader gives {gives}; it differs from {done.library} by at most {done.gap:.1g}")

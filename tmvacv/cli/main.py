@@ -30,8 +30,11 @@ class _Commands(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         """Of a repeated option the last value counts. With trees, a user would expect all of them to be read."""
         words = [part for word in args for part in (word.split("=", 1) if word.startswith("--") else [word])]
-        for option in () if args[0] == "apply" else ("--tree", "--signal-tree", "--background-tree"):
-            if len(trees := {value for word, value in itertools.pairwise(words) if word == option}) > 1:
+        verb = self.commands.get(args[0])
+        repeatable = {flag for each in (verb.params if verb else ()) if each.multiple for flag in each.opts}
+        for option in ("--tree", "--signal-tree", "--background-tree"):
+            trees = {value for word, value in itertools.pairwise(words) if word == option}
+            if len(trees) > 1 and option not in repeatable:
                 raise InputError(
                     f"is given as {' and as '.join(sorted(trees))}, and only one would be read; "
                     "give one command for each tree, or a wildcard",

@@ -15,7 +15,7 @@ from tmvacv.events.checks import check_ids
 from tmvacv.events.reading import exact_ids
 from tmvacv.events.variable import Variable
 from tmvacv.models.model import Model
-from tmvacv.run.result import Result, place_in_run
+from tmvacv.run.result import Result, run_around
 from tmvacv.run.scores import average_branch
 from tmvacv.run.stored_tree import PartOfTree
 from tmvacv.run.summary import variables_of
@@ -85,12 +85,10 @@ class EntryScorer:
 
     def _consult_run_around(self, path: Path) -> None:
         """A weight file needs no run. But if it lies in one, that knows its training events."""
-        if not (place := place_in_run(path)):
-            return
-        directory, method, category = place
         try:
-            run = Result.load(directory)
-            run = run.categories.get(category, run) if category else run
+            if not (found := run_around(path)):
+                return
+            run, method = found
             # The run's own variables are read, as the files of tmvacv 0.1 lack the spaces in text constants.
             wanted = set(map(_spelling, self._variables))
             if len(own := [v for v in run.stored.variables if _spelling(v) in wanted]) == len(wanted):

@@ -13,7 +13,7 @@ from tmvacv.errors import InputError, suggest
 from tmvacv.events.variable import find_variable
 from tmvacv.models.model import Model
 from tmvacv.models.score_scale import scale_of
-from tmvacv.run.result import Result, place_in_run
+from tmvacv.run.result import Result, run_around
 from tmvacv.support import values
 from tmvacv.support.extras import require
 from tmvacv.support.files import check_outputs, write
@@ -136,11 +136,9 @@ def _for_xgboost(model: Model, output: Path) -> tuple[bytes, Exported]:
 
 def _training_events(model: Model) -> tuple[Array, Array] | None:
     """Some of the non-test events of the run that the model is in, with the classes balanced as in its training."""
-    if not (model.path and (place := place_in_run(model.path))):
+    if not (model.path and (found := run_around(model.path))):
         return None
-    directory, _, category = place
-    run = Result.load(directory)
-    run = run.categories.get(category, run) if category else run
+    run, _ = found
     stored, columns = run.stored, [find_variable(str(variable), run.stored.variables) for variable in model.file.inputs]
     if None in columns:
         return None

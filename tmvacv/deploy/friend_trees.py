@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tmvacv._root.tfiles import choose_trees
+from tmvacv._root.tfiles import choose_trees, is_wildcard
 from tmvacv.deploy.entry_scorer import EntryScorer
 from tmvacv.deploy.rows import Chunk, RowReader
 from tmvacv.deploy.score_files import ONLY_TREE, is_parquet, score_file
@@ -108,15 +108,8 @@ def apply(
 def _trees(sample: Sample, groups: dict[Path, list[str]], given: Any) -> dict[Path, dict[str, Sample]]:
     """For each output: its trees, and what each is the friend of."""
     wanted = list(dict.fromkeys(values.text(name, "tree").strip("/") for name in values.listed(given or None)))
-    paths = [path for own in groups.values() for path in own]
-    # A wildcard stands for one chain if it is for folders alone, or if it finds one tree in each file.
-    is_one = len(wanted) <= 1 and not any(re.search(r",|[*?[][^/]*$", name) for name in wanted)
-    held = {} if is_one else {path: tree_names(path) for path in paths if _is_root(sample, path)}
-    if not is_one and len(held) < len(paths):
-        raise InputError("is for ROOT files, and not for tables; remove it", "tree")
-    if len(wanted) == 1 and not is_one:
-        is_one = all(len(_matching(path, wanted, names)) == 1 for path, names in held.items()) and "," not in wanted[0]
-    if is_one:
+    held = _held_if_several(sample, [path for own in groups.values() for path in own], wanted)
+    if held is None:
         tree = wanted[0] if wanted else None
         return {target: {ONLY_TREE: replace(sample, files=own, tree=tree)} for target, own in groups.items()}
     if sample.friends:
@@ -130,13 +123,23 @@ def _trees(sample: Sample, groups: dict[Path, list[str]], given: Any) -> dict[Pa
     }
 
 
+def _held_if_several(sample: Sample, paths: list[str], wanted: list[str]) -> dict[str, list[str]] | None:
+    """The trees of each file, or None if `wanted` stands for one chain.
+
+    A wildcard does so if it is for folders alone, or if it finds one tree in each file.
+    """
+    is_list = len(wanted) > 1 or any("," in name for name in wanted)
+    if not is_list and not any(is_wildcard(name.rpartition("/")[2]) for name in wanted):
+        return None
+    if any(format_of(path, sample.format) != "ROOT" for path in paths):
+        raise InputError("is for ROOT files, and not for tables; remove it", "tree")
+    held = {path: tree_names(path) for path in paths}
+    return held if is_list or any(len(_matching(path, wanted, held[path])) != 1 for path in paths) else None
+
+
 def _matching(path: str, wanted: list[str], names: Collection[str]) -> list[str]:
     patterns = [part.strip() for text in wanted for part in ([text] if text in names else text.split(","))]
     return [name for pattern in patterns for name in choose_trees(path, pattern, names)]
-
-
-def _is_root(sample: Sample, path: str) -> bool:
-    return (sample.format or format_of(path).lower()) == "root"
 
 
 def _can_read(sample: Sample, reader: RowReader) -> bool:

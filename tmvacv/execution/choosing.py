@@ -1,6 +1,5 @@
 """The pool that a user's `workers` and `cluster` stand for."""
 
-import importlib.util
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from tmvacv.execution.dask.batch import SYSTEMS
 from tmvacv.execution.pools import Local, OnExecutor, Pool
 from tmvacv.execution.progress import Progress
 from tmvacv.support import values
+from tmvacv.support.extras import require
 
 DAY = 86_400.0
 
@@ -35,8 +35,7 @@ def choose_pool(events: Events, workers: int, cluster: Any, time_limit: float, l
         )
     elif getattr(cluster, "asynchronous", False):
         raise InputError("the Client is asynchronous; give a plain one, or its scheduler's address", "cluster")
-    if not importlib.util.find_spec("dask_jobqueue" if cluster in SYSTEMS else "distributed"):
-        raise InputError('needs Dask; install "dask-jobqueue" with conda or pip', "cluster")
+    require("dask_jobqueue" if cluster in SYSTEMS else "distributed", "needs Dask", "cluster", package="dask-jobqueue")
     from tmvacv.execution.dask.pool import OnDask
 
     return OnDask(events, time_limit, cluster, workers, logs, progress)

@@ -175,11 +175,12 @@ class Result(Mapping[str, MethodResult]):
         return as_html(self._blocks())
 
 
-def place_in_run(model: Path) -> tuple[Path, str, str | None] | None:
-    """For a weight file that lies in a finished run: that run's directory, the method, and any category."""
+def run_around(model: Path) -> tuple[Result, str] | None:
+    """For a weight file that lies in a finished run: that run, or its category there, and the file's method."""
     path = model.resolve()
     models = next((folder for folder in path.parents[1:3] if folder.name == "models"), None)
     if not models or not (models.parent / SUMMARY).exists():
         return None
     method, *category, _ = path.relative_to(models).parts
-    return models.parent, method, category[0] if category else None
+    run = Result.load(models.parent)
+    return run.categories.get(category[0], run) if category else run, method

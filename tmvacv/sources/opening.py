@@ -25,7 +25,10 @@ def kind_of(given: Any) -> str | None:
     return "DataFrame" if hasattr(given, "iloc") and hasattr(given, "columns") else None
 
 
-def format_of(path: str) -> str:
+def format_of(path: str, given: str | None = None) -> str:
+    """given: a sample's `format`, which overrides the ending."""
+    if given:
+        return FORMATS[given]
     name = path.lower()
     if re.search(rf"\.(csv|tsv|txt|dat)({COMPRESSED})?$|\.(data|tab){COMPRESSED}$", name):
         return "CSV"
@@ -46,7 +49,7 @@ def open_source(
     format: str | None = None,
     columns: Sequence[str] = (),
 ) -> Iterator[Source]:
-    kind = kind_of(given) or (FORMATS[format] if format else format_of(given))
+    kind = kind_of(given) or format_of(given, format)
     keys = (("tree", tree, "ROOT"), ("separator", separator, "CSV"), ("decimal", decimal, "CSV"))
     for key, value, owner in (*keys, ("columns", columns, "CSV")):
         if value and kind != owner and (key, kind) != ("tree", "TTree"):
@@ -80,7 +83,7 @@ def open_with_friends(
 ) -> Iterator[Source]:
     """The files as one chain, and each friend's files as another. `format` is that of all of them."""
     for path in [*paths, *(path for friend in friends for path in friend.paths)]:
-        if (kind := FORMATS[format] if format else format_of(path)) != "ROOT":
+        if (kind := format_of(path, format)) != "ROOT":
             raise InputError(f'only TTrees have friends, and "{path}" is {kind}', "friends")
     notes: list[str] = []
     with tfiles.befriended(paths, tree, friends, notes) as chain:

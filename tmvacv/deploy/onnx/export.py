@@ -30,12 +30,10 @@ def onnx_file(model: Model) -> tuple[bytes, float]:
 def _onnx_model(model: Model) -> Any:
     graph, outputs, scale = Graph(), len(model.file.outputs) or 1, scale_of(model.file)
     score = _scores(graph, model, outputs)
-    graph.op("Identity", graph.cast(score, np.float32), output="score")
+    graph.cast(score, np.float32, "score")
     results = [declared("score", np.float32, outputs)]
     if scale.bounded:  # last, which is the output that ALICE's O2Physics reads
-        graph.op(
-            "Identity", graph.cast(_probabilities(graph, score, scale, outputs), np.float32), output="probabilities"
-        )
+        graph.cast(_probabilities(graph, score, scale, outputs), np.float32, "probabilities")
         results.append(declared("probabilities", np.float32, max(outputs, 2)))
     inputs = [declared("x", np.float32, len(model.variables)), *(declared(name, np.int64) for name in model.routes)]
     made = graph.to_model(inputs, results, producer_name="tmvacv", producer_version=__version__)
@@ -55,11 +53,8 @@ def _scores(graph: Graph, model: Model, outputs: int) -> Value:
     parts = [(category.columns, part) for category, part in model.parts] or [(list(range(len(model.variables))), model)]
     for index, (columns, part) in enumerate(parts):
         own = op("Gather", x, columns, axis=1)
-        is_chosen = op(
-            "Equal",
-            op("ReduceMax", graph.cast(op("IsNaN", own), np.int32), axes=[1], keepdims=0),
-            np.zeros(1, np.int32),
-        )
+        has_nan = op("ReduceMax", graph.cast(op("IsNaN", own), np.int32), axes=[1], keepdims=0)
+        is_chosen = op("Equal", has_nan, np.zeros(1, np.int32))
         if model.parts:
             is_chosen = op("And", is_chosen, op("Equal", "category", [index]))
         for fold, function in part.functions.items():

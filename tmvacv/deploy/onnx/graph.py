@@ -20,15 +20,15 @@ class Graph:
         self._nodes: list[Any] = []
         self._constants: dict[tuple[str, tuple[int, ...], bytes], Any] = {}
 
-    def op(self, kind: str, *inputs: Value | Array | float | list[int], **attributes: Any) -> Value:
+    def op(self, kind: str, *inputs: Value | Array | float | list[int], output: Value = "", **attributes: Any) -> Value:
         """An input that is no Value becomes a constant, with the type that numpy gives it."""
         names = [given if isinstance(given, str) else self._constant(np.asarray(given)) for given in inputs]
-        output = attributes.pop("output", f"{kind.lower()}_{len(self._nodes)}")
+        output = output or f"{kind.lower()}_{len(self._nodes)}"
         self._nodes.append(onnx.helper.make_node(kind, names, [output], **attributes))
         return output
 
-    def cast(self, value: Value, kind: type) -> Value:
-        return self.op("Cast", value, to=_type(kind))
+    def cast(self, value: Value, kind: type, output: Value = "") -> Value:
+        return self.op("Cast", value, output=output, to=_type(kind))
 
     def _constant(self, array: Array) -> Value:
         """The members of a model share their transformation, whose tables are large."""

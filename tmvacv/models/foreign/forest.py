@@ -80,7 +80,7 @@ def written_forest(forest: SourceForest, task: Task, width: int, placeholder: fl
         try:
             return written(isolated, max(_MOST_NODES_TO_ISOLATE, nodes))
         except _TooLarge:
-            widened = _widened(isolated[0], trees, width)
+            widened = _widened(isolated[0], forest.cut_ranges(width))
             return written(widened, MOST_NODES, is_widened=widened != isolated)
     except _TooLarge:
         raise InputError(
@@ -101,13 +101,12 @@ def _in_tmvas_terms(forest: SourceForest, task: Task) -> list[SourceTree]:
     return [tree.scaled(factor, factor * offset) for tree, offset in zip(trees, offsets, strict=False)]
 
 
-def _widened(placeholder: Interval, trees: Sequence[SourceTree], width: int) -> list[Interval]:
+def _widened(placeholder: Interval, cut_ranges: Array) -> list[Interval]:
     """Where the placeholder is far from a variable's cuts, all beyond it counts as missing. That saves a cut."""
-    variable = np.concatenate([tree.variable[tree.below >= 0] for tree in trees])
-    cut, (low, high) = np.concatenate([tree.cut[tree.below >= 0] for tree in trees]), placeholder
-    is_near = np.isfinite(cut) & (cut > low / _FAR if low > 0 else cut < low / _FAR)
+    (low, high), (lowest, highest) = placeholder, cut_ranges
+    is_near = highest > low / _FAR if low > 0 else lowest < low / _FAR
     beyond = (low, math.inf) if low > 0 else (-math.inf, high)
-    return [beyond if low and not is_near[variable == j].any() else placeholder for j in range(width)]
+    return [beyond if low and not near else placeholder for near in is_near]
 
 
 def _unfolded(tree: SourceTree, holes: Sequence[Sequence[Interval]], most_nodes: int) -> Tree:

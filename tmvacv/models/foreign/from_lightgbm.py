@@ -12,13 +12,12 @@ from tmvacv.models.foreign.source import (
     SourceTree,
     about_labels,
     categorical,
-    classification,
     first_above,
     inexact,
+    softmax_classification,
 )
 from tmvacv.support.values import Array
 from tmvacv.tasks.regression import Regression
-from tmvacv.tasks.several_classes import SeveralClasses
 from tmvacv.tasks.task import Task
 from tmvacv.tasks.two_classes import TWO_CLASSES
 
@@ -81,7 +80,7 @@ def _task(objective: str, labels: Any) -> tuple[Task, float]:
     if name == "cross_entropy":
         return TWO_CLASSES, 1.0
     if name == "multiclass":
-        return SeveralClasses("01") if len(labels) == 2 else classification(labels), 1.0
+        return softmax_classification(labels), 1.0
     if name in _REGRESSIONS and "sqrt" not in parameters:
         return Regression(), 1.0
     raise inexact(f'LightGBM\'s objective "{objective}"', "use binary, multiclass or regression")

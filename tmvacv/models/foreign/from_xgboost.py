@@ -9,11 +9,11 @@ import numpy as np
 import scipy
 
 from tmvacv.errors import InputError
-from tmvacv.models.foreign.source import Source, SourceForest, SourceTree, categorical, classification, inexact
+from tmvacv.models.foreign.source import Source, SourceForest, SourceTree, categorical, inexact, softmax_classification
+from tmvacv.models.probes import xgboost_precision
 from tmvacv.stats.scales import softmax
 from tmvacv.support.values import Array
 from tmvacv.tasks.regression import Regression
-from tmvacv.tasks.several_classes import SeveralClasses
 from tmvacv.tasks.task import Task
 from tmvacv.tasks.two_classes import TWO_CLASSES
 
@@ -53,7 +53,7 @@ def read_xgboost(model: Any) -> Source:
     if objective == "reg:logistic":
         warnings.append("reg:logistic is read as two classes: EvaluateMVA gives 2p − 1, where XGBoost predicts p")
     predict = functools.partial(_predict, booster, objective)
-    return Source("XGBoost", task, names, forest, predict, missing, warnings)
+    return Source("XGBoost", task, names, forest, predict, missing, warnings, xgboost_precision(len(trees[0])))
 
 
 def _rounds_in_use(booster: Any, is_estimator: bool) -> tuple[Any, list[str]]:
@@ -75,8 +75,7 @@ def _task(objective: str, parameters: dict[str, str]) -> Task:
     if objective in _TWO_CLASSES:
         return TWO_CLASSES
     if objective in _SEVERAL_CLASSES:
-        count = int(parameters["num_class"])
-        return SeveralClasses("01") if count == 2 else classification(range(count))
+        return softmax_classification(range(int(parameters["num_class"])))
     if objective in _REGRESSIONS:
         return Regression()
     raise inexact(f"XGBoost's objective {objective}", "use binary:logistic, multi:softprob or reg:squarederror")

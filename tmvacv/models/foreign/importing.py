@@ -17,12 +17,11 @@ from tmvacv.models.foreign.from_sklearn import read_sklearn
 from tmvacv.models.foreign.from_xgboost import load_xgboost, read_xgboost
 from tmvacv.models.foreign.network import network_file
 from tmvacv.models.foreign.source import NAME, Source, SourceForest, SourceNetwork
-from tmvacv.models.probes import FLOAT_PRECISION, confirm, probes, xgboost_precision
+from tmvacv.models.probes import probes
 from tmvacv.models.scorers.compiling import compile_file
 from tmvacv.models.tmva_xml.weight_file import MOST_BYTES, WeightFile
 from tmvacv.support import values
 from tmvacv.support.extras import require
-from tmvacv.support.values import Array
 from tmvacv.tasks.regression import Regression
 from tmvacv.tasks.two_classes import TWO_CLASSES
 
@@ -53,11 +52,12 @@ def _converted(source: Source, given: Sequence[str] | None, missing: float | Non
     if isinstance(model := source.model, SourceNetwork):
         file = _for_task(network_file(model, variables, sigmoid=source.task is TWO_CLASSES), source)
         x = probes(file, [], None)
-        gap = confirm(compile_file(file)(x), source.predict(x), "the weight file", source.library)
+        gap = source.confirm(compile_file(file)(x), x)
         return Imported(file.read_as(placeholder, None), source.library, gap, list(source.warnings))
     written = written_forest(model, source.task, len(variables), placeholder)
     file, gap = checked_forest(source, written)
-    file = file.for_raw_inputs(NAME, variables, _cut_ranges(model, len(variables)), "", b"").for_frameworks()
+    # The libraries do not keep the ranges of their inputs, so those of the cuts stand in.
+    file = file.for_raw_inputs(NAME, variables, model.cut_ranges(len(variables)), "", b"").for_frameworks()
     warnings = [*source.warnings, *_about_missing_values(source, model, written, placeholder)]
     return Imported(
         file.read_as(placeholder, None, "signed" if model.is_averaged else None), source.library, gap, warnings
@@ -69,8 +69,7 @@ def checked_forest(source: Source, written: WrittenForest) -> tuple[WeightFile, 
     function = compile_file(WeightFile.parse(file.to_bytes()))
     x = probes(file, [function], written.placeholder)
     found = (1 + function(x)) / 2 if source.task is TWO_CLASSES else function(x)
-    precision = xgboost_precision(int(file.option("NTrees"))) if source.library == "XGBoost" else FLOAT_PRECISION
-    return file, confirm(found, source.predict(written.with_nan(x)), "the weight file", source.library, precision)
+    return file, source.confirm(found, written.with_nan(x))
 
 
 def _for_task(file: WeightFile, source: Source) -> WeightFile:
@@ -129,16 +128,6 @@ def _placeholder(source: Source, given: float | None) -> float | None:
     if source.missing is not None and given not in (None, source.missing):
         raise InputError(f"is {given:g}, but the model has missing={source.missing:g}; leave it out", "missing")
     return parse_placeholder(source.missing) if given is None else given
-
-
-def _cut_ranges(forest: SourceForest, width: int) -> Array:
-    """They stand in for the ranges of the inputs, which the libraries do not keep."""
-    low, high = np.full(width, np.inf), np.full(width, -np.inf)
-    for tree in (tree for own in forest.trees for tree in own):
-        cuts = (tree.below >= 0) & np.isfinite(tree.cut)
-        np.minimum.at(low, tree.variable[cuts], tree.cut[cuts])
-        np.maximum.at(high, tree.variable[cuts], tree.cut[cuts])
-    return np.where(low <= high, [low, high], 0)
 
 
 def _about_missing_values(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tmvacv.errors import InputError
+from tmvacv.models.probes import FLOAT_PRECISION, confirm
 from tmvacv.support.values import Array
 from tmvacv.tasks.several_classes import MOST_CLASSES, SeveralClasses, class_name
 from tmvacv.tasks.task import Task
@@ -56,6 +57,15 @@ class SourceForest:
     learnt_missing: bool | None = None
     also_missing: tuple[float, float] | None = None
 
+    def cut_ranges(self, width: int) -> Array:
+        """Two rows: each variable's lowest and highest cut, or 0 if it has none."""
+        low, high = np.full(width, np.inf), np.full(width, -np.inf)
+        for tree in (tree for own in self.trees for tree in own):
+            cuts = (tree.below >= 0) & np.isfinite(tree.cut)
+            np.minimum.at(low, tree.variable[cuts], tree.cut[cuts])
+            np.maximum.at(high, tree.variable[cuts], tree.cut[cuts])
+        return np.where(low <= high, [low, high], 0)
+
 
 class SourceNetwork(NamedTuple):
     """Each layer has a row for each neuron's outgoing weights, the bias last. `ranges`: of typical inputs."""
@@ -70,7 +80,7 @@ class SourceNetwork(NamedTuple):
 class Source:
     """predict: the library's own prediction for float32 inputs: the signal's probability, each class's, or the target.
 
-    missing: the value that stands for NaN, if the model knows one.
+    missing: the value that stands for NaN, if the model knows one. precision: of its predictions.
     """
 
     library: str
@@ -80,6 +90,11 @@ class Source:
     predict: Callable[[Array], Array]
     missing: float | None = None
     warnings: Sequence[str] = ()
+    precision: float = FLOAT_PRECISION
+
+    def confirm(self, found: Array, x: Array) -> float:
+        """The largest difference of a weight file's predictions from the library's, unless it is too large."""
+        return confirm(found, self.predict(x), "the weight file", self.library, self.precision)
 
 
 def classification(labels: Sequence[Any]) -> Task:
@@ -90,6 +105,11 @@ def classification(labels: Sequence[Any]) -> Task:
         raise InputError(f"the model has {len(labels)} classes, and a weight file takes 2 to {MOST_CLASSES}")
     names = [class_name(str(label).removesuffix(".0")) for label in labels]
     return SeveralClasses(names if len(set(names)) == len(names) else map(str, range(len(names))))
+
+
+def softmax_classification(labels: Sequence[Any]) -> Task:
+    """A softmax has an output for each class, even if there are only two."""
+    return SeveralClasses("01") if len(labels) == 2 else classification(labels)
 
 
 def about_labels(labels: Sequence[Any]) -> list[str]:

@@ -71,19 +71,11 @@ class Forest:
         for first, root, factor in zip(self.firsts.tolist(), self.roots.tolist(), factors, strict=True):
             # From the root back to the first node, each node's children take the next two places.
             order = np.append(root, self.children[first : max(root + 1, first)][::-1])
-            is_node, size = order >= 0, len(order)
-            below, variable, cut, value = (
-                np.full(size, -1),
-                np.zeros(size, int),
-                np.zeros(size, np.float32),
-                np.zeros(size),
-            )
-            nodes = order[is_node]
-            below[is_node], variable[is_node], cut[is_node] = (
-                2 * (root - nodes) + 1,
-                self.variable[nodes],
-                self.cut[nodes],
-            )
+            is_node = order >= 0
+            nodes, below = order[is_node], np.full(len(order), -1)
+            variable, cut, value = (np.zeros(len(order), kind) for kind in (int, np.float32, float))
+            below[is_node] = 2 * (root - nodes) + 1
+            variable[is_node], cut[is_node] = self.variable[nodes], self.cut[nodes]
             value[~is_node] = factor * self.leaves[~order[~is_node]]
             trees.append(LinkedTree(below, below + is_node, variable, cut, value))
         return trees
