@@ -1,8 +1,9 @@
 """Studies on several workers and on executors, against the result of one worker."""
 
 import multiprocessing
+import os
 import sys
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 from helpers import blobs, model_files
@@ -71,6 +72,13 @@ def test_processes_get_the_events_once_and_a_broken_pool_loses_nothing(study, ca
         assert results(run(study, tmp_path, cluster=counting, workers=2)) == results(calm)
         assert 1 <= counting.events <= 12  # for some 40 jobs; an executor cannot aim them at the process in need
         until(lambda: not workers_of())
+
+
+def test_a_pool_that_breaks_between_two_jobs_is_called_broken_too(study, tmp_path):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        assert isinstance(executor.submit(os._exit, 1).exception(), BrokenExecutor)
+        with pytest.raises(cv.RunError, match=r"^the executor broke .* run again to resume"):
+            run(study, tmp_path, cluster=executor)
 
 
 def test_a_finished_study_asks_the_cluster_for_nothing(study, copy):

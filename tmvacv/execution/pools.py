@@ -107,15 +107,20 @@ class OnExecutor(Pool):
 
     async def _call(self, *call: Any) -> Any:
         try:
+            return await asyncio.wrap_future(self._submit(*call))
+        except BrokenExecutor as error:  # from a running job, or from the next one if it broke between two
+            raise MachineError(f"the executor broke ({error})") from None
+
+    def _submit(self, *call: Any) -> Future[Any]:
+        try:
             future = self._executor.submit(*call)
+        except BrokenExecutor:
+            raise
         except RuntimeError as error:
             raise MachineError(f"the executor takes no work ({error})") from None
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
-        try:
-            return await asyncio.wrap_future(future)
-        except BrokenExecutor as error:
-            raise MachineError(f"the executor broke ({error})") from None
+        return future
 
     def close(self) -> None:
         for future in list(self._pending):
