@@ -107,20 +107,15 @@ class OnExecutor(Pool):
 
     async def _call(self, *call: Any) -> Any:
         try:
-            return await asyncio.wrap_future(self._submit(*call))
-        except BrokenExecutor as error:  # from a running job, or from the next one if it broke between two
-            raise MachineError(f"the executor broke ({error})") from None
-
-    def _submit(self, *call: Any) -> Future[Any]:
-        try:
             future = self._executor.submit(*call)
-        except BrokenExecutor:
-            raise
         except RuntimeError as error:
-            raise MachineError(f"the executor takes no work ({error})") from None
+            raise _fault(error) from None
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
-        return future
+        try:
+            return await asyncio.wrap_future(future)
+        except BrokenExecutor as error:
+            raise _fault(error) from None
 
     def close(self) -> None:
         for future in list(self._pending):
@@ -131,6 +126,11 @@ class OnExecutor(Pool):
             for _ in range(3):
                 calls = [self._executor.submit(_leave, self._run) for _ in range(self.size if self._hosts else 0)]
                 self._hosts -= {call.result(timeout=1) for call in calls}
+
+
+def _fault(error: RuntimeError) -> MachineError:
+    """An executor may break during a job, or between two."""
+    return MachineError(f"the executor {'broke' if isinstance(error, BrokenExecutor) else 'takes no work'} ({error})")
 
 
 def _work_on(events: Events, run: str, job: Job, threads: int, time_limit: float) -> tuple[str, Done | None]:

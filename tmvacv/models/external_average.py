@@ -15,7 +15,7 @@ from tmvacv.errors import InputError
 from tmvacv.models.against_rest import files_by_class
 from tmvacv.models.average import average_file
 from tmvacv.models.merging import merged_file, rescaled_file
-from tmvacv.models.raw_cuts import move_cuts
+from tmvacv.models.raw_cuts import acts_on_each_variable, move_cuts
 from tmvacv.models.routed import has_product_kernel
 from tmvacv.models.score_scale import scale_of
 from tmvacv.models.scorers.compiling import compile_file, stock_reader
@@ -117,7 +117,7 @@ def _on_raw_inputs(file: WeightFile, index: int) -> WeightFile:
         chain = read_chain(file.transformations, file.declared_inputs)
         matrix, shift = _as_affine(chain, width)
         target_scale = read_target_scale(file.transformations)
-        by_variable = all(isinstance(step, Normalise) and source == target for source, target, step in chain.steps)
+        by_variable = acts_on_each_variable(chain)
         if file.kind == "MLP":
             _into_first_layer(next(file.weights.iter("Layer")), matrix, shift)
         elif file.kind == "BDT" and by_variable and not (file.flag("UseFisherCuts") or file.flag("DoPreselection")):

@@ -11,7 +11,7 @@ from tmvacv.models.against_rest import files_by_class
 from tmvacv.models.average import members_of
 from tmvacv.models.scorers.network import Network, read_discriminant, read_network
 from tmvacv.models.scorers.transformations import Function, NotImplementedHere, read_chain, read_target_scale
-from tmvacv.models.tmva_xml.classifiers import discriminant_weights
+from tmvacv.models.tmva_xml.classifiers import zero_discriminant
 from tmvacv.models.tmva_xml.weight_file import WeightFile, element
 from tmvacv.stats.scales import softmax
 from tmvacv.support.values import Array
@@ -156,7 +156,7 @@ def compile_transformations(file: WeightFile) -> Function:
         return read_chain(file.transformations, file.declared_inputs)
     except NotImplementedHere as what:
         # The cheapest method that can carry the transformation into a Reader.
-        weights = discriminant_weights(np.zeros((len(file.inputs) + 1, 1)))
+        weights = zero_discriminant(len(file.inputs))
         carrier = replace(file, kind="LD", options={"V": "False"}, weights=weights, pdfs=element("MVAPdfs"))
         carrier = carrier.for_task(TWO_CLASSES) if file.outputs else carrier
         return ThroughReader(stock_reader(carrier).transform, len(file.spectator_list), str(what))

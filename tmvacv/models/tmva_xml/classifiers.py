@@ -93,10 +93,9 @@ def network_weights(layers: Sequence[Array]) -> ET.Element:
     return element("Weights", [element("Layout", nodes, NLayers=len(nodes))])
 
 
-def discriminant_weights(layer: Array) -> ET.Element:
-    """Of an LD, from the one layer of a network."""
-    values = np.roll(layer[:, 0], 1)
-    nodes = [element("Coefficient", IndexOut=0, IndexCoeff=i, Value=f"{value:.16e}") for i, value in enumerate(values)]
+def zero_discriminant(width: int) -> ET.Element:
+    """The weights of an LD that gives every event the score 0."""
+    nodes = [element("Coefficient", IndexOut=0, IndexCoeff=i, Value=0) for i in range(width + 1)]
     return element("Weights", nodes, NOut=1, NCoeff=len(nodes))
 
 
