@@ -40,4 +40,5 @@ class AgainstRest:
         for name, signal in training.task.classes.items():
             label = (training.label == signal).astype(training.label.dtype)
             weight = TWO_CLASSES.training_weights(training.weight, label, negative="keep", balance=self.balance)
-            yield name, replace(training, label=label, weight=weight, task=TWO_CLASSES)
+            yields = sum(training.yields) - training.yields[signal], training.yields[signal]
+            yield name, replace(training, label=label, weight=weight, task=TWO_CLASSES, yields=yields)

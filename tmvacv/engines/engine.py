@@ -31,6 +31,7 @@ class Training:
     integers: the columns to treat as whole numbers.
     target: that of a regression.
     spectator: for a setting with a flatness loss, its values, with NaN where it has none, and the physical weights.
+    yields: the sum of physical weights that these rows lead one to expect in the whole sample, for each label.
     """
 
     table: Array
@@ -44,6 +45,7 @@ class Training:
     task: Task = TWO_CLASSES
     target: Array | None = None
     spectator: tuple[Array, Array] | None = None
+    yields: tuple[float, ...] = ()
 
     @functools.cached_property
     def x(self) -> Array:

@@ -13,6 +13,10 @@ _REGISTERED = [
     "mlp.engine:FastMLP",
     "boosters:XGBoost",
     "boosters:LightGBM",
+    "textbook.qda:QDA",
+    "textbook.logistic:Logistic",
+    "textbook.rbf_network:RBFNetwork",
+    "textbook.bump_hunter:BumpHunter",
 ]
 
 ENGINES: list[Engine] = [*tmva.ENGINES, *(pkgutil.resolve_name(f"{__package__}.{name}")() for name in _REGISTERED)]

@@ -21,12 +21,15 @@ def criteria_of(trained: Trained, method: Method) -> Criteria:
     part = trained.folds.members[trained.best]
     seen = trained.scored(part.train, trained.member_scores[trained.best])
     size, record = effective_size(seen.loss_weight), Criteria()
-    if method.free_parameters is not None:
+    events = trained.view.events
+    parameters = method.free_parameters or method.family.free_parameters(
+        len(events.variables), len(events.task.classes)
+    )
+    if parameters and trained.scale.has_margin:
         log_likelihood = -size * (CrossEntropy() if seen.classes else BinomialLoss()).value(seen)
-        record["aic"] = criteria.aic(log_likelihood, method.free_parameters)
-        record["bic"] = criteria.bic(log_likelihood, method.free_parameters, size)
+        record["aic"] = criteria.aic(log_likelihood, parameters)
+        record["bic"] = criteria.bic(log_likelihood, parameters, size)
     if method.family.is_linear and seen.has_two_classes and ErrorRate().applies_to(trained.scale):
-        events = trained.view.events
         record["vc_bound"] = criteria.vc_bound(ErrorRate().value(seen), len(events.variables) + 1, size)
     if record:
         record["effective_events"] = size

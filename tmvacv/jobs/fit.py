@@ -88,10 +88,11 @@ class Fit(Job):
             integers = tuple(j for j in integers if np.array_equal(table[rows, j], events.x[rows, j]))
         target = None if events.target is None else events.target[rows]
         flatness = self.setting.flatness
-        spectator = (_spectator(events, flatness)[rows], counts[rows] * events.weight[rows]) if flatness else None
-        return Training(
-            table, rows, label, weight, self.seed, identity.digest(), threads, integers, events.task, target, spectator
-        )
+        physical = counts[rows] * events.weight[rows]
+        spectator = (_spectator(events, flatness)[rows], physical) if flatness else None
+        yields = np.bincount(label, physical) / np.bincount(label, counts[rows]) * np.bincount(events.label)
+        given = table, rows, label, weight, self.seed, identity.digest(), threads, integers, events.task, target
+        return Training(*given, spectator, tuple(yields.tolist()))
 
     def _inputs_to_score(self, training: Training) -> Array:
         """The validation events, and some training events: a constant score must show even if those are few."""

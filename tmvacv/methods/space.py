@@ -32,10 +32,13 @@ T = TypeVar("T")
 class Space:
     """rows: the events of one training. Without them no option is refused for needing more events.
 
+    figure_of_merit: as in Facts.
     scales: those that the settings declare. native_scales: the same without the user's `score`.
     """
 
-    def __init__(self, method: Method, events: Events, rows: Array | None = None) -> None:
+    def __init__(
+        self, method: Method, events: Events, rows: Array | None = None, figure_of_merit: str | None = None
+    ) -> None:
         self.method = method
         self.family = family = method.family
         self.engine = find_engine(method.type, method.engine)
@@ -61,6 +64,7 @@ class Space:
             score=method.score,
             task=self._task,
             is_flat=bool(self._flatness),
+            figure_of_merit=figure_of_merit,
         )
         self._options = self._filled_in()
         if self._flatness and self._options["BoostType"] != "Grad":
@@ -92,7 +96,7 @@ class Space:
 
     def for_events(self, events: Events) -> "Space":
         """For the same events with other variables."""
-        return Space(self.method, events, self._rows)
+        return Space(self.method, events, self._rows, self._facts.figure_of_merit)
 
     def _checked_flatness(self, events: Events) -> Flatness | None:
         """With the spectator under its name."""

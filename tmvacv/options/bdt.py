@@ -16,7 +16,7 @@ def _percent(value: Any) -> float:
 
 
 _OPTIONS = COMMON | {
-    "BoostType": word("AdaBoost", "RealAdaBoost", "AdaCost", "Bagging", "AdaBoostR2", "Grad"),
+    "BoostType": word("AdaBoost", "RealAdaBoost", "AdaCost", "Bagging", "AdaBoostR2", "Grad", "ArcX4"),
     "NTrees": whole(at_least=1),
     "MaxDepth": whole(at_least=1),
     "MinNodeSize": Option(_percent, numeric=True),

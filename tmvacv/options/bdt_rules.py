@@ -93,7 +93,7 @@ _WITH_BOOST = "with BoostType={BoostType}"
 _UNBAGGED = "without UseBaggedBoost"
 _IDLE = [
     Idle("Shrinkage", _WITH_BOOST, lambda o: o["BoostType"] != "Grad", left_out=True),
-    Idle("AdaBoostBeta", _WITH_BOOST, _boost_is("Grad", "Bagging"), left_out=True),
+    Idle("AdaBoostBeta", _WITH_BOOST, _boost_is("Grad", "Bagging", "ArcX4"), left_out=True),
     Idle("UseNvars", "without UseRandomisedTrees", lambda o: not o["UseRandomisedTrees"], left_out=True),
     Idle("BaggedSampleFraction GradBaggingFraction", _UNBAGGED, lambda o: not _bagged(o), left_out=True),
     *(
@@ -150,7 +150,7 @@ _IDLE = [
     Idle(
         "SigToBkgFraction",
         "with SkipNormalization and BoostType={BoostType}",
-        lambda o: o["BoostType"] in ("Grad", "Bagging") and o["SkipNormalization"],
+        lambda o: o["BoostType"] in ("Grad", "Bagging", "ArcX4") and o["SkipNormalization"],
     ),
     Idle("SkipNormalization", "on classes that are balanced already; see the key balance", _already_balanced),
     Idle("NegWeightTreatment", "without negative weights", lambda o: not o.facts.negative_weights, silent=True),
@@ -158,7 +158,7 @@ _IDLE = [
         "NegWeightTreatment",
         _WITH_BOOST,
         lambda o: (
-            o["BoostType"] in ("Grad", "Bagging")
+            o["BoostType"] in ("Grad", "Bagging", "ArcX4")
             and o.always("NegWeightTreatment", lambda treatment: treatment != "PairNegWeightsGlobal")
         ),
         silent=True,
@@ -179,6 +179,12 @@ _FAULTS = [
         "NegWeightTreatment",
         "PairNegWeightsGlobal is for a signal and a background; choose another",
         lambda o: _knows_no_signal(o) and o["NegWeightTreatment"] == "PairNegWeightsGlobal",
+    ),
+    Fault(
+        "BoostType",
+        "TMVA has no ArcX4; add engine: fast",
+        lambda o: not o.facts.fast and o["BoostType"] == "ArcX4",
+        hangs=True,
     ),
     Fault("BoostType", "AdaBoostR2 is for regression; choose AdaBoost or Grad", _boost_is("AdaBoostR2")),
     Fault(

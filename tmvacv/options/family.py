@@ -134,3 +134,7 @@ class Family:
     def has_softmax(self, choices: Choices) -> bool:
         """Whether it can learn several classes together. If not, it learns each against the rest."""
         return False
+
+    def free_parameters(self, variables: int, classes: int) -> int | None:
+        """Their number, if it has one that AIC and BIC can use."""
+        return None

@@ -22,7 +22,7 @@ _SCALES = {
 KINDS = tuple(_SCALES)
 
 UNSUPPORTED = {
-    "Cuts": "it gives a decision for each efficiency and no score",
+    "Cuts": "it gives no score; use type: BumpHunter without options, which prints its cuts as TCut strings",
     "DT": "TMVA cannot save it; use a BDT with NTrees=1",
     "PDEFoam": "its model does not fit in one weight file",
     **dict.fromkeys(["Boost", "Category", "CrossValidation"], "it wraps other methods; use those directly"),

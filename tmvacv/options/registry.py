@@ -3,7 +3,7 @@
 import re
 
 from tmvacv.errors import InputError
-from tmvacv.options import others
+from tmvacv.options import others, textbook
 from tmvacv.options.bdt import Trees
 from tmvacv.options.boosters import LightGBM, XGBoost
 from tmvacv.options.family import Family
@@ -17,6 +17,10 @@ FAMILIES: list[Family] = [
     SupportVectors(),
     XGBoost(),
     LightGBM(),
+    textbook.QDA(),
+    textbook.Logistic(),
+    textbook.RBFNetwork(),
+    textbook.BumpHunter(),
     *map(others.Other, others.KINDS),
 ]
 

@@ -62,7 +62,10 @@ Rule = Idle | Fault | Caveat
 
 @dataclass(frozen=True)
 class Facts:
-    """What the rules need to know beyond the options. `class_sizes` are the events in one training."""
+    """What the rules need to know beyond the options. `class_sizes` are the events in one training.
+
+    figure_of_merit: the metric of the search, if that is the significance after one cut.
+    """
 
     variables: int
     class_sizes: tuple[int, ...]
@@ -72,6 +75,7 @@ class Facts:
     score: str | None
     task: Task
     is_flat: bool = False
+    figure_of_merit: str | None = None
 
     @property
     def is_regression(self) -> bool:

@@ -19,6 +19,7 @@ from tmvacv.splits.folds import Folds
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import AnyMetric
 from tmvacv.stats.metrics.registry import METRICS
+from tmvacv.stats.metrics.significance import CutSignificance
 from tmvacv.support import values
 from tmvacv.tasks.task import Task
 from tmvacv.training.pruning import allows_pruning
@@ -76,7 +77,8 @@ def method_space(method: Method, view: View, search: Search, average: str) -> Sp
     folds = view.folds
     # An option that needs more events than these fails in every fold.
     largest_training = np.flatnonzero(np.bincount(max((part.train for part in folds.parts), key=len)))
-    space = Space(method, view.events, largest_training)
+    figure_of_merit = search.target.name if isinstance(search.target, CutSignificance) else None
+    space = Space(method, view.events, largest_training, figure_of_merit)
     count_trials(space, search)  # refuses a grid that is too large
     _check_scales(space, search)
     if is_by_margin := average == "margin" and len(folds.members) > 1:

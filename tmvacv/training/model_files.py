@@ -147,10 +147,12 @@ async def _files_of(trainer: Trainer, member: Member) -> list[WeightFile]:
         files = list(files_by_class(WeightFile.parse(xml)).values())
     else:
         files = [WeightFile.parse_sealed(xml)]
-    raw = (
-        f.for_raw_inputs(trainer.name, events.variables, trainer.view.extremes, chain, transformation) for f in files
-    )
-    return [file.read_as(events.missing, events.elements_of).for_frameworks() for file in raw]
+    return [
+        file.for_raw_inputs(trainer.name, events.variables, trainer.view.extremes, chain, transformation)
+        .read_as(events.missing, events.elements_of, file.declared_score)
+        .for_frameworks()
+        for file in files
+    ]
 
 
 def _candidates(

@@ -21,7 +21,7 @@ _OPTIONS: Honoured = {
     **dict.fromkeys(["UseNTrainEvents", "UseRandomisedTrees", "UseNvars", "UsePoissonNvars"]),
     **dict.fromkeys(["UseFisherCuts", "DoPreselection"], (False,)),
     **dict.fromkeys(["RegressionLossFunctionBDTG", "HuberQuantile"]),
-    "BoostType": ("Grad", "AdaBoost", "RealAdaBoost", "Bagging"),
+    "BoostType": ("Grad", "AdaBoost", "RealAdaBoost", "Bagging", "ArcX4"),
     "NegWeightTreatment": ("InverseBoostNegWeights", "Pray", "IgnoreNegWeightsInTraining", "NoNegWeightsInTraining"),
     "PruneMethod": ("NoPruning",),
     "PruneStrength": None,  # it has an effect only with a PruneMethod

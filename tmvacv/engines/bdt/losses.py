@@ -57,7 +57,7 @@ def classification_loss(options: Options, label: Array, weight: Array, classes: 
         return Multinomial(label, weight, classes, options.get("Shrinkage", 1.0), penalty=drawn)
     if options.get("BoostType") == "Grad":
         return Binomial(label, weight, options.get("Shrinkage", 1.0), penalty=drawn)
-    return (Bagging if options.get("BoostType") == "Bagging" else AdaBoost)(label, weight, options)
+    return {"Bagging": Bagging, "ArcX4": ArcX4}.get(options.get("BoostType", ""), AdaBoost)(label, weight, options)
 
 
 class Binomial(Loss):
@@ -200,6 +200,21 @@ def _purities(signal: Array, background: Array, limit: float) -> tuple[Array, Ar
         purity = min(max(signal[node] / max(signal[node] + background[node], 1e-300), 0.0), 1.0)
         purities[node], votes[node] = purity, 1 if purity > limit + _TIE else -1
     return purities, votes
+
+
+class ArcX4(Bagging):
+    """Breiman's arc-x4: an event's weight is multiplied by 1 + m⁴, if m of the trees so far have got it wrong."""
+
+    def __init__(self, label: Array, weight: Array, options: Options) -> None:
+        super().__init__(label, weight, options)
+        self._first, self._mistakes = weight.astype(np.float64), np.zeros(len(label))
+
+    def step(self, tree: Grown, leaves: Array, counts: Array) -> Step:
+        _, votes = _purities(tree.first, tree.second, self._limit)
+        self._mistakes += (votes > 0).take(leaves) != self._label
+        exact = self._first * (1 + np.square(np.square(self._mistakes)))
+        _normalise(exact, self._label, self.weight, self._signal, self._background)
+        return super().step(tree, leaves, counts)
 
 
 class AdaBoost(Bagging):

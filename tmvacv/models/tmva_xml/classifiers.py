@@ -40,7 +40,7 @@ def plain_file(kind: str, options: Mapping[str, Any], width: int, weights: ET.El
 def write_forest(trees: Sequence[Tree], options: Mapping[str, Any], width: int) -> WeightFile:
     kind, leaves = options.get("BoostType", "AdaBoost"), leaves_for(options)
     yes_no_leaf = options.get("UseYesNoLeaf", True) and leaves is not Leaves.PURITIES
-    scoring = {"BoostType": kind.removeprefix("Real"), "UseYesNoLeaf": yes_no_leaf}
+    scoring = {"BoostType": "AdaBoost" if kind in ("RealAdaBoost", "ArcX4") else kind, "UseYesNoLeaf": yes_no_leaf}
     lines = [f'<Weights NTrees="{len(trees)}" AnalysisType="{int(leaves is Leaves.RESPONSES)}">']
     depth, variable, cut, value, output = map(np.concatenate, list(zip(*trees, strict=True))[:5])
     is_signal = (output if leaves is Leaves.VOTES else value - 0.5) > 0

@@ -222,6 +222,11 @@ class WeightFile:
         """If it scores each element of an entry's lists, one of these. Its own inputs may all be single values."""
         return self.variables.get("ElementsOf")
 
+    @property
+    def declared_score(self) -> str | None:
+        """The name of its score's Scale, where its type would suggest another."""
+        return self.variables.get("Score")
+
     def read_as(self, missing: float | None, elements_of: str | None, score: str | None = None) -> Self:
         """With a note of how its inputs were read, and of an unusual scale of its score. A Reader ignores it."""
         variables = copy.copy(self.variables)
