@@ -140,6 +140,10 @@ def study_file():
     yield "They have the meanings and defaults of [those libraries](../importing.md#train-them-in-a-study)."
     for kind in ("XGBoost", "LightGBM"):
         yield from library_options(kind)
+    yield "## The options of QDA, Logistic, RBFNetwork and BumpHunter"
+    yield "[More classifiers](../more-classifiers.md) has their meanings and defaults."
+    for kind in ("QDA", "Logistic", "RBFNetwork", "BumpHunter"):
+        yield from library_options(kind)
 
 
 def pages():

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 import tmvacv as cv
 from tmvacv.engines.registry import ENGINES
 
-OURS = [engine for engine in ENGINES if not engine.uses_root]
+OURS = [engine for engine in ENGINES if not engine.uses_root and engine.kind != "Combination"]
 
 
 @pytest.mark.parametrize("engine", OURS, ids=lambda engine: f"{engine.name} {engine.kind}")

@@ -46,7 +46,7 @@ def command_facts():
 
 
 def option_facts():
-    for kind in ("BDT", "MLP", "SVM", "XGBoost", "LightGBM"):
+    for kind in ("BDT", "MLP", "SVM", "XGBoost", "LightGBM", "QDA", "Logistic", "RBFNetwork", "BumpHunter"):
         for name, option in cv.Method(kind).family.declared().items():
             yield from (f"{kind} has {name} {word}".strip() for word in option.words or [""])
 

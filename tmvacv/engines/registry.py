@@ -17,6 +17,7 @@ _REGISTERED = [
     "textbook.logistic:Logistic",
     "textbook.rbf_network:RBFNetwork",
     "textbook.bump_hunter:BumpHunter",
+    "combination:Combination",
 ]
 
 ENGINES: list[Engine] = [*tmva.ENGINES, *(pkgutil.resolve_name(f"{__package__}.{name}")() for name in _REGISTERED)]

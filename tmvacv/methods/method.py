@@ -10,7 +10,7 @@ from tmvacv.events.variable import parse_variables
 from tmvacv.options.pasted import read_string
 from tmvacv.options.ranges import Choice, Tunable, described
 from tmvacv.options.registry import find_family
-from tmvacv.options.setting import Flatness
+from tmvacv.options.setting import COMBINATION, Flatness
 from tmvacv.stats.scales import TWO_CLASS_SCALES
 from tmvacv.support import values
 from tmvacv.support.extras import require
@@ -23,14 +23,15 @@ _IGNORING = ("IgnoreNegWeightsInTraining", "NoNegWeightsInTraining")
 class Method:
     """A type of classifier, with its options.
 
-    Further keywords are the options of TMVA, XGBoost or LightGBM, each a value, a Range or a Choice.
+    Further keywords are the options of that type, each a value, a Range or a Choice.
 
-    type: "BDT", "MLP", "SVM", another of TMVA's classifiers, "XGBoost" or "LightGBM".
+    type: "BDT", "MLP", "SVM" or another of TMVA's classifiers; "XGBoost" or "LightGBM"; "QDA", "Logistic",
+        "RBFNetwork" or "BumpHunter"; or "Combination".
     options: an option string as in a macro. Keywords override it.
     tune: search default ranges for the main options that are not given.
     negative_weights: in training, "keep" them, "ignore" those events, or take the "absolute" value.
     engine: what trains it: "tmva", a real DataLoader and Factory, or "fast". Both write TMVA's weight files.
-        XGBoost and LightGBM need no engine.
+        A type that TMVA lacks needs no engine.
     score: what the score means, if tmvacv does not know: "probability", "signed", "logit", "discriminant" or "rank".
     free_parameters: the effective number of parameters, if you know it; AIC and BIC are then reported.
     variables: some of the study's variables, by name; by default all.
@@ -39,10 +40,12 @@ class Method:
     uniform_in: a spectator whose distribution in the background a cut on the score should not change. It needs a Grad
         BDT on the fast engine, and two classes.
     uniformity: how much that counts against the separation; by default 10.
+    of: for a Combination, the names of two or more other methods of the study.
 
     >>> fisher = cv.Method("Fisher")
     >>> neighbours = cv.Method("KNN", nkNN=cv.Range(5, 50))
     >>> boosted = cv.Method("XGBoost", n_estimators=300, max_depth=cv.Range(3, 8))
+    >>> both = cv.Method("Combination", of=["bdt", "mlp"])
     """
 
     def __init__(
@@ -59,6 +62,7 @@ class Method:
         select_variables: bool | int = False,
         uniform_in: str | None = None,
         uniformity: float | None = None,
+        of: Sequence[str] | None = None,
         **keywords: Any,
     ) -> None:
         self.family = find_family(type)
@@ -77,6 +81,8 @@ class Method:
         self._keep_last_synonym(given, [*pasted, *typed])
         self.negative_weights = self._negative_weights(negative_weights, given)
         self.options: Mapping[str, Any] = MappingProxyType(given)
+        self.of = _method_names(of) if self.type == COMBINATION else []
+        self._check_combination(of)
 
     @property
     def type(self) -> str:
@@ -90,6 +96,13 @@ class Method:
         if (engine := engines.get(name)) and engine.library:
             require(engine.library.lower(), f"this method needs {engine.library}", "type")
         return name
+
+    def _check_combination(self, of: Any) -> None:
+        if of is not None and not self.of:
+            raise InputError(f"is for type: {COMBINATION}, and not for {self.type}", "of")
+        for key, value in self.describe().items() if self.of else ():
+            if value and key not in ("type", "engine", "of") and value != self.family.negative_weights:
+                raise InputError(f"a {COMBINATION} trains nothing; give this key to its methods", key)
 
     def _checked(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         checked: dict[str, Any] = {}
@@ -141,11 +154,19 @@ class Method:
         ours |= {} if self.variables is None else {"variables": self.variables}
         ours |= {"select_variables": self.select_variables} if self.select_variables else {}
         ours |= {"uniform_in": self.flatness.spectator, "uniformity": self.flatness.strength} if self.flatness else {}
+        ours |= {"of": self.of} if self.of else {}
         return ours | {name: described(value) for name, value in self.options.items()}
 
     def __repr__(self) -> str:
         options = "".join(f", {name}={value!r}" for name, value in self.options.items())
         return f"Method({self.type!r}{', tune=True' if self.tune else ''}{options})"
+
+
+def _method_names(given: Any) -> list[str]:
+    names = [values.text(name, "of") for name in (given.split(",") if isinstance(given, str) else values.listed(given))]
+    if len(set(names)) < max(2, len(names)):
+        raise InputError(f"expected two or more different methods, as in [bdt, mlp], got {values.shown(given)}", "of")
+    return names
 
 
 def _true_or_count(given: Any, place: str) -> bool | int:

@@ -7,6 +7,7 @@ from tmvacv.errors import InputError
 from tmvacv.models.against_rest import files_by_class
 from tmvacv.models.average import members_of
 from tmvacv.models.categories import categories_of
+from tmvacv.models.combination import has_terms
 from tmvacv.models.merging import merged_file
 from tmvacv.models.raw_cuts import acts_on_each_variable, move_cuts
 from tmvacv.models.scorers.compiling import compile_transformations
@@ -35,6 +36,8 @@ def plain_forest(file: WeightFile) -> WeightFile:
             raise NotOneForest("this model has a forest for each category; take the files in models/METHOD/CATEGORY")
         raise NotOneForest("this model has a forest for each fold; take the average or a member")
     members = members_of(file) or [(1.0, file)]
+    if has_terms(file) or len({member.kind for _, member in members}) > 1:
+        raise NotOneForest("this model combines several methods, and is not one forest")
     for _, member in members:
         _check_trees(member)
     if file.kind == "Boost":

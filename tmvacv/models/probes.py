@@ -6,7 +6,7 @@ import numpy as np
 
 from tmvacv.errors import InputError
 from tmvacv.models.raw_cuts import acts_on_each_variable, raw_cuts
-from tmvacv.models.scorers.compiling import Columns, Mean, Rescaled, Softmax
+from tmvacv.models.scorers.compiling import Columns, Mean, Rescaled, Softmax, Sum
 from tmvacv.models.scorers.transformations import Function
 from tmvacv.models.tmva_xml.weight_file import WeightFile
 from tmvacv.support.values import Array
@@ -52,6 +52,9 @@ def _cuts(function: Function, width: int) -> Iterator[tuple[Array, Array]]:
         if inner := [pair for _, member in function.members for pair in _cuts(member, width)]:
             variable, cut = map(np.concatenate, zip(*inner, strict=True))
             yield variable, raw_cuts(function.transform, variable, cut, width)
+    elif isinstance(function, Sum):
+        for _, columns, term in function.terms:
+            yield from ((np.take(columns, variable), cut) for variable, cut in _cuts(term, len(columns)))
     elif isinstance(function, Columns):
         yield from (pair for column in function.functions for pair in _cuts(column, width))
     elif isinstance(function, Softmax | Rescaled):

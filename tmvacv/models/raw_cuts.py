@@ -1,6 +1,7 @@
-"""Moves a forest's cuts from transformed inputs onto the raw ones, so that it needs no transformation."""
+"""Moves a forest's cuts from transformed inputs onto the raw ones, or from those onto another transformation."""
 
 import xml.etree.ElementTree as ET
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -41,8 +42,35 @@ def raw_cuts(transform: Function, variable: Array, cut: Array, width: int) -> Ar
 
 def move_cuts(weights: ET.Element, transform: Function, width: int) -> None:
     """Those in the <Weights> of a BDT."""
-    nodes = [node for node in weights.iter("Node") if node.attrib["nType"] == "0"]
-    variable = np.array([int(node.attrib["IVar"]) for node in nodes], int)
-    cut = np.array([float(node.attrib["Cut"]) for node in nodes], np.float32)
+    nodes, variable, cut = _cutting_nodes(weights)
     for node, value in zip(nodes, raw_cuts(transform, variable, cut, width).tolist(), strict=True):
         node.set("Cut", f"{value:.16e}")
+
+
+def move_cuts_onto(weights: ET.Element, columns: Sequence[int], transform: Function, x: Array) -> None:
+    """From raw inputs, which are these `columns` of the events `x`, onto the transformed `x`.
+
+    A transformation may be flat around a frequent value. So a cut keeps clear of the events on either side of it.
+    """
+    nodes, variable, cut = _cutting_nodes(weights)
+    variable, moved = np.take(columns, variable), np.empty(len(cut))
+    for j in np.unique(variable):
+        own, places = np.unique(cut[variable == j], return_inverse=True)
+        seen = np.unique(x[:, j])
+        above = np.searchsorted(seen, own)
+        probes = np.repeat(x[:1], 3 * len(own), axis=0)
+        probes[:, j] = np.concatenate([seen.take(above - 1, mode="clip"), own, seen.take(above, mode="clip")])
+        low, at, high = transform(probes)[:, j].astype(np.float64).reshape(3, -1)
+        margin = (high - low) / 100
+        lowest = np.maximum(low + margin, np.nextafter(low.astype(np.float32), np.float32(np.inf)))
+        highest = np.where(above < len(seen), high - margin, np.inf)
+        moved[variable == j] = np.maximum(np.minimum(at, highest), np.where(above > 0, lowest, -np.inf))[places]
+    for node, j, value in zip(nodes, variable.tolist(), moved.astype(np.float32).tolist(), strict=True):
+        node.attrib |= {"IVar": str(j), "Cut": f"{value:.9g}"}
+
+
+def _cutting_nodes(weights: ET.Element) -> tuple[list[ET.Element], Array, Array]:
+    """And the variable and the cut of each."""
+    nodes = [node for node in weights.iter("Node") if node.attrib["nType"] == "0"]
+    variable = np.array([int(node.attrib["IVar"]) for node in nodes], int)
+    return nodes, variable, np.array([float(node.attrib["Cut"]) for node in nodes], np.float32)

@@ -12,13 +12,15 @@ def scale_of(file: WeightFile) -> Scale:
     """`rank` unless it is a prediction, or is read as a probability."""
     if file.analysis_type == Regression.analysis_type:
         return TARGET
+    if file.declared_score:
+        return SCALES.get(file.declared_score, SCALES["rank"])
     parts = [*files_by_class(file).values(), *(member for _, member in members_of(file) or ())]
     if parts := parts or [WeightFile.from_element(node) for node in file.weights.iterfind("SubMethod")]:
         scales = set(map(scale_of, parts))
         return scales.pop() if len(scales) == 1 else SCALES["rank"]
     if file.outputs:
         return SOFTMAX if file.kind in ("BDT", "MLP") else SCALES["rank"]
-    return SCALES.get(file.variables.get("Score") or _of_two_classes(file), SCALES["rank"])
+    return SCALES[_of_two_classes(file)]
 
 
 def _of_two_classes(file: WeightFile) -> str:

@@ -6,6 +6,7 @@ from tmvacv.errors import InputError
 from tmvacv.options import others, textbook
 from tmvacv.options.bdt import Trees
 from tmvacv.options.boosters import LightGBM, XGBoost
+from tmvacv.options.combination import Combination
 from tmvacv.options.family import Family
 from tmvacv.options.mlp import Network
 from tmvacv.options.svm import SupportVectors
@@ -21,6 +22,7 @@ FAMILIES: list[Family] = [
     textbook.Logistic(),
     textbook.RBFNetwork(),
     textbook.BumpHunter(),
+    Combination(),
     *map(others.Other, others.KINDS),
 ]
 

@@ -8,6 +8,8 @@ from tmvacv.options.transforms import Step
 from tmvacv.stats.scales import Scale
 from tmvacv.tasks.task import Task
 
+COMBINATION = "Combination"
+
 
 class Flatness(NamedTuple):
     """The spectator that the background's score should not depend on, and the λ of that term of the loss."""
@@ -30,7 +32,11 @@ class Setting:
 
     def is_against_rest(self, task: Task) -> bool:
         """Whether it trains a classifier of two classes for each of several."""
-        return bool(task.outputs) and not self.scale.is_merged
+        return bool(task.outputs) and not (self.scale.is_merged or self.is_combination)
+
+    @property
+    def is_combination(self) -> bool:
+        return self.kind == COMBINATION
 
     @property
     def parameters(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What the report says first."""
 
 from tmvacv.evaluation.diagnostics.spectators import Spectators
+from tmvacv.run.combinations import gains
 from tmvacv.run.result import Result
 from tmvacv.run.summary import parts_of
 from tmvacv.stats.formats import pvalue_statement, with_error
@@ -22,6 +23,7 @@ def conclusion(result: Result, sensitivity: str = "") -> dict[str, str]:
     return {
         "Which model": _which(result),
         "How good it is": _how_good(result),
+        **_combining(result),
         "Is it overtrained": _overtrained(result),
         **({"How sensitive": sensitivity} if sensitivity else {}),
         **_sculpting(result),
@@ -34,7 +36,11 @@ def _which(result: Result) -> str:
     method = result[name].summary
     members = len(parts_of(method)[0]["member_weights"])
     kind = f"{method['type']} {'regression' if isinstance(result.task, Regression) else 'classifier'}"
+    if of := result.summary["study"]["methods"][name].get("of"):
+        kind = "weighted sum"
     text = f"Use {name}: " + (f"{members} {kind}s, one for each fold." if members > 1 else f"one {kind}.")
+    if of:
+        text += f" {'Each' if members > 1 else 'It'} combines {' and '.join(of)}."
     if members > 1:
         text += (
             " These are its members. The routed model scores each event with the member that did not train on it, and "
@@ -93,6 +99,25 @@ def _how_good_is(result: Result, method: str) -> str:
     if values[metric]["optimistic"]:
         text += " This is optimistic: choices were made on the same events. Reserve a test set for an unbiased value."
     return text
+
+
+def _combining(result: Result) -> dict[str, str]:
+    """No answer without a combination."""
+    sentences, title = [], metric_title(result.summary["comparison"]["metric"])
+    for name, gain in gains(result.summary).items():
+        where = "the test set" if gain.test else "validation events"
+        sentences.append(
+            f"On {where}, the {title} of {name} differs by {with_error(gain.test or gain.validation, '+')} from that "
+            f"of {gain.over}, the best of its methods. This is {gain.verdict}."
+        )
+        pairs = [pair for part in parts_of(result[name].summary) for pair in part["combination"]["pairs"]]
+        if found := [
+            f"{value['value']:.2f}" for pair in pairs for value in pair["correlation"].values() if value["value"]
+        ]:
+            low, high = min(found, key=float), max(found, key=float)
+            what = "Their residuals" if isinstance(result.task, Regression) else "Within a class, their scores"
+            sentences.append(f"{what} have a correlation of {low if low == high else f'{low} to {high}'}.")
+    return {"Does combining help": " ".join(sentences)} if sentences else {}
 
 
 def _overtrained(result: Result) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 import yaml
 
 from tmvacv.evaluation.diagnostics.bootstrap import BootstrapLosses
+from tmvacv.evaluation.diagnostics.boxes import Boxes
 from tmvacv.evaluation.diagnostics.classes import ByClass
 from tmvacv.evaluation.diagnostics.confusion import Confusion
 from tmvacv.evaluation.diagnostics.fold_scan import FoldScan
@@ -24,7 +25,7 @@ from tmvacv.report.method_plots import MethodPlots
 from tmvacv.report.plots import inputs, power
 from tmvacv.report.snippets import snippets
 from tmvacv.report.style import SIZE
-from tmvacv.run import overview, tables
+from tmvacv.run import combinations, overview, tables
 from tmvacv.run.identity import name_of
 from tmvacv.run.result import Result
 from tmvacv.support.files import write
@@ -33,7 +34,7 @@ from tmvacv.tasks.regression import Regression
 from tmvacv.tasks.two_classes import TwoClasses
 
 # The table of any other diagnostic stands in the comparison, under its key.
-_PLACED = (ByClass, Confusion, FoldScan, LearningCurve, Importance, Spectators, SwapCheck, BootstrapLosses)
+_PLACED = (ByClass, Confusion, FoldScan, LearningCurve, Importance, Spectators, SwapCheck, BootstrapLosses, Boxes)
 _COLUMNS = {
     "validation": "validation: each event is scored by a model that did not train on it, as the routed model does.",
     "nested": "nested: the same, with the options chosen again without those events.",
@@ -108,7 +109,11 @@ def _ranking(result: Result) -> dict[str, Block]:
     for table in tables.power(result.summary):
         found[f"{'The same in' if found else f'{start}:'} {table.head[0]}"] = table
         table.notes.extend(meanings[column] for column in table.head if column in meanings)
-    return found | {"Differences between the methods": tables.differences(result.summary, every_pair=len(result) < 6)}
+    return found | {
+        "Differences between the methods": tables.differences(result.summary, every_pair=len(result) < 6),
+        "Gain from combining methods": combinations.gain_table(result.summary),
+        "How alike the combined methods are": combinations.likeness_table(result.summary),
+    }
 
 
 def _categories(result: Result, gallery: Gallery) -> Section:
@@ -172,6 +177,8 @@ def _method(result: Result, name: str, gallery: Gallery, cuts: dict[str, Block])
     if matrices := Confusion.record_in(method):
         folded["Confusion matrix"] = Confusion.table({name: matrices}, "auc", full=True)
     options: dict[str, Block] = {f"Options of {name}: {method['type']}": tables.parameters(name, method)}
+    if boxes := Boxes.record_in(method):
+        options[f"Boxes of {name}, as TCut strings"] = Boxes.table({name: boxes}, "", full=True)
     return Section("", options | cuts, MethodPlots(result, name, gallery).all(), folded)
 
 

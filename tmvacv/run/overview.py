@@ -116,6 +116,7 @@ def plan_blocks(outline: Outline) -> list[Block]:
     rows = []
     for name, method in study["methods"].items():
         chosen = ["variables"] if method.get("select_variables") else []
+        chosen += [f"the weights of {', '.join(method['of'])}"] if "of" in method else []
         tuned = ", ".join([*chosen, *(key for key, value in method.items() if _is_tuned(value))])
         rows.append([name, method["type"], tuned or "-", f"{fits[name]:,}"])
     notes = [f"{sum(fits.values()):,} fits in all", f"each method gives: {models}"]

@@ -11,6 +11,7 @@ from typing import Any, NotRequired, TypedDict
 from tmvacv.evaluation.comparison import Comparison
 from tmvacv.evaluation.criteria import Criteria
 from tmvacv.evaluation.cross_validation import ValidationValue
+from tmvacv.evaluation.likeness import CombinationRecord
 from tmvacv.events.task_keys import task_from
 from tmvacv.run import layout
 from tmvacv.stats.overtraining import Overtraining
@@ -73,6 +74,7 @@ class MethodSummary(TypedDict):
     nested: NotRequired[dict[str, ValidationValue]]
     variables: NotRequired[list[str]]
     selection: NotRequired[SelectionRecord]
+    combination: NotRequired[CombinationRecord]
     categories: NotRequired[dict[str, "MethodSummary"]]
 
 

@@ -10,6 +10,7 @@ from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic
 from tmvacv.evaluation.diagnostics.registry import DIAGNOSTICS
 from tmvacv.events.variable import parse_variables
 from tmvacv.options.types import as_string
+from tmvacv.run.combinations import gain_table, likeness_table
 from tmvacv.run.overview import headline, variations
 from tmvacv.run.summary import MethodSummary, Summary, parts_of, ranked_methods, task_of, trainings
 from tmvacv.run.yields import why_no_yields
@@ -38,7 +39,8 @@ def result_blocks(summary: Summary, directory: Path, *, full: bool = False) -> l
     place = directory.relative_to(Path.cwd()) if directory.is_relative_to(Path.cwd()) else directory
     methods = trainings(summary)
     blocks: list[Block] = [[headline(summary)], across_categories(summary), *power(summary)]
-    blocks += [differences(summary, every_pair=full), costs(summary), overtraining(summary)]
+    blocks += [differences(summary, every_pair=full), gain_table(summary), likeness_table(summary)]
+    blocks += [costs(summary), overtraining(summary)]
     blocks += [of_diagnostic(summary, kind, full=full) for kind in DIAGNOSTICS if not kind.is_detail]
     blocks.append(variations(summary))
     if full:

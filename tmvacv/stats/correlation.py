@@ -1,12 +1,15 @@
-"""Weighted linear correlations between columns, from blocks of events."""
+"""Weighted linear correlations."""
 
 import numpy as np
 
+from tmvacv.stats.scored import Scored
+from tmvacv.stats.two_sample import effective_size
+from tmvacv.stats.uncertainty import Estimate, Value
 from tmvacv.support.values import Array
 
 
 class Correlations:
-    """Each pair of columns is compared on the events where both have a value. NaN stands for none."""
+    """From blocks of events. Each pair of columns is compared where both have a value; NaN stands for none."""
 
     def __init__(self, width: int) -> None:
         # Measured from one of their values, the sums keep their precision, and a constant column gives exactly 0.
@@ -40,3 +43,17 @@ class Correlations:
         variances = self._squares / total - np.square(means)
         spreads = np.sqrt(np.where(variances > 1e-12 * np.square(means), variances, np.nan))
         return (self._products / total - means * means.T) / (spreads * spreads.T)
+
+
+def score_correlation(events: Scored, other: Array) -> Value:
+    """Of the score with another quantity of the same events."""
+    weight = events.weight
+    if weight.sum() <= 0 or np.ptp(events.score) == 0 or np.ptp(other) == 0:
+        return Value(value=None, error=None)
+    share = weight / weight.sum()
+    with np.errstate(invalid="ignore"):  # negative weights can outweigh a variance
+        a, b = ((v - share @ v) / np.sqrt(share @ np.square(v - share @ v)) for v in (events.score, other))
+    value = share @ (a * b)
+    influence = share * (a * b - value * (a * a + b * b) / 2)
+    assert events.unit is not None
+    return Estimate(value, np.bincount(events.unit, influence), effective_size(weight) - 1).record()

@@ -95,10 +95,11 @@ class InCategories:
     async def check_options(self, runner: Runner) -> None:
         await together(procedure.check_options(runner) for procedure in self._procedures.values())
 
-    async def run(self, runner: Runner) -> Finished:
+    async def run(self, runner: Runner, earlier: Mapping[str, Finished]) -> Finished:
         async def attempt(category: str) -> Finished | Exception:
+            own = {name: method.categories[category] for name, method in earlier.items()}
             try:
-                return await self._procedures[category].run(runner)
+                return await self._procedures[category].run(runner, own)
             except MethodError as error:  # the others go on, so that their fits are in the cache for the next run
                 return MethodError(self.name, f"in the category {category}, {error.problem}")
 
@@ -146,6 +147,5 @@ class InCategories:
         if nested:
             summary["nested"] = CrossValidation(nested).records(metrics)
         warnings = joined_warnings({name: part.warnings for name, part in categories.items()})
-        return Finished(
-            trained, nested, files, summary, list(dict.fromkeys(warnings + files.warnings)), failures, categories
-        )
+        warnings = list(dict.fromkeys(warnings + files.warnings))
+        return Finished(trainer, trained, nested, files, summary, warnings, failures, categories)

@@ -10,6 +10,7 @@ from tmvacv.errors import InputError, inside, suggest
 from tmvacv.events.checks import fixed_columns
 from tmvacv.events.table import Events
 from tmvacv.events.variable import Variable, find_variable
+from tmvacv.methods.combination import CombinationSpace, Parts
 from tmvacv.methods.method import Method
 from tmvacv.methods.space import Space
 from tmvacv.models.tmva_xml.weight_file import internal_name
@@ -54,6 +55,17 @@ def check_methods(methods: Mapping[str, Method], events: Events) -> None:
                 raise InputError("differs from another name only in letter case, which some file systems ignore")
             if not isinstance(method, Method):
                 raise InputError(f"expected a method such as BDT(), got {values.shown(method)}")
+    for name, method in methods.items():
+        with inside(f"methods.{name}.of"):
+            _check_combined(method.of, methods)
+
+
+def _check_combined(names: list[str], methods: Mapping[str, Method]) -> None:
+    for name in names:
+        if name not in methods:
+            raise InputError(f'"{name}" is no method of this study; {suggest(name, methods)}')
+        if methods[name].of:
+            raise InputError(f'"{name}" is a Combination itself; list only methods that are trained')
 
 
 def method_variables(method: Method, events: Events) -> list[Variable]:
@@ -89,6 +101,14 @@ def method_space(method: Method, view: View, search: Search, average: str) -> Sp
         raise InputError("these choices give scores of different ranges, which categories cannot mix; give one value")
     if method.select_variables:
         _check_selection(space, view)
+    return space
+
+
+def combination_space(method: Method, view: View, parts: Parts, search: Search, average: str) -> Space:
+    space = CombinationSpace(method, view, parts)
+    _check_scales(space, search)
+    if average == "margin" and len(view.folds.members) > 1:
+        _check_margin(space, search)
     return space
 
 

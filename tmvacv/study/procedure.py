@@ -1,7 +1,8 @@
 """All that happens to one method: the plan, and the steps that carry it out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from tmvacv.errors import MethodError
 from tmvacv.evaluation import test_set, warnings
@@ -20,7 +21,6 @@ from tmvacv.training.elimination import Elimination
 from tmvacv.training.members import Trained, train_members
 from tmvacv.training.model_files import ModelFiles, build_model_files
 from tmvacv.training.plan import TrainingPlan
-from tmvacv.training.search import Tuning
 from tmvacv.training.trainer import Trainer
 from tmvacv.training.trials import tune
 
@@ -29,6 +29,7 @@ from tmvacv.training.trials import tune
 class Finished:
     """failures: why a diagnostic or a user's metric is left out, by its key in the summary."""
 
+    trainer: Trainer
     trained: Trained
     nested: Trained | None
     files: ModelFiles
@@ -42,6 +43,15 @@ class Finished:
         """Of all its model files, by their path."""
         parts = [self, *self.categories.values()]
         return {path: xml for part in parts for path, xml in part.files.contents.items()}
+
+
+class Learnt(NamedTuple):
+    """entries: what the summary says of the choices that led to the members."""
+
+    trainer: Trainer
+    trained: Trained
+    entries: dict[str, Any]
+    warnings: list[str]
 
 
 class Procedure:
@@ -78,37 +88,45 @@ class Procedure:
     async def check_options(self, runner: Runner) -> None:
         await self.trainer(runner).check_options()
 
-    async def run(self, runner: Runner) -> Finished:
-        trainer, plan, settings, task = self.trainer(runner), self._training, self._settings, self._view.events.task
-        failures: dict[str, str] = {}
+    async def run(self, runner: Runner, earlier: Mapping[str, Finished]) -> Finished:
+        """`earlier` has the methods that a combination can take."""
+        trainer, trained, entries, about_training = await self._learn(runner, earlier)
+        files = await build_model_files(trainer, trained)
+
+        task, failures = self._view.events.task, dict[str, str]()
+        metrics = usable_metrics(self._metrics, trained, failures)
+        main = [metric for metric in metrics if metric.name in (*task.main_metrics, trained.metric.name)]
+        subject = Subject(trainer, trained, metrics, main, [*files.warnings, *about_training])
+        summary, found = await self._summary(subject, files), subject.warnings
+        found += warnings.about_power(self.space, trained, summary["validation"][task.reference_metric])
+        found += warnings.about_overtraining(summary["overtraining"], trained.folds.routes)
+
+        if nested := await self._learn_nested(runner, trained, earlier):
+            entries["nested"] = CrossValidation(nested).records(metrics)
+        entries |= {step.key: await _record_of(step, subject, failures) for step in self._diagnostics}
+        found += [f"{key} is left out: {cause}" for key, cause in failures.items()]
+        return Finished(trainer, trained, nested, files, cast(MethodSummary, {**summary, **entries}), found, failures)
+
+    async def _learn(self, runner: Runner, earlier: Mapping[str, Finished]) -> Learnt:
+        trainer, plan, settings = self.trainer(runner), self._training, self._settings
         chosen = await self._elimination.choose(trainer, trainer.folds.first_parts) if self._elimination else None
         if chosen:
             trainer, plan = chosen.trainer, self._plan_for(chosen.trainer.space)
             runner.progress.repeat(self.name, plan.fits - self._training.fits)  # a grid may depend on the variables
         tuning = await tune(trainer, plan)
         trained = await train_members(trainer, plan, tuning, refit=settings.refit, averaging=settings.average)
-        files = await build_model_files(trainer, trained)
-
-        metrics = usable_metrics(self._metrics, trained, failures)
-        main = [metric for metric in metrics if metric.name in (*task.main_metrics, trained.metric.name)]
-        subject = Subject(trainer, trained, metrics, main, list(files.warnings))
-        summary = await self._summary(subject, tuning, files)
-        found = subject.warnings
+        entries: dict[str, Any] = {"search": tuning.record(trainer.space)}
+        if self._category or self.space.method.variables or chosen:
+            entries["variables"] = list(map(str, trained.view.events.variables))
         if chosen:
-            summary["selection"] = chosen.record
-            found += chosen.warnings
-        found += warnings.about_training(trainer.space, tuning, trained)
-        found += warnings.about_power(self.space, trained, summary["validation"][task.reference_metric])
-        found += warnings.about_overtraining(summary["overtraining"], trained.folds.routes)
+            entries["selection"] = chosen.record
+        found = [*(chosen.warnings if chosen else ()), *warnings.about_training(trainer.space, tuning, trained)]
+        return Learnt(trainer, trained, entries, found)
 
-        nested = await self._nested.train(self.trainer(runner), trained) if self._nested else None
-        if nested:
-            summary["nested"] = CrossValidation(nested).records(metrics)
-        records = {step.key: await _record_of(step, subject, failures) for step in self._diagnostics}
-        found += [f"{key} is left out: {cause}" for key, cause in failures.items()]
-        return Finished(trained, nested, files, cast(MethodSummary, {**summary, **records}), found, failures)
+    async def _learn_nested(self, runner: Runner, trained: Trained, earlier: Mapping[str, Finished]) -> Trained | None:
+        return await self._nested.train(self.trainer(runner), trained) if self._nested else None
 
-    async def _summary(self, subject: Subject, tuning: Tuning, files: ModelFiles) -> MethodSummary:
+    async def _summary(self, subject: Subject, files: ModelFiles) -> MethodSummary:
         trained = subject.trained
         overtraining = await overtraining_of(subject.trainer, trained)  # first, while little else is in memory
         validation = CrossValidation(trained)
@@ -120,7 +138,7 @@ class Procedure:
             member_weights=trained.member_weights.tolist(),
             best_member=trained.best,
             score=trained.scale.name,
-            search=tuning.record(subject.trainer.space),
+            search=None,
             validation=validation.records(subject.metrics),
             test=test_set.model_values(trained, [validation.fit(metric) for metric in subject.metrics]),
             averaging=test_set.ways_to_average(trained, [validation.fit(metric) for metric in subject.main_metrics]),
@@ -128,9 +146,6 @@ class Procedure:
             overtraining=overtraining,
             models=files.paths,
         )
-        method = self.space.method
-        if self._category or method.variables or method.select_variables:
-            summary["variables"] = list(map(str, trained.view.events.variables))
         return {**summary, "class_models": files.class_paths} if files.class_paths else summary
 
 

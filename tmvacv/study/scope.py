@@ -10,6 +10,7 @@ from tmvacv.methods.method import Method
 from tmvacv.methods.space import Space
 from tmvacv.splits.view import View
 from tmvacv.study import checks
+from tmvacv.study.combination import CombinationProcedure
 from tmvacv.study.input_warnings import input_warnings, transformed_forests
 from tmvacv.study.procedure import Procedure
 from tmvacv.study.reported_metrics import reported_metrics
@@ -31,9 +32,10 @@ class Scope:
     ) -> None:
         self.category, self.view = category, view
         self.methods: dict[str, tuple[Space, View]] = {}
-        for name, method in methods.items():
+        for name, method in sorted(methods.items(), key=lambda item: bool(item[1].of)):
             with inside(f"methods.{name}"):
                 self.methods[name] = self._prepared(method, variables[name], settings)
+        self.methods = {name: self.methods[name] for name in methods}
         checks.check_search(settings.search, view.folds)
         self._reported, unresolved = reported_metrics([settings.search.target, *settings.metrics], view)
         self._diagnostics = [kind(view, settings) for kind in DIAGNOSTICS if isinstance(view.events.task, kind.tasks)]
@@ -47,6 +49,9 @@ class Scope:
             if not (columns := [here.index(variable) for variable in variables if variable in here]):
                 raise InputError("all of them are constant", "variables")
             view = self.view.with_variables(columns)
+            if method.of:
+                parts = {name: self.methods[name] for name in method.of}
+                return checks.combination_space(method, view, parts, settings.search, settings.average), view
             return checks.method_space(method, view, settings.search, settings.average), view
         except InputError as error:
             where = f" (in the category {self.category})" if self.category else ""
@@ -56,5 +61,7 @@ class Scope:
         return [*input_warnings(self.view, self.methods), *self._warnings]
 
     def procedure(self, name: str, settings: StudySettings) -> Procedure:
-        wanted = [diagnostic for diagnostic in self._diagnostics if diagnostic.is_wanted]
-        return Procedure(name, *self.methods[name], settings, self._reported, wanted, self.category)
+        space, view = self.methods[name]
+        wanted = [each for each in self._diagnostics if each.is_wanted and each.applies_to(space.method)]
+        kind = CombinationProcedure if space.method.of else Procedure
+        return kind(name, space, view, settings, self._reported, wanted, self.category)

@@ -221,7 +221,7 @@ class Study:
                 f"{name}: learns each class against the rest, so a fit is {classes} trainings, and a Reader needs a "
                 "file for each class. A Grad BDT or an MLP learns them together"
                 for name, space in self._spaces.items()
-                if space.scales != {SOFTMAX}
+                if space.scales != {SOFTMAX} and not space.method.of
             ]
         try:
             self._check_memory(free_bytes())
@@ -314,16 +314,19 @@ class Study:
         procedures = self._procedures()
         await _check_options(procedures, runner)
 
-        async def attempt(procedure: Procedure | InCategories) -> Finished | Exception:
-            try:
-                return await procedure.run(runner)
-            except Exception as error:
-                return error
+        finished, failed = dict[str, Finished](), dict[str, Exception]()
 
-        outcomes = dict(zip(self._methods, await together(map(attempt, procedures)), strict=True))
+        async def attempt(procedure: Procedure | InCategories) -> None:
+            try:
+                finished[procedure.name] = await procedure.run(runner, finished)
+            except Exception as error:
+                failed[procedure.name] = error
+
+        await together(attempt(each) for each in procedures if not self._methods[each.name].of)
+        await together(attempt(each) for each in procedures if self._methods[each.name].of)
         return (
-            {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Finished)},
-            {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Exception)},
+            {name: finished[name] for name in self._methods if name in finished},
+            {name: failed[name] for name in self._methods if name in failed},
         )
 
 

@@ -12,6 +12,7 @@ from tmvacv.events.table import Events
 from tmvacv.events.task_keys import samples_by_place
 from tmvacv.methods.method import Method
 from tmvacv.options.ranges import Choice, Range
+from tmvacv.options.registry import FAMILIES
 from tmvacv.run.identity import read_identity
 from tmvacv.run.layout import IDENTITY, STUDY, DamagedFile
 from tmvacv.splits.kfold import KFold
@@ -127,9 +128,7 @@ def _methods(given: Any) -> dict[str, Method]:
             keys = {"type": method} if isinstance(method, str) else as_mapping(method or {})
             if "type" not in keys:
                 problem = "write this key in lower case" if "type" in map(str.lower, keys) else "is missing"
-                raise InputError(
-                    f"{problem}; give BDT, MLP, SVM, another of TMVA's classifiers, XGBoost or LightGBM", "type"
-                )
+                raise InputError(f"{problem}; choose from {', '.join(family.kind for family in FAMILIES)}", "type")
             for key in method if isinstance(method, dict) else ():
                 if key.lower() == "vartransform" and key not in keys:
                     raise InputError("has no value; write None for no transformation, or leave the key out", key)

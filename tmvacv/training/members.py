@@ -140,13 +140,28 @@ class Trained:
 async def train_members(
     trainer: Trainer, plan: TrainingPlan, tuning: Tuning, *, refit: bool = False, averaging: str = "mean"
 ) -> Trained:
-    space, metric = trainer.space, plan.search.target
+    space = trainer.space
     with inside(f"methods.{trainer.name}"):
         shared = space.trainable(tuning.chosen)  # an averaged point has been no trial
     settings = [shared] * len(plan.parts)
     if plan.search.select == "per_fold":
         settings = [space.setting(tuning.trials[number].point) for number in tuning.fold_optima]
-    pairs = list(zip(settings, plan.parts, strict=True))
+    is_tuned = plan.chooses or bool(space.method.select_variables)
+    return await train_with(trainer, plan, shared, settings, is_tuned=is_tuned, refit=refit, averaging=averaging)
+
+
+async def train_with(
+    trainer: Trainer,
+    plan: TrainingPlan,
+    shared: Setting,
+    settings: list[Setting],
+    *,
+    is_tuned: bool,
+    refit: bool,
+    averaging: str,
+) -> Trained:
+    """`settings` are those for the plan's parts, and `shared` that for the method as a whole."""
+    metric, pairs = plan.search.target, list(zip(settings, plan.parts, strict=True))
     whole = await Member.train(trainer, shared, plan.whole) if plan.whole else None
     if whole and not trainer.folds.keeps_parts:
         members, fits = [whole], await together(trainer.fit(*pair, planned=plan.trains_again) for pair in pairs)
@@ -154,7 +169,6 @@ async def train_members(
         members = await together(Member.train(trainer, *pair, planned=plan.trains_again) for pair in pairs)
         fits = [member.fit for member in members]
     scale = _shared_scale(trainer, metric, [*members, whole] if whole else members)
-    is_tuned = plan.chooses or bool(space.method.select_variables)
     trained = Trained(trainer.view, metric, shared, members, fits, scale, whole if refit else None, is_tuned, averaging)
     if averaging == "margin" and len(members) > 1 and not scale.is_merged:
         return replace(trained, merged=await _merged_scores(trainer, members))

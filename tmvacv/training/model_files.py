@@ -12,6 +12,7 @@ from tmvacv.jobs.read_back import ReadBack
 from tmvacv.models.against_rest import against_rest_file, files_by_class
 from tmvacv.models.average import average_file
 from tmvacv.models.categories import categories_file
+from tmvacv.models.combination import has_terms, mean_of_sums
 from tmvacv.models.merging import merged_file
 from tmvacv.models.routed import has_product_kernel, routed_file
 from tmvacv.models.tmva_xml.weight_file import WeightFile
@@ -119,17 +120,19 @@ async def _checked(trainer: Trainer, trained: Trained, models: _Models, version:
 
     async def path_of(stem: str, candidate: _Candidate) -> tuple[str, str | None]:
         problem = MISREAD if has_product_kernel(candidate.file) else None
-        if reads_back and not problem:
+        if reads_back and not (problem or has_terms(candidate.file)):
             problem = await _reader_problem(trainer, trained, stem, candidate)
-        return f"{trainer.folder}/{stem}.{'tmvacv' if problem else 'weights'}.xml", problem
+        is_barred = problem or has_terms(candidate.file)
+        path = f"{trainer.folder}/{stem}.{'tmvacv' if is_barred else 'weights'}.xml"
+        contents[path] = candidate.file.barred_from_reader().to_bytes() if is_barred else candidate.xml
+        return path, problem
 
     by_class: dict[str, dict[str, str]] = {}
     for name, candidates in models.candidates.items():
         suffix = "" if name == _ALL_OUTPUTS else f"_{name}"
         found = await together(path_of(role + suffix, each) for role, each in candidates.items())
-        for (role, candidate), (path, problem) in zip(candidates.items(), found, strict=True):
+        for role, (path, problem) in zip(candidates, found, strict=True):
             by_class.setdefault(name, {})[role] = path
-            contents[path] = candidate.file.barred_from_reader().to_bytes() if problem else candidate.xml
             warnings += [problem] if problem else []
     paths = by_class.pop(_ALL_OUTPUTS, {})
     for role, file in models.over_classes.items():
@@ -146,7 +149,7 @@ async def _files_of(trainer: Trainer, member: Member) -> list[WeightFile]:
     if member.setting.is_against_rest(events.task):
         files = list(files_by_class(WeightFile.parse(xml)).values())
     else:
-        files = [WeightFile.parse_sealed(xml)]
+        files = [WeightFile.parse(xml) if member.setting.is_combination else WeightFile.parse_sealed(xml)]
     return [
         file.for_raw_inputs(trainer.name, events.variables, trainer.view.extremes, chain, transformation)
         .read_as(events.missing, events.elements_of, file.declared_score)
@@ -167,6 +170,7 @@ def _candidates(
     mean = members[0]
     if len(members) > 1:
         combine = merged_file if trained.scale.is_merged or trained.averaging == "margin" else average_file
+        combine = mean_of_sums if trained.setting.is_combination else combine
         mean = combine(members, name, list(trained.merits) if trained.is_weighted else None)
     scores = np.array([*map(measured, trained.member_scores), measured(trained.average)])
     candidates = {

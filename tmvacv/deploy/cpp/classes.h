@@ -10,9 +10,17 @@ inline Scores softmax(Scores sums)
    return sums;
 }
 
-inline Scores no_scores()
+inline Scores filled(double value)
 {
    Scores scores;
-   scores.fill(NAN);
+   scores.fill(value);
    return scores;
+}
+
+inline Scores no_scores() { return filled(NAN); }
+
+inline void add(Scores &sum, double weight, const Scores &term)
+{
+   for (std::size_t i = 0; i < sum.size(); ++i)
+      sum[i] += weight * term[i];
 }

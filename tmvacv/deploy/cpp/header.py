@@ -10,7 +10,7 @@ import numpy as np
 from tmvacv.deploy.cpp import templates
 from tmvacv.deploy.cpp.namespaces import check_namespace
 from tmvacv.models.model import Model
-from tmvacv.models.scorers.compiling import Columns, Mean, Rescaled, Softmax, only_for_a_reader
+from tmvacv.models.scorers.compiling import Columns, Mean, Rescaled, Softmax, Sum, only_for_a_reader
 from tmvacv.models.scorers.forest import Forest
 from tmvacv.models.scorers.network import Network
 from tmvacv.models.scorers.support_vectors import Gaussian, Machine
@@ -106,6 +106,8 @@ class _Source:
     def _body(self, function: Function) -> list[str]:
         if isinstance(function, Mean):
             return self._mean(function)
+        if isinstance(function, Sum):
+            return self._sum(function)
         if isinstance(function, Columns):
             return ["return {{", *(f"   {self.score(column)}(x)," for column in function.functions), "}};"]
         if isinstance(function, Softmax):
@@ -127,6 +129,22 @@ class _Source:
             ((_, result),) = calls  # several classes are averaged within one forest or network
         copy = ["float t[n_variables];", "std::copy(x, x + n_variables, t);"]
         return [*copy, *self._transform(mean.transform), f"return {result};"]
+
+    def _sum(self, total: Sum) -> list[str]:
+        """A term's own inputs come first in an array of the full length."""
+        start = (
+            f"Scores sum = filled({total.constant!r});"
+            if _gives_classes(total)
+            else f"double sum = {total.constant!r};"
+        )
+        lines = [start]
+        for index, (weight, columns, term) in enumerate(total.terms):
+            lines.append(f"const float x{index}[n_variables] = {{{', '.join(f'x[{j}]' for j in columns)}}};")
+            value = f"{self.score(term)}(x{index})"
+            lines.append(
+                f"add(sum, {weight!r}, {value});" if _gives_classes(total) else f"sum += {weight!r} * {value};"
+            )
+        return [*lines, "return sum;"]
 
     def _transform(self, chain: Function) -> list[str]:
         if not isinstance(chain, Chain):
@@ -150,7 +168,7 @@ class _Source:
 
     def _forest(self, forest: Forest) -> list[str]:
         arrays = forest.roots, forest.boost, forest.variable, forest.cut, forest.children, forest.leaves, forest.linear
-        total = f"forest(x, {len(forest.roots)}, {', '.join(map(self._table, arrays))})"
+        total = f"forest(x, {forest.linear.shape[1] - 1}, {len(forest.roots)}, {', '.join(map(self._table, arrays))})"
         if forest.offset is not None:
             return [f"return {total} + {forest.offset!r};"]
         if forest.gradient:
@@ -170,16 +188,17 @@ class _Source:
         return [*lines, f"return {{{{{outputs}}}}};" if size > 1 else f"return {outputs};"]
 
     def _machine(self, machine: Machine) -> list[str]:
+        width = len(machine.vectors)
         kernel = (" * " if machine.product else " + ").join(
-            f"gaussian(x, z, {self._table(factor.gammas)}, {_number(factor.gamma)})"
+            f"gaussian(x, z, {width}, {self._table(factor.gammas)}, {_number(factor.gamma)})"
             if isinstance(factor, Gaussian)
-            else f"polynomial(x, z, {_number(factor.theta)}, {factor.order})"
+            else f"polynomial(x, z, {width}, {_number(factor.theta)}, {factor.order})"
             for factor in machine.kernels
         )
         return [
             f"const float *z = {self._table(machine.vectors.T)}, *coefficients = {self._table(machine.coefficients)};",
             "double sum = 0;",
-            f"for (int i = 0; i < {len(machine.coefficients)}; ++i, z += n_variables)",
+            f"for (int i = 0; i < {len(machine.coefficients)}; ++i, z += {width})",
             f"   sum += coefficients[i] * ({kernel});",
             f"return sigmoid({_number(machine.offset)} - sum);",
         ]
@@ -188,6 +207,8 @@ class _Source:
 def _gives_classes(function: Function) -> bool:
     if isinstance(function, Mean):
         return _gives_classes(function.members[0][1])
+    if isinstance(function, Sum):
+        return _gives_classes(function.terms[0][2])
     return isinstance(function, Columns | Softmax) or (
         isinstance(function, Network) and function.layers[-1].shape[1] > 1
     )

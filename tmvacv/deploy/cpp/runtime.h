@@ -47,7 +47,7 @@ inline float flatten(float x, bool gaussian, int bins, const double *edges, cons
 }
 
 // A root or child of zero or more is a node, and else leaf ~child. A variable below zero is a Fisher cut.
-inline double forest(const float *x, int trees, const int *roots, const double *boost, const int *variable,
+inline double forest(const float *x, int n, int trees, const int *roots, const double *boost, const int *variable,
                      const float *cut, const int *children, const float *leaves, const double *linear)
 {
    double sum = 0;
@@ -58,9 +58,9 @@ inline double forest(const float *x, int trees, const int *roots, const double *
          if (variable[node] >= 0) {
             passes = x[variable[node]] >= cut[node];
          } else {
-            const double *row = linear + ~variable[node] * (n_variables + 1);
-            double fisher = row[n_variables];
-            for (int j = 0; j < n_variables; ++j)
+            const double *row = linear + ~variable[node] * (n + 1);
+            double fisher = row[n];
+            for (int j = 0; j < n; ++j)
                fisher += row[j] * x[j];
             passes = fisher > cut[node];
          }
@@ -88,17 +88,17 @@ void layer(const Input *in, int inputs, const double *weights, double (*activati
    std::transform(out, out + outputs, out, activation);
 }
 
-inline float gaussian(const float *x, const float *z, const float *gammas, float gamma)
+inline float gaussian(const float *x, const float *z, int n, const float *gammas, float gamma)
 {
    float squares = 0;
-   for (int j = 0; j < n_variables; ++j)
+   for (int j = 0; j < n; ++j)
       squares += (z[j] - x[j]) * (z[j] - x[j]) * gammas[j];
    return static_cast<float>(std::exp(static_cast<double>(-squares * gamma)));
 }
 
-inline float polynomial(const float *x, const float *z, float theta, int order)
+inline float polynomial(const float *x, const float *z, int n, float theta, int order)
 {
-   for (int j = 0; j < n_variables; ++j)
+   for (int j = 0; j < n; ++j)
       theta += z[j] * x[j];
    return static_cast<float>(std::pow(static_cast<double>(theta), order));
 }

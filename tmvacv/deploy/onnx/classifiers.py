@@ -6,7 +6,7 @@ import numpy as np
 
 from tmvacv.deploy.onnx.graph import Graph, Value
 from tmvacv.deploy.onnx.transformations import transformed
-from tmvacv.models.scorers.compiling import Columns, Mean, Rescaled, Softmax, only_for_a_reader
+from tmvacv.models.scorers.compiling import Columns, Mean, Rescaled, Softmax, Sum, only_for_a_reader
 from tmvacv.models.scorers.forest import Forest
 from tmvacv.models.scorers.network import Network
 from tmvacv.models.scorers.support_vectors import Gaussian, Machine, Polynomial
@@ -17,6 +17,8 @@ from tmvacv.support.values import Array
 def scores(graph: Graph, function: Function, x: Value, width: int) -> Value:
     if isinstance(function, Mean):
         return _mean(graph, function, x, width)
+    if isinstance(function, Sum):
+        return _sum(graph, function, x)
     if isinstance(function, Columns):
         return graph.op("Concat", *(scores(graph, column, x, width) for column in function.functions), axis=1)
     if isinstance(function, Softmax):
@@ -44,6 +46,14 @@ def _mean(graph: Graph, mean: Mean, x: Value, width: int) -> Value:
     x, total = transformed(graph, mean.transform, x, width), sum(weight for weight, _ in mean.members)
     terms = [_times(graph, scores(graph, member, x, width), weight / total) for weight, member in mean.members]
     return functools.reduce(functools.partial(graph.op, "Add"), terms)
+
+
+def _sum(graph: Graph, total: Sum, x: Value) -> Value:
+    terms = [
+        _times(graph, scores(graph, term, graph.op("Gather", x, list(columns), axis=1), len(columns)), weight)
+        for weight, columns, term in total.terms
+    ]
+    return graph.op("Add", functools.reduce(functools.partial(graph.op, "Add"), terms), total.constant)
 
 
 def _forest(graph: Graph, forest: Forest, x: Value, width: int) -> Value:

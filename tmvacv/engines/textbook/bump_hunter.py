@@ -19,6 +19,7 @@ from tmvacv.support.values import Array
 _BINS = 256
 _MOST_FACES = 100  # a tree takes a level for each
 _SIGMAS = 2.0  # a face stays if it gains this many of its standard errors
+_LEAST_GAIN = 0.005  # that a further box must add to the squared figure of merit
 _FIRST, _LAST = 0, 1
 # What is summed over events: the expected signal and background, their Σw², and the number of events.
 _S, _B, _S_SQUARES, _B_SQUARES, _COUNT = range(5)
@@ -37,14 +38,17 @@ class BumpHunter(Textbook):
             [np.searchsorted(own, column, "right") for own, column in zip(cuts, x.T, strict=True)], np.uint8
         )
         merit, fewest = _merit(options["FigureOfMerit"], terms), options["MinBoxSize"] / 100 * len(x)
-        boxes: list[Box] = []
+        boxes, squares = list[Box](), []
         while len(boxes) < options["NBoxes"] and terms[_S].sum() > 0:
             goals = merit, _excess(terms.sum(axis=1))
             searches = (_Search(bins, terms, goal).run(options["PeelFraction"], fewest) for goal in goals)
             if not (search := next((search for search in searches if search.faces()), None)):
                 break
-            boxes.append(search.box(cuts))
             is_outside = search.misses > 0
+            squares.append(np.square(merit(terms[:, ~is_outside].sum(axis=1))))
+            if squares[-1] < _LEAST_GAIN * sum(squares):
+                break
+            boxes.append(search.box(cuts))
             bins, terms = bins[:, is_outside], terms[:, is_outside]
         if not boxes:
             raise RunError("no box is significantly richer in signal than the other events; check the inputs")

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from tmvacv.evaluation.cross_validation import CrossValidation
 from tmvacv.evaluation.settings import StudySettings
+from tmvacv.methods.method import Method
 from tmvacv.splits.view import View
 from tmvacv.stats.metrics.custom import AnyMetric
 from tmvacv.support.printing import Table
@@ -53,6 +54,9 @@ class Diagnostic(Generic[Record]):
 
     @property
     def is_wanted(self) -> bool:
+        return True
+
+    def applies_to(self, method: Method) -> bool:
         return True
 
     @property

@@ -9,6 +9,7 @@ from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic
 _REGISTERED = [
     "classes:ByClass",
     "confusion:Confusion",
+    "boxes:Boxes",
     "swap:SwapCheck",
     "bootstrap:BootstrapLosses",
     "fold_scan:FoldScan",

@@ -12,15 +12,13 @@ import numpy as np
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
 from tmvacv.events.placeholder import is_present
 from tmvacv.events.roles import is_id
+from tmvacv.stats.correlation import score_correlation
 from tmvacv.stats.formats import pvalue, with_error
 from tmvacv.stats.overtraining import TestRecord
-from tmvacv.stats.scored import Scored
 from tmvacv.stats.sculpting import FEWEST_PASSING, KEPT_SHARES, AfterCut, after_cut, significant, two_sides
-from tmvacv.stats.two_sample import effective_size
-from tmvacv.stats.uncertainty import Estimate, Value
+from tmvacv.stats.uncertainty import Value
 from tmvacv.support.hashing import derived_seed
 from tmvacv.support.printing import Table
-from tmvacv.support.values import Array
 from tmvacv.tasks.two_classes import TwoClasses
 
 _HEAD = ("score against", "", "sig correlation", "bkg correlation")
@@ -51,7 +49,7 @@ class Spectators(Diagnostic[Ties]):
                 scored, values = trained.scored(rows, trained.routed), column[rows]
                 seed = derived_seed(subject.trainer.seed, name, class_name)
                 halves = two_sides(scored, values, scored.score > np.median(scored.score), seed) if len(rows) else None
-                ties[name][class_name] = tie = Tie(correlation=_correlation(scored, values), sculpting=halves)
+                ties[name][class_name] = tie = Tie(correlation=score_correlation(scored, values), sculpting=halves)
                 if class_name == "background" and not is_id(name, column, events.event_id):
                     tie["cuts"] = [after_cut(scored, values, share, seed) for share in KEPT_SHARES]
         return ties
@@ -94,16 +92,3 @@ def _table_of_halves(records: Mapping[str, Ties]) -> Table:
 
 def _correlations(by_class: Mapping[str, Tie]) -> list[str]:
     return [with_error(tie["correlation"], "+") for tie in by_class.values()]
-
-
-def _correlation(events: Scored, spectator: Array) -> Value:
-    weight = events.weight
-    if weight.sum() <= 0 or np.ptp(events.score) == 0 or np.ptp(spectator) == 0:
-        return Value(value=None, error=None)
-    share = weight / weight.sum()
-    with np.errstate(invalid="ignore"):  # negative weights can outweigh a variance
-        a, b = ((v - share @ v) / np.sqrt(share @ np.square(v - share @ v)) for v in (events.score, spectator))
-    value = share @ (a * b)
-    influence = share * (a * b - value * (a * a + b * b) / 2)
-    assert events.unit is not None
-    return Estimate(value, np.bincount(events.unit, influence), effective_size(weight) - 1).record()

@@ -9,9 +9,10 @@ from tmvacv._root.reader import Reader
 from tmvacv.errors import InputError
 from tmvacv.models.against_rest import files_by_class
 from tmvacv.models.average import members_of
+from tmvacv.models.combination import terms_of
 from tmvacv.models.scorers.network import Network, read_discriminant, read_network
 from tmvacv.models.scorers.transformations import Function, NotImplementedHere, read_chain, read_target_scale
-from tmvacv.models.tmva_xml.classifiers import zero_discriminant
+from tmvacv.models.tmva_xml.classifiers import constant_discriminant
 from tmvacv.models.tmva_xml.weight_file import WeightFile, element
 from tmvacv.stats.scales import softmax
 from tmvacv.support.values import Array
@@ -31,6 +32,18 @@ class Mean:
         transformed = self.transform(x)
         total = sum(weight * member(transformed) for weight, member in self.members)
         return np.asarray(total / sum(weight for weight, _ in self.members))
+
+
+@dataclass(frozen=True, eq=False)
+class Sum:
+    """Each term has a weight, the columns of the inputs that it takes, and its function."""
+
+    terms: list[tuple[float, Sequence[int], Function]]
+    constant: float
+
+    def __call__(self, x: Array) -> Array:
+        parts = (weight * function(x.take(columns, axis=1)) for weight, columns, function in self.terms)
+        return np.asarray(sum(parts) + self.constant)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +103,7 @@ def stock_reader(file: WeightFile, xml: bytes | None = None) -> Reader:
     )
 
 
-def compile_file(file: WeightFile) -> Mean | Columns | ThroughReader:
+def compile_file(file: WeightFile) -> Mean | Sum | Columns | ThroughReader:
     """A function from float32 inputs without NaN to scores."""
     if file.kind == "Cuts":
         raise InputError("a Cuts model gives no signal score, only a decision for each efficiency; use a Reader")
@@ -98,6 +111,9 @@ def compile_file(file: WeightFile) -> Mean | Columns | ThroughReader:
         raise InputError(f"a {file.kind} file needs other files beside it; use a Reader, or average its folds' files")
     if file.analysis_type == Regression.analysis_type and not len(file.targets):
         raise InputError("not a complete TMVA weight file: it is a Regression, and has no <Targets>")
+    terms, constant = terms_of(file)
+    if terms:
+        return Sum([(weight, columns, compile_file(part)) for weight, columns, part in terms], constant)
     if by_class := files_by_class(file):
         return Columns([compile_file(part) for part in by_class.values()])
     if (members := members_of(file)) is not None:
@@ -156,7 +172,7 @@ def compile_transformations(file: WeightFile) -> Function:
         return read_chain(file.transformations, file.declared_inputs)
     except NotImplementedHere as what:
         # The cheapest method that can carry the transformation into a Reader.
-        weights = zero_discriminant(len(file.inputs))
+        weights = constant_discriminant(len(file.inputs))
         carrier = replace(file, kind="LD", options={"V": "False"}, weights=weights, pdfs=element("MVAPdfs"))
         carrier = carrier.for_task(TWO_CLASSES) if file.outputs else carrier
         return ThroughReader(stock_reader(carrier).transform, len(file.spectator_list), str(what))

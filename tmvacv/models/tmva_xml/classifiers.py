@@ -93,9 +93,9 @@ def network_weights(layers: Sequence[Array]) -> ET.Element:
     return element("Weights", [element("Layout", nodes, NLayers=len(nodes))])
 
 
-def zero_discriminant(width: int) -> ET.Element:
-    """The weights of an LD that gives every event the score 0."""
-    nodes = [element("Coefficient", IndexOut=0, IndexCoeff=i, Value=0) for i in range(width + 1)]
+def constant_discriminant(width: int, score: int = 0) -> ET.Element:
+    """The weights of an LD that gives every event this score."""
+    nodes = [element("Coefficient", IndexOut=0, IndexCoeff=i, Value=0 if i else score) for i in range(width + 1)]
     return element("Weights", nodes, NOut=1, NCoeff=len(nodes))
 
 
