@@ -27,8 +27,8 @@ test: env
 test-quick: env
 	$(RUN) $(PYTEST) -m "not slow"
 
-# About an hour, on an otherwise idle machine. BENCHMARKS=fits runs one part.
-BENCHMARKS ?= fits studies analysis reading scoring conversions coordinator
+# About an hour and a half, on an otherwise idle machine. BENCHMARKS=fits runs one part.
+BENCHMARKS ?= fits studies analysis classifiers reading scoring conversions coordinator
 bench: env
 	set -e; for name in $(BENCHMARKS); do $(RUN) python benchmarks/$$name.py; done
 

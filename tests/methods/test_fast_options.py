@@ -18,7 +18,7 @@ import tmvacv as cv
         ("BDT", {"nCuts": cv.Range(10, 40)}, "nCuts: the fast engine rounds it too coarsely to tune"),
         ("BDT", {"NegWeightTreatment": "Pray"}, "NegWeightTreatment: .* Pray with AdaBoost"),
         ("MLP", {"Sampling": 0.5}, "Sampling: the fast engine cannot honour this option"),
-        ("Fisher", {}, "engine: there is a fast one for BDT, SVM, MLP, but none for Fisher"),
+        ("Fisher", {}, "engine: there is a fast one for BDT, SVM, MLP, .*but none for Fisher"),
     ],
 )
 def test_an_option_that_cannot_be_honoured_is_refused_by_name(kind, options, message):

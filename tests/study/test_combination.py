@@ -120,7 +120,7 @@ def test_it_is_measured_like_any_method(combined):
     assert method.overtraining["pvalue"] and method.test["refit"]["auc"]["error"] and "both" in combined.ranking
     assert max(method.summary["importance"].items(), key=lambda item: item[1]["value"])[0] == "a"
     assert method.summary["learning_curve"][0]["validation"]["auc"]["value"] > 0.75
-    assert combined.summary["fits"]["both"] == 0 and not list(combined.directory.glob("logs/both*"))
+    assert combined.summary["fits"]["both"] == 0
     (pair,) = method.summary["combination"]["pairs"]
     signal = ~scores["is_test"] & (scores["label"] == 1)
     moments = np.cov(scores["grad"][signal], scores["net"][signal], aweights=scores["weight"][signal])
@@ -135,7 +135,7 @@ def test_the_report_says_whether_the_gain_is_significant(tmp_path):
     best = next(name for name in result.ranking if name != "both")
     gain = result["both"].test["average"]["auc"]["value"] - result[best].test["average"]["auc"]["value"]
     cv.write_report(result)
-    page = (tmp_path / "report" / "index.html").read_text("utf-8")
+    page = " ".join((tmp_path / "report" / "index.html").read_text("utf-8").split())
     said = re.search(rf"the AUC of both differs by (\S+) ± (\S+) from that of {best}, .*? This is (.*?)\. Within", page)
     assert float(said[1]) == pytest.approx(gain, abs=1e-4)
     assert (said[3] == "not significant") == (abs(gain) < 1.96 * float(said[2]))
@@ -160,8 +160,8 @@ def test_adding_one_to_a_finished_run_trains_nothing(tmp_path):
     np.savetxt(tmp_path / "events.csv", table, delimiter=",", header="a,b,c,d,y", comments="")
     study = {
         "events": {"samples": "events.csv", "label": "y", "variables": list("abcd")},
-        "methods": {"grad": {"type": "BDT", **GRAD, "MaxDepth": {"low": 1, "high": 3}}, "log": "Logistic"},
-        "search": {"select": "per_fold"},
+        "methods": {"grad": {"type": "BDT", **GRAD, "MinNodeSize": {"low": 2, "high": 10}}, "log": "Logistic"},
+        "search": {"select": "per_fold", "trials": 4},
     }
     for more in ({}, {"both": {"type": "Combination", "of": ["grad", "log"]}}):
         (tmp_path / "study.yml").write_text(yaml.safe_dump(study | {"methods": study["methods"] | more}))

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from tmvacv.errors import InputError
 from tmvacv.options.family import Family, Options
 from tmvacv.options.ranges import Range
-from tmvacv.options.rules import Choices, Facts, Fault, Rule
+from tmvacv.options.rules import Choices, Facts, Rule
 from tmvacv.options.types import COMMON, Option, number, whole
 from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.metrics.significance import CutSignificance, SignalOverRootBackground
@@ -19,7 +19,7 @@ class _Textbook(Family):
     """TMVA's options for printing and for PDFs mean nothing to them."""
 
     def rules(self, given: Sequence[str]) -> list[Rule]:
-        return list(self.option_rules)
+        return []
 
 
 class _Smooth(_Textbook):
@@ -74,21 +74,10 @@ class RBFNetwork(_Smooth):
     defaults: ClassVar[Options] = {"VarTransform": "N", "NCentres": 100, "Width": 1.5, "Penalty": 0.01}
     aliases: ClassVar[Mapping[str, str]] = {"ncenters": "NCentres"}
     hints: ClassVar[Mapping[str, str]] = {**_PENALTY_HINTS, "Gamma": "Width"}
-    option_rules = (
-        Fault(
-            "NCentres",
-            "{NCentres} centres need more than the {facts.events:,} training events",
-            lambda o: o["NCentres"] > o.facts.events,
-        ),
-    )
-
-    def defaults_for(self, given: Options, facts: Facts) -> Options:
-        return {**self.defaults, "NCentres": max(2, min(self.defaults["NCentres"], facts.events // 4))}
 
     def ranges(self, given: Options, facts: Facts) -> Options:
-        most = max(4, min(300, facts.events // 4))
         return {
-            "NCentres": Range(max(2, most // 15), most, log=True),
+            "NCentres": Range(20, 300, log=True),
             "Width": Range(0.5, 5, log=True),
             "Penalty": Range(1e-4, 1, log=True),
         }
