@@ -88,7 +88,7 @@ def cell(found, name, spread=True):
     if name not in found:
         return "–"
     auc, deviation = found[name]
-    return f"{auc:.3f}" + (f" ({deviation:.3f})" if spread and deviation is not None else "")
+    return f"{auc:.3f}" + (f" ({deviation:.4f})" if spread and deviation is not None else "")
 
 
 if __name__ == "__main__":

@@ -174,3 +174,12 @@ def test_the_libraries_other_names_and_pasted_settings():
 def test_wrong_options_are_refused_before_training(kind, options, message):
     with pytest.raises(cv.InputError, match=message):
         cv.Study(blob_events(), {"m": cv.Method(kind, **options)})
+
+
+@pytest.mark.parametrize("kind", ["XGBoost", "LightGBM"])
+def test_tuned_on_two_variables_each_tree_gets_both(kind, tmp_path):
+    methods = {"m": cv.Method(kind, tune=True, n_estimators=100)}
+    study = cv.Study(
+        cv.toys.Checkerboard(2).draw(1500), methods, split=cv.KFold(2), search=cv.Search(2), importance=False
+    )
+    assert study.run(tmp_path, report=False, quiet=True)["m"].validation["auc"]["value"] > 0.9

@@ -120,6 +120,11 @@ def _objective(objectives: Mapping[str, tuple[str, ...]]) -> Option:
     return word(*(name for names in objectives.values() for name in names))
 
 
+def _share_of_variables(variables: int) -> Range | int:
+    """A tree needs two of them, or the forest cannot learn how they act together."""
+    return Range(max(0.4, math.ceil(200 / variables) / 100), 1) if variables > 2 else 1
+
+
 def _is_exact(o: Choices) -> bool:
     return bool(o["tree_method"] == "exact")
 
@@ -159,7 +164,7 @@ class XGBoost(_Booster):
             "max_depth": Range(2, 8),
             "min_child_weight": Range(1, 100, log=True),
             "subsample": Range(0.5, 1),
-            "colsample_bytree": Range(0.4, 1),
+            "colsample_bytree": _share_of_variables(facts.variables),
         }
 
 
@@ -203,5 +208,5 @@ class LightGBM(_Booster):
             "min_child_samples": Range(10, 300, log=True),
             "subsample": Range(0.5, 1),
             "subsample_freq": 1,
-            "colsample_bytree": Range(0.4, 1),
+            "colsample_bytree": _share_of_variables(facts.variables),
         }

@@ -41,8 +41,10 @@ def stack(methods: Sequence[Scored]) -> Stack:
         x = np.column_stack([own.residual for own in methods])
         weights = _nonnegative((x.T * share) @ x, np.ones(len(methods)))
     weights = np.round(weights / weights.sum(), _DIGITS) if weights.any() else np.full(len(methods), 1 / len(methods))
-    norm = weights @ (slopes + shifts)
-    return Stack(weights.tolist(), (weights * slopes / norm).tolist(), float(weights @ shifts / norm))
+    terms = np.append(weights * slopes, weights @ shifts)
+    # The last digits depend on the processor, and must not reach the files.
+    *factors, constant = (float(f"{term:.11g}") for term in terms / terms.sum())
+    return Stack(weights.tolist(), factors, constant)
 
 
 def _common_scale(events: Scored) -> tuple[float, float]:
