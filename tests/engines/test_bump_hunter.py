@@ -112,6 +112,14 @@ def test_a_signal_in_many_places_still_gives_boxes(tmp_path):
     assert method.validation["auc"]["value"] > toy.bayes_auc - 0.1
 
 
+@pytest.mark.parametrize("side", [1, -1])
+def test_it_warns_if_a_tcut_would_reject_a_missing_value_that_the_box_takes(side, tmp_path):
+    random, label = np.random.default_rng(0), np.arange(2000) % 2
+    x = np.where(random.random(2000) < 0.3 * (label == (side < 0)), np.nan, random.normal(3 * side * label))
+    trained(cv.Events.from_arrays(x[:, None], label, variables=["pt"], missing=-999), tmp_path, NBoxes=1, MinBoxSize=20)
+    assert any("in which pt is missing" in warning for warning in cv.Result.load(tmp_path).warnings) == (side < 0)
+
+
 def test_without_a_bump_it_says_so(tmp_path):
     with pytest.raises(cv.RunError, match="no box is significantly richer in signal"):
         trained(cv.Events.from_arrays(np.arange(400)[:, None] // 2, np.arange(400) % 2), tmp_path)

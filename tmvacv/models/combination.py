@@ -10,7 +10,7 @@ import numpy as np
 
 from tmvacv.models.average import average_file
 from tmvacv.models.tmva_xml.classifiers import constant_discriminant, plain_file
-from tmvacv.models.tmva_xml.weight_file import WeightFile, element
+from tmvacv.models.tmva_xml.weight_file import Sealed, WeightFile, element
 
 _TAG = "Term"
 
@@ -27,8 +27,23 @@ def boost_of(terms: Sequence[Term], constant: float, width: int) -> WeightFile:
     """For terms without a transformation, on all inputs. A Boost takes a mean, so the constant is a member with 1."""
     one = plain_file("LD", {"V": False}, width, constant_discriminant(width, 1))
     listed = [*terms, Term(constant, range(width), one)] if constant else terms
-    files = [replace(term.file, variables=one.variables, info=one.info) for term in listed]
+    files = [
+        replace(file, variables=one.variables, info=one.info, weights=_sealed(file.weights)) for *_, file in listed
+    ]
     return average_file(files, one.name, [term.weight for term in listed])
+
+
+def parse_sum(xml: bytes) -> WeightFile:
+    """To be averaged and written again, but not scored."""
+    file = WeightFile.parse(xml)
+    for member in file.weights.iterfind("Method"):
+        member[:] = map(_sealed, member)
+    return file
+
+
+def _sealed(weights: ET.Element) -> Sealed:
+    """Indented, a forest would take much more room."""
+    return Sealed(ET.tostring(weights).rstrip())
 
 
 def file_of_terms(terms: Sequence[Term], constant: float, width: int) -> WeightFile:

@@ -12,7 +12,7 @@ from tmvacv.jobs.read_back import ReadBack
 from tmvacv.models.against_rest import against_rest_file, files_by_class
 from tmvacv.models.average import average_file
 from tmvacv.models.categories import categories_file
-from tmvacv.models.combination import has_terms, mean_of_sums
+from tmvacv.models.combination import has_terms, mean_of_sums, parse_sum
 from tmvacv.models.merging import merged_file
 from tmvacv.models.routed import has_product_kernel, routed_file
 from tmvacv.models.tmva_xml.weight_file import WeightFile
@@ -149,7 +149,7 @@ async def _files_of(trainer: Trainer, member: Member) -> list[WeightFile]:
     if member.setting.is_against_rest(events.task):
         files = list(files_by_class(WeightFile.parse(xml)).values())
     else:
-        files = [WeightFile.parse(xml) if member.setting.is_combination else WeightFile.parse_sealed(xml)]
+        files = [parse_sum(xml) if member.setting.is_combination else WeightFile.parse_sealed(xml)]
     return [
         file.for_raw_inputs(trainer.name, events.variables, trainer.view.extremes, chain, transformation)
         .read_as(events.missing, events.elements_of, file.declared_score)

@@ -8,7 +8,9 @@ from typing import NotRequired, TypedDict
 
 import numpy as np
 
+from tmvacv.errors import first_few
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
+from tmvacv.events.table import Events
 from tmvacv.events.variable import Variable
 from tmvacv.jobs.job import unpack
 from tmvacv.methods.method import Method
@@ -63,7 +65,7 @@ class Boxes(Diagnostic[list[BoxRecord]]):
         return isinstance(method.family, BumpHunter)
 
     async def measure(self, subject: Subject) -> list[BoxRecord]:
-        trained, records = subject.trained, []
+        trained, records, lenient = subject.trained, [], set[str]()
         file = WeightFile.parse(unpack(trained.members[trained.best].fit.xml))
         _, rows = self.folds.members[trained.best].seen_and_unseen(self.folds.test)
         unseen = trained.scored(rows, trained.best_scores) if len(rows) else None
@@ -73,16 +75,17 @@ class Boxes(Diagnostic[list[BoxRecord]]):
                 record = BoxRecord(
                     cut=_tcut(box, trained.view.events.variables), number=number, validation={}, unseen={}
                 )
+                lenient |= _passed_if_missing(box, trained.view.events)
                 for key, of_signal in _SIDES.items():
                     metric = _Efficiency(None, lowest_score(number), self.events.task.classes[name], of_signal)
                     record["validation"][key] = {**subject.validation.value(metric), "optimistic": trained.is_tuned}
                     if unseen:
                         record["unseen"][key] = {**metric.estimate(unseen).record(), "optimistic": was_chosen_there}
                 records.append({**record, "signal": name} if self.events.task.outputs else record)
-        if self.events.missing is not None:
+        if names := sorted(lenient):
             subject.warnings.append(
-                f"its boxes take a missing value as {self.events.missing:g}, and a TCut does not; if a variable in "
-                f"a cut can be missing, write Alt$(x,{self.events.missing:g}) for an absent element, and test for NaN"
+                f"a box takes the events in which {first_few(names)} is missing. If your files have a NaN or an absent "
+                f"element there, and not {self.events.missing:g}, its TCut rejects them; add that case to the cut"
             )
         return records
 
@@ -103,6 +106,16 @@ class Boxes(Diagnostic[list[BoxRecord]]):
             "these cuts: those of the best member, below, on the test set or else on its own fold; join them with ||",
         ]
         return Table(head, rows, notes=notes + cuts, left=2)
+
+
+def _passed_if_missing(box: Box, events: Events) -> set[str]:
+    """The names of the variables that the box cuts on, and whose placeholder passes."""
+    if events.missing is None:
+        return set()
+    missing = np.float32(events.missing)
+    failed = {face.variable for face in box if (missing >= np.float32(face.cut)) != face.is_lower}
+    passed = {face.variable for face in box} - failed
+    return {events.variables[j].name for j in passed if (events.x[:, j] == missing).any()}
 
 
 def _tcut(box: Box, variables: Sequence[Variable]) -> str:
