@@ -2,9 +2,11 @@
 
 import re
 
+import awkward as ak
 import numpy as np
 import pytest
 import ROOT
+import uproot
 from helpers import stock_scores, succeeding, write_tree
 from shared import tasks
 
@@ -88,6 +90,7 @@ def test_a_cut_on_the_score_selects_the_first_boxes(tmp_path):
         np.testing.assert_array_equal(model.predict(x) >= 0.5**number, inside)
     with pytest.raises(cv.InputError, match="no probability"):
         model.predict_proba(x)
+    assert cv.export(model, tmp_path / "boxes.json").difference < 1e-6
 
 
 @pytest.mark.parametrize(("scale", "half_width"), [(1e-4, 1.40), (1.0, 2.20)])
@@ -113,11 +116,23 @@ def test_a_signal_in_many_places_still_gives_boxes(tmp_path):
 
 
 @pytest.mark.parametrize("side", [1, -1])
-def test_it_warns_if_a_tcut_would_reject_a_missing_value_that_the_box_takes(side, tmp_path):
-    random, label = np.random.default_rng(0), np.arange(2000) % 2
-    x = np.where(random.random(2000) < 0.3 * (label == (side < 0)), np.nan, random.normal(3 * side * label))
-    trained(cv.Events.from_arrays(x[:, None], label, variables=["pt"], missing=-999), tmp_path, NBoxes=1, MinBoxSize=20)
-    assert any("in which pt is missing" in warning for warning in cv.Result.load(tmp_path).warnings) == (side < 0)
+def test_joined_tcuts_treat_missing_values_as_the_model_does(side, tmp_path):
+    """Half of the signal stands out in a jet that may be absent, and half in a mass that may be NaN."""
+    for signal in (1, 0):
+        random = np.random.default_rng(signal)
+        by_jet, jets = random.random(3000) < 0.5, random.integers(2, size=3000)
+        mass = np.where(random.random(3000) < 0.1, np.nan, random.normal(4 * side * signal * ~by_jet))
+        pt = ak.unflatten(np.repeat(random.normal(50 + 40 * signal * by_jet, 10), jets), jets)
+        with uproot.recreate(tmp_path / f"{signal}.root") as file:
+            file.mktree("T", {"mass": "float64", "pt": "var * float64"}).extend({"mass": mass, "pt": pt})
+    files = (str(tmp_path / f"{signal}.root") for signal in (1, 0))
+    events = cv.Events.read(*files, ["mass", "half := pt[0]/2"], missing=-999)
+    method = trained(events, tmp_path / "run", FigureOfMerit="significance_sb", PeelFraction=0.03)
+    cuts, scores = [box["cut"] for box in method.summary["boxes"]], method.best.predict(events.x)
+    assert "Alt$(pt[0]/2,-999)" in " ".join(cuts) and ("!(mass >= " in " ".join(cuts) or side > 0)
+    for count in range(1, len(cuts) + 1):
+        joined = " || ".join(f"({cut})" for cut in cuts[:count])
+        np.testing.assert_array_equal(selected(tmp_path, joined), scores >= 0.5**count)
 
 
 def test_without_a_bump_it_says_so(tmp_path):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import blob_events, blobs, stock_scores
 from scipy.special import expit
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, norm
 from shared import tasks
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
@@ -146,6 +146,20 @@ def test_they_count_their_own_parameters(kind, parameters, tmp_path):
     deviance = 2 * log_loss(label[seen], method.best.predict(x[seen]), normalize=False)
     assert method.summary["criteria"]["aic"] == pytest.approx(deviance + 2 * parameters)
     assert method.summary["criteria"]["bic"] == pytest.approx(deviance + parameters * np.log(seen.sum()))
+
+
+def test_a_likelihood_counts_log_odds_that_the_score_rounds_away(tmp_path):
+    random, label = np.random.default_rng(0), np.arange(4000) % 2
+    x = np.float32(random.normal(size=(4000, 1)) * np.where(label, 1, 0.05)[:, None])
+    x[:24:2] = 0.6  # background, far in its own tail
+    method = trained(cv.Events.from_arrays(x, label, balance=False), cv.Method("QDA", Shrinkage=0), tmp_path)
+    result = cv.Result.load(tmp_path)
+    seen = result.scores["fold"] != method.summary["best_member"]
+    x, label = x[seen, 0].astype(float), label[seen]
+    signal, background = (norm(x[label == c].mean(), x[label == c].std()).logpdf(x) for c in (1, 0))
+    odds = np.where(label, 1, -1) * (signal - background + np.log(label.mean() / (1 - label.mean())))
+    assert odds.min() < -25 and method.summary["criteria"]["aic"] == pytest.approx(2 * np.logaddexp(0, -odds).sum() + 6)
+    assert any("have a score of exactly 1, so no cut can be tighter" in warning for warning in result.warnings)
 
 
 def degenerate(fault):

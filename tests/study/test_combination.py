@@ -132,14 +132,15 @@ def test_the_report_says_whether_the_gain_is_significant(tmp_path):
     result = run(
         sample(), {name: METHODS[name] for name in ("grad", "net")} | {"both": combination("grad", "net")}, tmp_path
     )
-    best = next(name for name in result.ranking if name != "both")
-    gain = result["both"].test["average"]["auc"]["value"] - result[best].test["average"]["auc"]["value"]
     cv.write_report(result)
     page = " ".join((tmp_path / "report" / "index.html").read_text("utf-8").split())
-    said = re.search(rf"the AUC of both differs by (\S+) ± (\S+) from that of {best}, .*? This is (.*?)\. Within", page)
-    assert float(said[1]) == pytest.approx(gain, abs=1e-4)
-    assert (said[3] == "not significant") == (abs(gain) < 1.96 * float(said[2]))
-    assert "How alike the combined methods are" in page and f"both − {best}" in result.table()
+    auc, unbeaten = {name: result[name].test["average"]["auc"]["value"] for name in result}, []
+    for name in ("grad", "net"):
+        gain, error = map(float, re.search(rf"by (\S+) ± (\S+) from {name}", page).groups())
+        assert gain == pytest.approx(auc["both"] - auc[name], abs=error / 10) and f"both − {name}" in result.table()
+        unbeaten += [name] if gain < 1.96 * error else []
+    assert len(unbeaten) == 1 and f"both is not significantly better than {unbeaten[0]} alone" in page
+    assert "How alike the combined methods are" in page
 
 
 def test_the_test_set_chooses_no_weight(combined, tmp_path):
@@ -292,14 +293,31 @@ def test_a_nested_value_has_weights_from_the_other_folds(tmp_path):
     assert nested["folds"] == pytest.approx(losses, abs=2e-5) and not nested["optimistic"]
 
 
-def test_a_transformation_that_loses_the_cuts_earns_a_warning(tmp_path):
+def test_if_a_transformation_would_lose_the_cuts_the_exact_sum_is_saved(tmp_path):
     events = sample()
     x = events.x.copy()
     x[::7, 0] = -1e9
     methods = {"grad": METHODS["grad"], "log": cv.Method("Logistic"), "both": combination("grad", "log")}
     result = run(cv.Events.from_arrays(x, events.label), methods, tmp_path)
-    assert any("both: the VarTransform of log does not resolve all cuts" in warning for warning in result.warnings)
-    np.testing.assert_allclose(result["both"].routed.predict(x, fold=result.scores["fold"]), result.scores["both"])
+    assert any(re.match("both: .* the VarTransform of log does not resolve the cuts", text) for text in result.warnings)
+    routed = result["both"].routed
+    assert not routed.reader_compatible and routed.path.name == "routed.tmvacv.xml"
+    expected = weighted_sum(result, "both", result.scores.get)
+    np.testing.assert_allclose(routed.predict(x, fold=result.scores["fold"]), expected, atol=1e-9)
+
+
+def test_a_method_without_weight_imposes_no_transformation(tmp_path):
+    events = cv.toys.Checkerboard(2).draw(1500)
+    methods = {
+        "grad": cv.BDT(**GRAD | {"NTrees": 150}),
+        "log": cv.Method("Logistic"),
+        "both": combination("grad", "log"),
+    }
+    both = run(events, methods, tmp_path)["both"]
+    assert both.summary["combination"]["weights"] == {"grad": 1, "log": 0} and not len(
+        both.average.file.transformations
+    )
+    assert both.average.reader_compatible
 
 
 def test_if_a_method_fails_the_others_keep_their_results(tmp_path):

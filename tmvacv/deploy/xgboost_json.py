@@ -60,7 +60,7 @@ def xgboost_file(model: Model, events: tuple[Array, Array] | None) -> tuple[byte
     content = json.dumps({"learner": learner, "version": _VERSION}, separators=(",", ":"), ensure_ascii=False).encode()
     x, _ = trial_events(model, None if model.missing is None else np.nan)
     found = xgboost.Booster(model_file=bytearray(content)).inplace_predict(x)
-    expected = model.predict(x) if model.target or model.classes else model.predict_proba(x)[:, 1]
+    expected = model.predict(x) if model.classes or not scale_of(model.file).bounded else model.predict_proba(x)[:, 1]
     return content, confirm(found, expected, "XGBoost", "the model", xgboost_precision(len(trees) // outputs))
 
 

@@ -13,10 +13,12 @@ from tmvacv.stats.metrics.residuals import RootMeanSquare
 from tmvacv.stats.overtraining import Overtraining, gap_of, tested_groups
 from tmvacv.stats.two_sample import FEW_EVENTS
 from tmvacv.stats.uncertainty import Value
+from tmvacv.tasks.two_classes import TwoClasses
 from tmvacv.training.members import Trained, off_scale
 from tmvacv.training.search import Tuning
 
 _EDGE = 0.03  # of a range
+_FEW_SATURATED = 0.02  # of the signal
 _NEARLY_CONSTANT = 1e-3  # the spread of a bounded score
 
 
@@ -46,7 +48,9 @@ def about_power(space: Space, trained: Trained, reference: ValidationValue) -> I
     if space.family.needs_scaled_inputs:
         remedy = "long-tailed inputs or values such as -999 are the usual cause; try VarTransform=G"
     about = _about_classifier if trained.view.events.target is None else _about_regression
-    return about(trained, reference, remedy)
+    yield from about(trained, reference, remedy)
+    if space.family.needs_scaled_inputs and isinstance(trained.view.events.task, TwoClasses):
+        yield from _saturation(trained, remedy)
 
 
 def _about_regression(trained: Trained, rms: ValidationValue, remedy: str) -> Iterator[str]:
@@ -81,6 +85,17 @@ def _about_classifier(trained: Trained, auc: ValidationValue, remedy: str) -> It
         yield (
             f"separates the classes almost perfectly, with a validation AUC of {value:.4f}; check that the "
             "inputs together do not give the label away, as the mass does when the background is from its sidebands"
+        )
+
+
+def _saturation(trained: Trained, remedy: str) -> Iterator[str]:
+    """Beyond log odds of 37 a probability is rounded to 1. That matters if background gets there."""
+    events = trained.scored(trained.folds.pool, trained.routed)
+    signal, background = events.class_means(events.score >= 1)
+    if signal > _FEW_SATURATED and background > 0:
+        yield (
+            f"{signal:.0%} of the signal and {background:.2%} of the background have a score of exactly 1, so no cut "
+            f"can be tighter than that; {remedy}"
         )
 
 

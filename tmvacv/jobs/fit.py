@@ -91,8 +91,20 @@ class Fit(Job):
         physical = counts[rows] * events.weight[rows]
         spectator = (_spectator(events, flatness)[rows], physical) if flatness else None
         yields = np.bincount(label, physical) / np.bincount(label, counts[rows]) * np.bincount(events.label)
-        given = table, rows, label, weight, self.seed, identity.digest(), threads, integers, events.task, target
-        return Training(*given, spectator, tuple(yields.tolist()))
+        return Training(
+            table,
+            rows,
+            label,
+            weight,
+            self.seed,
+            identity=identity.digest(),
+            threads=threads,
+            integers=integers,
+            task=events.task,
+            target=target,
+            spectator=spectator,
+            yields=tuple(yields.tolist()),
+        )
 
     def _inputs_to_score(self, training: Training) -> Array:
         """The validation events, and some training events: a constant score must show even if those are few."""

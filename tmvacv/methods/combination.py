@@ -11,13 +11,14 @@ from tmvacv.splits.view import View
 from tmvacv.stats.scales import SCALES, TARGET, Scale
 from tmvacv.tasks.two_classes import TwoClasses
 
+NOT_FOR_A_READER = "is saved as *.tmvacv.xml, for tmvacv to apply, and not for a Reader"
 Parts = Mapping[str, tuple[Space, View]]  # the combined methods, each with its view of its own variables
 
 
 class CombinationSpace(Space):
     """All members of a TMVA Boost get the same transformed inputs. A forest can be moved onto those of another method.
 
-    is_one_file: whether it is such a Boost. host: the method whose inputs all then get, or None for the raw ones.
+    is_one_file: whether it can be such a Boost. hosts: the methods that cannot be moved, and then share their inputs.
     """
 
     def __init__(self, method: Method, whole: View, parts: Parts) -> None:
@@ -25,9 +26,9 @@ class CombinationSpace(Space):
         super().__init__(method, whole.events)
         fixed = [name for name, (space, _) in parts.items() if not _is_movable(space)]
         obstacle = _obstacle(parts, fixed)
-        self.is_one_file, self.host = not obstacle, fixed[0] if fixed and not obstacle else None
+        self.is_one_file, self.hosts = not obstacle, [] if obstacle else fixed
         if obstacle:
-            self.warnings.append(f"is saved as *.tmvacv.xml, for tmvacv to apply, and not for a Reader: {obstacle}")
+            self.warnings.append(f"{NOT_FOR_A_READER}: {obstacle}")
 
     def _native_scale(self, choices: Choices) -> Scale:
         if TARGET in self._scales:
@@ -37,8 +38,10 @@ class CombinationSpace(Space):
     def view_of(self, whole: View, views: Mapping[str, View]) -> View:
         """With the variables that it needs for methods with these views."""
         variables = whole.events.variables
-        if self.host:
-            return whole.with_variables([variables.index(variable) for variable in views[self.host].events.variables])
+        if self.hosts:
+            return whole.with_variables(
+                [variables.index(variable) for variable in views[self.hosts[0]].events.variables]
+            )
         used = {variable for view in views.values() for variable in view.events.variables}
         return whole.with_variables([j for j, variable in enumerate(variables) if variable in used])
 

@@ -61,10 +61,11 @@ def move_cuts_onto(weights: ET.Element, columns: Sequence[int], transform: Funct
         probes = np.repeat(x[:1], 3 * len(own), axis=0)
         probes[:, j] = np.concatenate([seen.take(above - 1, mode="clip"), own, seen.take(above, mode="clip")])
         low, at, high = transform(probes)[:, j].astype(np.float64).reshape(3, -1)
-        margin = (high - low) / 100
-        lowest = np.maximum(low + margin, np.nextafter(low.astype(np.float32), np.float32(np.inf)))
-        highest = np.where(above < len(seen), high - margin, np.inf)
-        moved[variable == j] = np.maximum(np.minimum(at, highest), np.where(above > 0, lowest, -np.inf))[places]
+        clearance = (high - low) / 100  # a Reader may round the transformation differently
+        lowest = np.maximum(low + clearance, np.nextafter(low.astype(np.float32), np.float32(np.inf)))
+        highest = high - clearance
+        lowest[above == 0], highest[above == len(seen)] = -np.inf, np.inf  # no event is on that side
+        moved[variable == j] = np.maximum(np.minimum(at, highest), lowest)[places]
     for node, j, value in zip(nodes, variable.tolist(), moved.astype(np.float32).tolist(), strict=True):
         node.attrib |= {"IVar": str(j), "Cut": f"{value:.9g}"}
 

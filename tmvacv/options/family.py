@@ -73,7 +73,6 @@ class Family:
             "select_variables",
             "uniform_in",
             "uniformity",
-            "of",
         ]
         meant = self.hints.get(name, name)
         raise InputError(f"{self.unknown_option()}; {suggest(meant, [*self.declared(), *ours])}")

@@ -12,11 +12,16 @@ from tmvacv.stats.metrics.registry import built_in
 from tmvacv.stats.metrics.significance import CutSignificance, SignalOverRootBackground
 
 _TRANSFORM = {"VarTransform": COMMON["VarTransform"]}
+_FOR_PRINTING = dict.fromkeys(
+    ["v", "h", "verbositylevel"], "is for TMVA's printing, and TMVA does not train this; remove it"
+)
 _PENALTY_HINTS = dict.fromkeys(["C", "alpha", "lambda"], "Penalty")
 
 
 class _Textbook(Family):
     """TMVA's options for printing and for PDFs mean nothing to them."""
+
+    refused: ClassVar[Mapping[str, str]] = _FOR_PRINTING
 
     def rules(self, given: Sequence[str]) -> list[Rule]:
         return []
@@ -41,9 +46,9 @@ class QDA(_Smooth):
     def ranges(self, given: Options, facts: Facts) -> Options:
         return {"Shrinkage": Range(1e-5, 1, log=True)}
 
-    def free_parameters(self, variables: int, classes: int) -> int:
-        """Those of the quadratic form, as the likelihood is that of the labels."""
-        return (variables * (variables + 3) // 2 + 1) * (classes if classes > 2 else 1)
+    def free_parameters(self, variables: int, classes: int) -> int | None:
+        """Those of the quadratic form, as the likelihood is that of the labels. Classes against the rest have none."""
+        return variables * (variables + 3) // 2 + 1 if classes == 2 else None
 
 
 class Logistic(_Smooth):
@@ -99,6 +104,7 @@ class BumpHunter(_Textbook):
     }
     defaults: ClassVar[Options] = {"NBoxes": 5, "PeelFraction": 0.05, "MinBoxSize": 2}
     refused: ClassVar[Mapping[str, str]] = {
+        **_FOR_PRINTING,
         "vartransform": "the boxes cut on the variables themselves; remove it",
         **dict.fromkeys(["fitmethod", "effsel", "effmethod", "varprop"], "is an option of TMVA's Cuts; remove it"),
     }

@@ -1,7 +1,7 @@
 """What the report says first."""
 
 from tmvacv.evaluation.diagnostics.spectators import Spectators
-from tmvacv.run.combinations import gains
+from tmvacv.run.combinations import BETTER, Gain, gains
 from tmvacv.run.result import Result
 from tmvacv.run.summary import parts_of
 from tmvacv.stats.formats import pvalue_statement, with_error
@@ -36,11 +36,10 @@ def _which(result: Result) -> str:
     method = result[name].summary
     members = len(parts_of(method)[0]["member_weights"])
     kind = f"{method['type']} {'regression' if isinstance(result.task, Regression) else 'classifier'}"
+    text = f"Use {name}"
     if of := result.summary["study"]["methods"][name].get("of"):
-        kind = "weighted sum"
-    text = f"Use {name}: " + (f"{members} {kind}s, one for each fold." if members > 1 else f"one {kind}.")
-    if of:
-        text += f" {'Each' if members > 1 else 'It'} combines {' and '.join(of)}."
+        text, kind = f"{text}, which combines {' and '.join(of)}", "weighted sum"
+    text += ": " + (f"{members} {kind}s, one for each fold." if members > 1 else f"one {kind}.")
     if members > 1:
         text += (
             " These are its members. The routed model scores each event with the member that did not train on it, and "
@@ -103,21 +102,31 @@ def _how_good_is(result: Result, method: str) -> str:
 
 def _combining(result: Result) -> dict[str, str]:
     """No answer without a combination."""
-    sentences, title = [], metric_title(result.summary["comparison"]["metric"])
-    for name, gain in gains(result.summary).items():
-        where = "the test set" if gain.test else "validation events"
-        sentences.append(
-            f"On {where}, the {title} of {name} differs by {with_error(gain.test or gain.validation, '+')} from that "
-            f"of {gain.over}, the best of its methods. This is {gain.verdict}."
+    text = " ".join(_gain_of(result, name, own) for name, own in gains(result.summary).items())
+    return {"Does combining help": text} if text else {}
+
+
+def _gain_of(result: Result, name: str, own: list[Gain]) -> str:
+    records = [part["combination"] for part in parts_of(result[name].summary)]
+    used = {method for record in records for method, weight in record["weights"].items() if weight}
+    if len(used) == 1:
+        return f"{name} is {used.pop()} alone, as its other methods got the weight 0."
+    if unbeaten := [gain.over for gain in own if gain.verdict != BETTER]:
+        text = f"{name} is not significantly better than {' or '.join(unbeaten)} alone."
+    else:
+        text = f"{name} is significantly better than each of its methods."
+    differences = ", and by ".join(f"{with_error(gain.test or gain.validation, '+')} from {gain.over}" for gain in own)
+    title = metric_title(result.summary["comparison"]["metric"])
+    text += f" On {'the test set' if own[0].test else 'validation events'} its {title} differs by {differences}."
+    if not own[0].test and own[0].validation["optimistic"]:
+        text += " This is optimistic, as the weights were chosen on those events."
+    pairs = [pair for record in records for pair in record["pairs"]]
+    if found := sorted(value["value"] for pair in pairs for value in pair["correlation"].values() if value["value"]):
+        what = (
+            "The methods' residuals" if isinstance(result.task, Regression) else "Within a class, the methods' scores"
         )
-        pairs = [pair for part in parts_of(result[name].summary) for pair in part["combination"]["pairs"]]
-        if found := [
-            f"{value['value']:.2f}" for pair in pairs for value in pair["correlation"].values() if value["value"]
-        ]:
-            low, high = min(found, key=float), max(found, key=float)
-            what = "Their residuals" if isinstance(result.task, Regression) else "Within a class, their scores"
-            sentences.append(f"{what} have a correlation of {low if low == high else f'{low} to {high}'}.")
-    return {"Does combining help": " ".join(sentences)} if sentences else {}
+        text += f" {what} have a correlation of {' to '.join(dict.fromkeys(f'{found[i]:.2f}' for i in (0, -1)))}."
+    return text
 
 
 def _overtrained(result: Result) -> str:

@@ -3,15 +3,17 @@
 from typing import NamedTuple
 
 from tmvacv.evaluation.comparison import Difference
-from tmvacv.run.summary import Summary, ranked_methods, task_of, trainings
+from tmvacv.run.summary import Summary, task_of, trainings
 from tmvacv.stats.formats import starred, with_error
 from tmvacv.stats.metrics.registry import metric_title
 from tmvacv.support.printing import Block, Table
 from tmvacv.tasks.regression import Regression
 
+BETTER = "significantly better"
+
 
 class Gain(NamedTuple):
-    """A combination's metric less that of the best of its methods, which is chosen without the test set."""
+    """A combination's metric less that of one of its methods. The verdict is that of the test set, if there is one."""
 
     over: str
     validation: Difference
@@ -19,16 +21,21 @@ class Gain(NamedTuple):
     verdict: str
 
 
-def gains(summary: Summary) -> dict[str, Gain]:
-    comparison, found = summary["comparison"], {}
-    for name in ranked_methods(summary):
-        if of := summary["study"]["methods"][name].get("of"):
-            best = min(of, key=comparison["ranking"].index)
-            pair = next(pair for pair in comparison["pairs"] if {pair["better"], pair["worse"]} == {name, best})
-            sign = 1 if pair["better"] == name else -1
-            validation, test = _times(sign, pair["validation"]), pair["test"] and _times(sign, pair["test"])
-            found[name] = Gain(best, validation, test, _verdict(test or validation, comparison["maximize"]))
-    return found
+def gains(summary: Summary) -> dict[str, list[Gain]]:
+    """For each combination, over each of its methods in the order of the ranking."""
+    comparison = summary["comparison"]
+
+    def gain(name: str, over: str) -> Gain:
+        pair = next(pair for pair in comparison["pairs"] if {pair["better"], pair["worse"]} == {name, over})
+        sign = 1 if pair["better"] == name else -1
+        validation, test = _times(sign, pair["validation"]), pair["test"] and _times(sign, pair["test"])
+        return Gain(over, validation, test, _verdict(test or validation, comparison["maximize"]))
+
+    return {
+        name: [gain(name, over) for over in sorted(of, key=comparison["ranking"].index)]
+        for name in comparison["ranking"]
+        if (of := summary["study"]["methods"][name].get("of"))
+    }
 
 
 def _times(sign: int, difference: Difference) -> Difference:
@@ -38,20 +45,19 @@ def _times(sign: int, difference: Difference) -> Difference:
 def _verdict(difference: Difference, maximize: bool) -> str:
     if not difference["significant"]:
         return "not significant"
-    if ((difference["value"] or 0) > 0) != maximize:
-        return "significantly worse"
-    return "significant, but optimistic" if difference.get("optimistic") else "significant"
+    return BETTER if ((difference["value"] or 0) > 0) == maximize else "significantly worse"
 
 
 def gain_table(summary: Summary) -> Block:
     comparison, rows = summary["comparison"], []
-    for name, gain in gains(summary).items():
-        differences = (starred(difference, "+") for difference in (gain.validation, gain.test) if difference)
-        rows.append([f"{name} − {gain.over}", *differences, gain.verdict])
+    for name, own in gains(summary).items():
+        for gain in own:
+            differences = (starred(difference, "+") for difference in (gain.validation, gain.test) if difference)
+            rows.append([f"{name} − {gain.over}", *differences, gain.verdict])
     if not rows:
         return []
     head = [f"{metric_title(comparison['metric'])} gain", comparison["basis"]]
-    note = "a combination against the best of its methods"
+    note = "a combination helps if it is better than each of its methods"
     if comparison["pairs"][0]["test"]:
         return Table([*head, "test, averages", ""], rows, notes=[f"{note}; the verdict is that of the test set"])
     return Table([*head, ""], rows, notes=[note])
@@ -63,10 +69,10 @@ def likeness_table(summary: Summary) -> Block:
         for pair in method["combination"]["pairs"] if "combination" in method else ():
             weighted = (f"{each} ({method['combination']['weights'][each]:g})" for each in pair["methods"])
             rows.append([name, *weighted, *map(with_error, pair["correlation"].values())])
-    head = ["correlation", "method (weight)", "method (weight)", *(f"in {name}" for name in task.classes)]
+    columns = ["of the residuals"] if isinstance(task, Regression) else [f"in {name}" for name in task.classes]
+    head = ["correlation", "method (weight)", "method (weight)", *columns]
     notes = [
-        f"the correlation of the out-of-fold {'residuals' if isinstance(task, Regression) else 'scores'}; "
-        "the closer it is to 1, the less there is to gain",
+        "the correlation is between the out-of-fold scores; the closer it is to 1, the less there is to gain",
         "the weights are choices, like tuned options, and have no error",
     ]
     return Table(head, rows, notes=notes, left=3) if rows else []

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 
 from tmvacv.errors import MethodError
-from tmvacv.evaluation.likeness import likenesses
+from tmvacv.evaluation.likeness import CombinationRecord, likenesses
 from tmvacv.execution.runner import Runner
 from tmvacv.jobs.job import Outcome
-from tmvacv.methods.combination import CombinationSpace
+from tmvacv.methods.combination import NOT_FOR_A_READER, CombinationSpace
 from tmvacv.study.procedure import Finished, Learnt, Procedure
 from tmvacv.training.combiner import Combiner, Source, stack_of
 from tmvacv.training.members import Member, Trained, train_with
-from tmvacv.training.trainer import Trainer
 
 _FEW_CHANGED = 0.02  # of the events
 
@@ -28,29 +27,24 @@ class CombinationProcedure(Procedure):
         return {name: earlier[name] for name in self.space.method.of}
 
     async def _learn(self, runner: Runner, earlier: Mapping[str, Finished]) -> Learnt:
-        parts, plan, settings = self._parts(earlier), self._training, self._settings
-        view = self.space.view_of(self._view, {name: part.trained.view for name, part in parts.items()})
-        plain = Trainer(self.name, self.space, view, settings.seed, runner, self._category)
-        combiner = Combiner(
-            plain, self.space, {name: Source(part.trainer, part.trained) for name, part in parts.items()}
-        )
+        parts, plan, settings, found = self._parts(earlier), self._training, self._settings, []
+        sources = {name: Source(part.trainer, part.trained) for name, part in parts.items()}
+        combiner = Combiner(self.trainer(runner), self.space, sources, is_one_file=self.space.is_one_file)
+        if combiner.host and (share := await combiner.changed_share()) > _FEW_CHANGED:
+            found.append(
+                f"{NOT_FOR_A_READER}: the VarTransform of {combiner.host} does not resolve the cuts of the forests, "
+                f"so one file would change the score of {share:.0%} of the events. A placeholder or a long tail is the "
+                "usual cause; use an expression such as max(x,-1) or log(x)"
+            )
+            combiner = Combiner(self.trainer(runner), self.space, sources, is_one_file=False)
         each = [combiner.setting] * len(plan.parts)
         trained = await train_with(
             combiner, plan, combiner.setting, each, is_tuned=True, refit=settings.refit, averaging=settings.average
         )
-        record = {
-            "weights": dict(zip(parts, combiner.stack.weights, strict=True)),
-            "pairs": likenesses({name: part.trained for name, part in parts.items()}),
-        }
-        found = []
-        if (share := combiner.changed_share(trained)) > _FEW_CHANGED:
-            found.append(
-                f"the VarTransform of {self.space.host} does not resolve all cuts of the forests, which changes the "
-                f"score of {share:.0%} of the events; the values are those of the file as it is. A placeholder or a "
-                "long tail is the usual cause; use an expression such as max(x,-1) or log(x)"
-            )
-        entries = {"variables": list(map(str, view.events.variables)), "combination": record}
-        return Learnt(combiner, trained, entries, found)
+        pairs = likenesses({name: part.trained for name, part in parts.items()})
+        record = CombinationRecord(weights=combiner.weights, pairs=pairs)
+        variables = list(map(str, combiner.events.variables))
+        return Learnt(combiner, trained, {"variables": variables, "combination": record}, found)
 
     async def _learn_nested(self, runner: Runner, trained: Trained, earlier: Mapping[str, Finished]) -> Trained | None:
         """Each fold gets weights that are fitted on the other folds."""

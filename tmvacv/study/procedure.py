@@ -142,7 +142,7 @@ class Procedure:
             validation=validation.records(subject.metrics),
             test=test_set.model_values(trained, [validation.fit(metric) for metric in subject.metrics]),
             averaging=test_set.ways_to_average(trained, [validation.fit(metric) for metric in subject.main_metrics]),
-            criteria=criteria_of(trained, self.space.method),
+            criteria=await criteria_of(subject.trainer, trained),
             overtraining=overtraining,
             models=files.paths,
         )

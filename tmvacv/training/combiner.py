@@ -15,8 +15,10 @@ from tmvacv.splits.folds import Part
 from tmvacv.stats.scored import has_score
 from tmvacv.stats.stacking import Stack, stack
 from tmvacv.support.values import Array
-from tmvacv.training.members import Trained
+from tmvacv.training.members import Member, Trained
 from tmvacv.training.trainer import Trainer
+
+_NOTICEABLE = 1e-3  # of the score's range
 
 
 class Source(NamedTuple):
@@ -38,31 +40,46 @@ def stack_of(methods: list[Trained], among: Array) -> Stack:
 
 
 class Combiner(Trainer):
-    """`plain` is a Trainer for the combination's variables."""
+    """is_one_file: whether it makes a Boost. host: the method whose transformation that has, if any."""
 
-    def __init__(self, plain: Trainer, space: CombinationSpace, sources: Mapping[str, Source]) -> None:
-        super().__init__(plain.name, space, plain.view, plain.seed, plain._runner, plain.category)
-        self.sources, self._is_one_file = sources, space.is_one_file
-        self._host = sources[space.host] if space.host else None
+    def __init__(
+        self, like: Trainer, space: CombinationSpace, sources: Mapping[str, Source], *, is_one_file: bool
+    ) -> None:
+        """`like` gives the name, the seed and all variables."""
+        view = space.view_of(like.view, {name: source.trained.view for name, source in sources.items()})
+        super().__init__(like.name, space, view, like.seed, like.runner, like.category)
+        self.sources, self.is_one_file = sources, is_one_file
         self.stack = stack_of([source.trained for source in sources.values()], self.folds.pool)
+        self.weights = dict(zip(sources, self.stack.weights, strict=True))
+        self.host = next((name for name in space.hosts if is_one_file and self.weights[name]), None)
         self.setting = replace(
             space.setting({}),
             options={"of": tuple(sources), "weights": tuple(self.stack.weights)},
-            steps=self._host.trained.setting.steps if self._host else (),
+            steps=sources[self.host].trained.setting.steps if self.host else (),
         )
 
     async def transformation(self, setting: Setting) -> bytes:
-        return await self._host.trainer.transformation(self._host.trained.setting) if self._host else b""
+        """It has only one setting, whose transformation the host has fitted."""
+        if not self.host:
+            return b""
+        trainer, trained = self.sources[self.host]
+        return await trainer.transformation(trained.setting)
 
     async def fit(self, setting: Setting, part: Part, *, planned: bool) -> Outcome:
         """The methods' fits to this part are in the cache. One with a weight of 0 is left out."""
         weighted = zip(self.stack.factors, self.sources.values(), strict=True)
-        summands, seconds = zip(
-            *await together(self._summand(*each, part) for each in weighted if each[0]), strict=True
+        found = await together(self._summand(factor, source, part) for factor, source in weighted if factor)
+        job = Combine(
+            summands=[summand for summand, _ in found],
+            constant=self.stack.constant,
+            is_one_file=self.is_one_file,
+            transformation=await self.transformation(setting),
+            score=setting.scale.name,
+            pool=self.folds.pool,
+            validation=part.validation,
         )
-        shared = self.stack.constant, self._is_one_file, await self.transformation(setting), setting.scale.name
-        job = Combine(summands, *shared, self.folds.pool, part.validation)
-        return replace(self._shaped(await self.require(job, f"the combination for {part.name}")), seconds=sum(seconds))
+        outcome = self._shaped(await self.require(job, f"the combination for {part.name}"))
+        return replace(outcome, seconds=sum(seconds for _, seconds in found))
 
     async def _summand(self, factor: float, source: Source, part: Part) -> tuple[Summand, float]:
         setting = source.setting_for(part)
@@ -70,7 +87,8 @@ class Combiner(Trainer):
         columns = tuple(map(self.events.variables.index, source.trainer.events.variables))
         return Summand(factor, columns, fit.xml, await source.trainer.transformation(setting)), fit.seconds
 
-    def changed_share(self, trained: Trained) -> float:
-        """Of the events, those whose score in the first member is not the sum of the methods' own scores."""
-        own = self.stack.total([source.trained.member_scores[0] for source in self.sources.values()])
-        return float(np.mean(np.abs(trained.member_scores[0] - own)[self.folds.pool] > 1e-3 * np.ptp(own)))
+    async def changed_share(self) -> float:
+        """Of the non-test events, those whose score in the first member is not the sum of the methods' own scores."""
+        member = await Member.train(self, self.setting, self.folds.members[0])
+        own = self.stack.total([source.trained.member_scores[0] for source in self.sources.values()])[self.folds.pool]
+        return float(np.mean(np.abs(member.scores[self.folds.pool] - own) > _NOTICEABLE * np.ptp(own)))

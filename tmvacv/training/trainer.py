@@ -24,12 +24,12 @@ class Trainer:
         self.name, self.space, self.view, self.seed, self.category = name, space, view, seed, category
         self.events, self.folds = view.events, view.folds
         self.progress = runner.progress
-        self._runner = runner
+        self.runner = runner
         self._transformations: dict[tuple[Step, ...], bytes] = {}
 
     def with_variables(self, columns: Sequence[int]) -> "Trainer":
         view = self.view.with_variables(columns)
-        return Trainer(self.name, self.space.for_events(view.events), view, self.seed, self._runner, self.category)
+        return Trainer(self.name, self.space.for_events(view.events), view, self.seed, self.runner, self.category)
 
     @property
     def folder(self) -> str:
@@ -39,7 +39,7 @@ class Trainer:
     async def attempt(self, job: Job, title: str, *, planned: bool = False, recall_failure: bool = False) -> Outcome:
         """Do a job whose outcome may be a failure."""
         title = f"category {self.category}, {title}" if self.category else title
-        return await self._runner.do(job, self.view, self.name, title, planned=planned, recall_failure=recall_failure)
+        return await self.runner.do(job, self.view, self.name, title, planned=planned, recall_failure=recall_failure)
 
     async def require(self, job: Job, title: str, *, planned: bool = False) -> Outcome:
         """Do a job, and raise if it fails."""

@@ -20,6 +20,7 @@ _BINS = 256
 _MOST_FACES = 100  # a tree takes a level for each
 _SIGMAS = 2.0  # a face stays if it gains this many of its standard errors
 _LEAST_GAIN = 0.005  # that a further box must add to the squared figure of merit
+_LOOSE = 0.5  # of the remaining background; a further box with more would leave nothing to tell apart
 _FIRST, _LAST = 0, 1
 # What is summed over events: the expected signal and background, their Σw², and the number of events.
 _S, _B, _S_SQUARES, _B_SQUARES, _COUNT = range(5)
@@ -40,9 +41,11 @@ class BumpHunter(Textbook):
         merit, fewest = _merit(options["FigureOfMerit"], terms), options["MinBoxSize"] / 100 * len(x)
         boxes, squares = list[Box](), []
         while len(boxes) < options["NBoxes"] and terms[_S].sum() > 0:
-            goals = merit, _excess(terms.sum(axis=1))
-            searches = (_Search(bins, terms, goal).run(options["PeelFraction"], fewest) for goal in goals)
-            if not (search := next((search for search in searches if search.faces()), None)):
+            search, total = _Search(bins, terms, merit).run(options["PeelFraction"], fewest), terms.sum(axis=1)
+            is_loose = bool(boxes) and terms[_B, search.misses == 0].sum() > _LOOSE * total[_B]
+            if is_loose or not search.faces():
+                search = _Search(bins, terms, _excess(total)).run(options["PeelFraction"], fewest)
+            if not search.faces():
                 break
             is_outside = search.misses > 0
             squares.append(np.square(merit(terms[:, ~is_outside].sum(axis=1))))
@@ -99,7 +102,9 @@ def _round_cuts(values: Array) -> Array:
 
 def _round_cut(low: float, high: float) -> float:
     """A float32 must not round it down: a TCut, which compares doubles, would then lose the events on the cut."""
-    rounded = (float(f"{near:.{digits}g}") for digits in range(1, 10) for near in ((low + high) / 2, high))
+    rounded = (
+        float(f"{near:.{digits}g}") for digits in range(1, 10) for near in np.linspace(low, high, 6)[[3, 2, 4, 1, 5]]
+    )
     return next((cut for cut in (0.0, *rounded) if low < cut <= float(np.float32(cut)) <= high), high)
 
 

@@ -24,10 +24,13 @@ class Logistic(Textbook):
     def fit(self, setting: Setting, training: Training) -> WeightFile:
         x, mean, width = standardised(training)
         slopes, offsets = fit_logistic(x, training, setting.options["Penalty"])
-        slopes /= width[:, None]
+        slopes = (slopes / width[:, None]).astype(np.float32)  # as a Reader has them
         outputs = len(offsets)
         # A Reader needs a hidden layer, so a linear one holds the sums, and the last one passes them on.
-        layers = [np.vstack([slopes, offsets - mean @ slopes]), np.eye(outputs + 1, outputs)]
+        layers: list[Array] = [
+            np.vstack([slopes, offsets - mean @ slopes]).astype(np.float32),
+            np.eye(outputs + 1, outputs),
+        ]
         return write_network(layers, {"NeuronType": "linear"}, sigmoid=outputs == 1)
 
 

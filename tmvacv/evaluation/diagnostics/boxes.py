@@ -2,16 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from tmvacv.errors import first_few
 from tmvacv.evaluation.diagnostics.diagnostic import Diagnostic, Subject
 from tmvacv.events.table import Events
-from tmvacv.events.variable import Variable
 from tmvacv.jobs.job import unpack
 from tmvacv.methods.method import Method
 from tmvacv.models.against_rest import files_by_class
@@ -65,28 +63,20 @@ class Boxes(Diagnostic[list[BoxRecord]]):
         return isinstance(method.family, BumpHunter)
 
     async def measure(self, subject: Subject) -> list[BoxRecord]:
-        trained, records, lenient = subject.trained, [], set[str]()
+        trained, records = subject.trained, []
         file = WeightFile.parse(unpack(trained.members[trained.best].fit.xml))
         _, rows = self.folds.members[trained.best].seen_and_unseen(self.folds.test)
         unseen = trained.scored(rows, trained.best_scores) if len(rows) else None
         was_chosen_there = not len(self.folds.test) and (trained.is_tuned or len(trained.members) > 1)
         for name, own in (files_by_class(file) or {"signal": file}).items():
             for number, box in enumerate(read_boxes(own), 1):
-                record = BoxRecord(
-                    cut=_tcut(box, trained.view.events.variables), number=number, validation={}, unseen={}
-                )
-                lenient |= _passed_if_missing(box, trained.view.events)
+                record = BoxRecord(cut=_tcut(box, trained.view.events), number=number, validation={}, unseen={})
                 for key, of_signal in _SIDES.items():
                     metric = _Efficiency(None, lowest_score(number), self.events.task.classes[name], of_signal)
                     record["validation"][key] = {**subject.validation.value(metric), "optimistic": trained.is_tuned}
                     if unseen:
                         record["unseen"][key] = {**metric.estimate(unseen).record(), "optimistic": was_chosen_there}
                 records.append({**record, "signal": name} if self.events.task.outputs else record)
-        if names := sorted(lenient):
-            subject.warnings.append(
-                f"a box takes the events in which {first_few(names)} is missing. If your files have a NaN or an absent "
-                f"element there, and not {self.events.missing:g}, its TCut rejects them; add that case to the cut"
-            )
         return records
 
     @classmethod
@@ -104,26 +94,28 @@ class Boxes(Diagnostic[list[BoxRecord]]):
         notes = [
             "validation: each fold in the boxes that were found without it",
             "these cuts: those of the best member, below, on the test set or else on its own fold; join them with ||",
+            'in the other tables these cuts are "best", and the average is a mean over several selections',
         ]
         return Table(head, rows, notes=notes + cuts, left=2)
 
 
-def _passed_if_missing(box: Box, events: Events) -> set[str]:
-    """The names of the variables that the box cuts on, and whose placeholder passes."""
-    if events.missing is None:
-        return set()
-    missing = np.float32(events.missing)
-    failed = {face.variable for face in box if (missing >= np.float32(face.cut)) != face.is_lower}
-    passed = {face.variable for face in box} - failed
-    return {events.variables[j].name for j in passed if (events.x[:, j] == missing).any()}
-
-
-def _tcut(box: Box, variables: Sequence[Variable]) -> str:
-    terms = []
-    for face in box:
-        expression, cut = variables[face.variable].expression, np.float32(face.cut)
-        operand = expression if re.fullmatch(r"[\w.]+(\[\d+\])*", expression) else f"({expression})"
-        # A TCut compares doubles. The short form of a cut serves unless a float32 on the cut is below it.
-        number = str(cut) if float(str(cut)) <= float(cut) else repr(float(cut))
-        terms.append(f"{operand} {'>=' if face.is_lower else '<'} {number.removesuffix('.0')}")
+def _tcut(box: Box, events: Events) -> str:
+    """It treats a missing value as the model treats the placeholder."""
+    terms, missing = [], np.float32(np.nan if events.missing is None else events.missing)
+    for j, cut, is_lower in box:
+        operand = events.variables[j].expression
+        if events.missing is not None and "[" in operand:  # an absent element would fail the other side of a || too
+            operand = f"Alt$({operand},{_number(missing)})"
+        elif not re.fullmatch(r"[\w.]+(\[\d+\])*", operand):
+            operand = f"({operand})"
+        takes_missing = all((missing >= np.float32(face.cut)) == face.is_lower for face in box if face.variable == j)
+        if takes_missing and (events.x[:, j] == missing).any():  # a NaN fails every comparison
+            terms.append(f"!({operand} {'<' if is_lower else '>='} {_number(np.float32(cut))})")
+        else:
+            terms.append(f"{operand} {'>=' if is_lower else '<'} {_number(np.float32(cut))}")
     return " && ".join(terms)
+
+
+def _number(value: np.float32) -> str:
+    """A TCut compares doubles. The short form serves unless a float32 on the cut is below it."""
+    return (str(value) if float(str(value)) <= float(value) else repr(float(value))).removesuffix(".0")

@@ -57,8 +57,11 @@ class Machine:
         return tiles, np.pad(self.coefficients, (0, more[1])).reshape(-1, _TILE), gammas, scalars, orders
 
     def __call__(self, x: Array) -> Array:
+        return logistic(self.decision(x))
+
+    def decision(self, x: Array) -> Array:
         padded = np.ascontiguousarray(np.pad(x, ((0, 0), (0, -x.shape[1] % 4))))
-        return logistic(self.offset - _decide(padded, *self._packed, self.product))
+        return self.offset - _decide(padded, *self._packed, self.product)
 
 
 def read_machine(file: WeightFile) -> Machine:
