@@ -47,6 +47,7 @@ NOT_RUN = {
         "jobqueue:": "settings for a batch system",
     },
     "checkerboard.md": {"tmvacv checkerboard": "takes over 16 minutes; tests/cli runs a small one"},
+    "which-classifier.md": {"HIGGSML=higgsml.root make bench": "installs the environment, and takes 15 minutes"},
     "speed.md": {"HIGGSML=higgsml.root make bench": "installs the environment, and needs an idle machine for an hour"},
 }
 # Trainings that are shorter here than on their page, to save time.

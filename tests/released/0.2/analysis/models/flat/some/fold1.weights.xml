@@ -1,0 +1,40 @@
+<?xml version="1.0"?>
+<MethodSetup Method="BDT::flat">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="ROOT Release" value="6.30/00 [400896]" />
+  <Info name="AnalysisType" value="Classification" />
+ </GeneralInfo>
+ <Options>
+  <Option name="BoostType" modified="Yes">Grad</Option>
+  <Option name="NTrees" modified="Yes">2</Option>
+  <Option name="MaxDepth" modified="Yes">1</Option>
+  <Option name="Shrinkage" modified="Yes">0.5</Option>
+  <Option name="UseYesNoLeaf" modified="Yes">True</Option>
+ </Options>
+ <Variables NVar="2" Missing="-999.0">
+  <Variable VarIndex="0" Expression="b" Label="b" Title="b" Unit="" Internal="b" Type="F" Min="-3.19300008e+00" Max="3.47700000e+00" />
+  <Variable VarIndex="1" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+ </Variables>
+ <Spectators NSpec="0" />
+ <Classes NClass="2">
+  <Class Name="Signal" Index="0" />
+  <Class Name="Background" Index="1" />
+ </Classes>
+ <Transformations NTransformations="0" />
+ <MVAPdfs />
+ <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.14199999" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.424443781" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.258104026" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="2.09949994" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.0566437058" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.280329347" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+</MethodSetup>

@@ -1,0 +1,105 @@
+<?xml version="1.0"?>
+<MethodSetup Method="Category::lean">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="ROOT Release" value="6.30/00 [400896]" />
+  <Info name="AnalysisType" value="Classification" />
+ </GeneralInfo>
+ <Options>
+  <Option name="VarTransform" modified="Yes">None</Option>
+ </Options>
+ <Variables NVar="1" Missing="-999.0">
+  <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+ </Variables>
+ <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="category" Label="category" Title="category" Unit="" Internal="category" Type="F" Min="0.00000000e+00" Max="1.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+  <Class Name="Signal" Index="0" />
+  <Class Name="Background" Index="1" />
+ </Classes>
+ <Transformations NTransformations="0" />
+ <MVAPdfs />
+ <Weights NSubMethods="2">
+  <SubMethod Method="BDT::lean_0" Index="0" Cut="category==0" Variables="a" Category="none" Selection="jets==0">
+   <GeneralInfo>
+    <Info name="TMVA Release" value="4.2.1 [262657]" />
+    <Info name="ROOT Release" value="6.30/00 [400896]" />
+    <Info name="AnalysisType" value="Classification" />
+   </GeneralInfo>
+   <Options>
+    <Option name="BoostType" modified="Yes">Grad</Option>
+    <Option name="NTrees" modified="Yes">2</Option>
+    <Option name="MaxDepth" modified="Yes">1</Option>
+    <Option name="Shrinkage" modified="Yes">0.5</Option>
+    <Option name="UseYesNoLeaf" modified="Yes">True</Option>
+   </Options>
+   <Variables NVar="1" Missing="-999.0">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.12500000e+00" Max="3.16199994e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="category" Label="category" Title="category" Unit="" Internal="category" Type="F" Min="0.00000000e+00" Max="1.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+    <Class Name="Signal" Index="0" />
+    <Class Name="Background" Index="1" />
+   </Classes>
+   <Transformations NTransformations="0" />
+   <MVAPdfs />
+   <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.32949996" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.392613769" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.377390444" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.32949996" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.276202321" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.261317015" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+  </SubMethod>
+  <SubMethod Method="BDT::lean_1" Index="1" Cut="category==1" Variables="a" Category="some" Selection="jets&gt;0">
+   <GeneralInfo>
+    <Info name="TMVA Release" value="4.2.1 [262657]" />
+    <Info name="ROOT Release" value="6.30/00 [400896]" />
+    <Info name="AnalysisType" value="Classification" />
+   </GeneralInfo>
+   <Options>
+    <Option name="BoostType" modified="Yes">Grad</Option>
+    <Option name="NTrees" modified="Yes">2</Option>
+    <Option name="MaxDepth" modified="Yes">1</Option>
+    <Option name="Shrinkage" modified="Yes">0.5</Option>
+    <Option name="UseYesNoLeaf" modified="Yes">True</Option>
+   </Options>
+   <Variables NVar="1" Missing="-999.0">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="category" Label="category" Title="category" Unit="" Internal="category" Type="F" Min="0.00000000e+00" Max="1.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+    <Class Name="Signal" Index="0" />
+    <Class Name="Background" Index="1" />
+   </Classes>
+   <Transformations NTransformations="0" />
+   <MVAPdfs />
+   <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.14199999" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.424443781" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.258104026" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.56400001" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.284539461" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.161138743" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+  </SubMethod>
+ </Weights>
+</MethodSetup>

@@ -1,0 +1,58 @@
+<?xml version="1.0"?>
+<MethodSetup Method="Boost::lean">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="ROOT Release" value="6.30/00 [400896]" />
+  <Info name="AnalysisType" value="Classification" />
+ </GeneralInfo>
+ <Options>
+  <Option name="Boost_Num" modified="Yes">2</Option>
+  <Option name="Boost_Type" modified="Yes">Bagging</Option>
+  <Option name="Boost_Transform" modified="Yes">linear</Option>
+  <Option name="VarTransform" modified="Yes">None</Option>
+ </Options>
+ <Variables NVar="1" Missing="-999.0">
+  <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.12500000e+00" Max="3.16199994e+00" />
+ </Variables>
+ <Spectators NSpec="0" />
+ <Classes NClass="2">
+  <Class Name="Signal" Index="0" />
+  <Class Name="Background" Index="1" />
+ </Classes>
+ <Transformations NTransformations="0" />
+ <MVAPdfs />
+ <Weights NMethods="2">
+  <Method Index="0" Weight="1" MethodSigCut="0" MethodSigCutOrientation="1" MethodTypeName="BDT" MethodName="lean_0" JobName="tmvacv" Options="BoostType=Grad:UseYesNoLeaf=True" UseMainMethodTransformation="true">
+   <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.907500029" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.253440112" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.231582746" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.907500029" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.170560107" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.151829794" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+  </Method>
+  <Method Index="1" Weight="1" MethodSigCut="0" MethodSigCutOrientation="1" MethodTypeName="BDT" MethodName="lean_1" JobName="tmvacv" Options="BoostType=Grad:UseYesNoLeaf=True" UseMainMethodTransformation="true">
+   <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.32949996" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.392613769" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.377390444" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.32949996" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.276202321" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.261317015" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+  </Method>
+ </Weights>
+</MethodSetup>

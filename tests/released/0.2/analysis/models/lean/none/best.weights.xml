@@ -1,0 +1,39 @@
+<?xml version="1.0"?>
+<MethodSetup Method="BDT::lean">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="ROOT Release" value="6.30/00 [400896]" />
+  <Info name="AnalysisType" value="Classification" />
+ </GeneralInfo>
+ <Options>
+  <Option name="BoostType" modified="Yes">Grad</Option>
+  <Option name="NTrees" modified="Yes">2</Option>
+  <Option name="MaxDepth" modified="Yes">1</Option>
+  <Option name="Shrinkage" modified="Yes">0.5</Option>
+  <Option name="UseYesNoLeaf" modified="Yes">True</Option>
+ </Options>
+ <Variables NVar="1" Missing="-999.0">
+  <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.12500000e+00" Max="3.16199994e+00" />
+ </Variables>
+ <Spectators NSpec="0" />
+ <Classes NClass="2">
+  <Class Name="Signal" Index="0" />
+  <Class Name="Background" Index="1" />
+ </Classes>
+ <Transformations NTransformations="0" />
+ <MVAPdfs />
+ <Weights NTrees="2" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.907500029" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.253440112" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.231582746" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.907500029" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.170560107" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.151829794" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+</MethodSetup>

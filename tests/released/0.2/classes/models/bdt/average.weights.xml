@@ -1,0 +1,101 @@
+<?xml version="1.0"?>
+<MethodSetup Method="BDT::bdt">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="ROOT Release" value="6.30/00 [400896]" />
+  <Info name="AnalysisType" value="Multiclass" />
+ </GeneralInfo>
+ <Options>
+  <Option name="BoostType" modified="Yes">Grad</Option>
+  <Option name="NTrees" modified="Yes">4</Option>
+  <Option name="MaxDepth" modified="Yes">1</Option>
+  <Option name="Shrinkage" modified="Yes">0.5</Option>
+  <Option name="UseYesNoLeaf" modified="Yes">True</Option>
+ </Options>
+ <Variables NVar="2">
+  <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+  <Variable VarIndex="1" Expression="b" Label="b" Title="b" Unit="" Internal="b" Type="F" Min="-3.19300008e+00" Max="3.47700000e+00" />
+ </Variables>
+ <Spectators NSpec="0" />
+ <Classes NClass="3">
+  <Class Name="prompt" Index="0" />
+  <Class Name="feeddown" Index="1" />
+  <Class Name="other" Index="2" />
+ </Classes>
+ <Transformations NTransformations="0" />
+ <MVAPdfs />
+ <Weights NTrees="12" AnalysisType="1">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="-1.023" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.343592733" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.119807884" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="1.023" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.133902773" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.257956862" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="2">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.00199997" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.09286426" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.131883905" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="3">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.00199997" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.128094659" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.151226341" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="4">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="-0.244500011" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.193213776" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.109593772" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="5">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="-0.556999981" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.158607424" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.052492518" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="6">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.626999974" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.220993325" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.262331158" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="7">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.879000008" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.143849149" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.283544749" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="8">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.32949996" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.087138325" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.176921949" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="9">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.626999974" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.180633798" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.136910439" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="10">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="0.0604999959" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.166449547" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.145339117" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="11">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.80599999" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0.0438553057" purity="0.5" nType="-99"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="-0.164613396" purity="0.5" nType="-99"/>
+</Node>
+</BinaryTree>
+</Weights>
+</MethodSetup>

@@ -1,0 +1,78 @@
+<?xml version="1.0"?>
+<MethodSetup Method="MLP::mlp">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="AnalysisType" value="Regression" />
+ </GeneralInfo>
+ <Options>
+  <Option name="NCycles" modified="Yes">60</Option>
+  <Option name="HiddenLayers" modified="Yes">4</Option>
+  <Option name="LearningRate" modified="Yes">0.1</Option>
+  <Option name="NeuronType" modified="Yes">sigmoid</Option>
+  <Option name="EstimatorType" modified="Yes">MSE</Option>
+  <Option name="VarTransform" modified="Yes">N</Option>
+ </Options>
+ <Variables NVar="2">
+  <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+  <Variable VarIndex="1" Expression="b" Label="b" Title="b" Unit="" Internal="b" Type="F" Min="-3.19300008e+00" Max="3.47700000e+00" />
+ </Variables>
+ <Spectators NSpec="0" />
+ <Classes NClass="1">
+  <Class Name="Regression" Index="0" />
+ </Classes>
+ <Targets NTrgt="1">
+  <Target TargetIndex="0" Expression="energy" Label="energy" Title="energy" Unit="" Internal="energy" Type="F" Min="3.00200000e+01" Max="1.15440000e+02" />
+ </Targets>
+ <Transformations NTransformations="1">
+  <Transform Name="Normalize">
+   <Selection>
+    <Input NInputs="2">
+     <Input Type="Variable" Label="a" Expression="a" />
+     <Input Type="Variable" Label="b" Expression="b" />
+    </Input>
+    <Output NOutputs="2">
+     <Output Type="Variable" Label="a" Expression="a" />
+     <Output Type="Variable" Label="b" Expression="b" />
+    </Output>
+   </Selection>
+   <Class ClassIndex="0">
+    <Ranges>
+     <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+     <Range Index="1" Min="-3.19300008" Max="3.477" />
+    </Ranges>
+   </Class>
+   <Class ClassIndex="1">
+    <Ranges>
+     <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+     <Range Index="1" Min="-3.19300008" Max="3.477" />
+    </Ranges>
+   </Class>
+   <Class ClassIndex="2">
+    <Ranges>
+     <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+     <Range Index="1" Min="-3.19300008" Max="3.477" />
+    </Ranges>
+   </Class>
+  </Transform>
+ </Transformations>
+ <MVAPdfs />
+ <Weights>
+  <Layout NLayers="3">
+   <Layer Index="0" NNeurons="3">
+    <Neuron NSynapses="4">2.88665318 0.684994102 1.35051906 2.32358241</Neuron>
+    <Neuron NSynapses="4">0.320524871 0.934487581 4.47060299 -2.26803374</Neuron>
+    <Neuron NSynapses="4">-1.12013388 -2.81500936 -2.29498482 -0.771637559</Neuron>
+   </Layer>
+   <Layer Index="1" NNeurons="5">
+    <Neuron NSynapses="1">36.5428257</Neuron>
+    <Neuron NSynapses="1">4.40878745</Neuron>
+    <Neuron NSynapses="1">24.9820422</Neuron>
+    <Neuron NSynapses="1">25.2098985</Neuron>
+    <Neuron NSynapses="1">38.3913362</Neuron>
+   </Layer>
+   <Layer Index="2" NNeurons="1">
+    <Neuron NSynapses="0" />
+   </Layer>
+  </Layout>
+ </Weights>
+</MethodSetup>

@@ -1,0 +1,71 @@
+<?xml version="1.0"?>
+<MethodSetup Method="Boost::arc">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="ROOT Release" value="6.30/00 [400896]" />
+  <Info name="AnalysisType" value="Classification" />
+ </GeneralInfo>
+ <Options>
+  <Option name="Boost_Num" modified="Yes">2</Option>
+  <Option name="Boost_Type" modified="Yes">Bagging</Option>
+  <Option name="Boost_Transform" modified="Yes">linear</Option>
+  <Option name="VarTransform" modified="Yes">None</Option>
+ </Options>
+ <Variables NVar="2">
+  <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+  <Variable VarIndex="1" Expression="b" Label="b" Title="b" Unit="" Internal="b" Type="F" Min="-3.19300008e+00" Max="3.47700000e+00" />
+ </Variables>
+ <Spectators NSpec="0" />
+ <Classes NClass="2">
+  <Class Name="Signal" Index="0" />
+  <Class Name="Background" Index="1" />
+ </Classes>
+ <Transformations NTransformations="0" />
+ <MVAPdfs />
+ <Weights NMethods="2">
+  <Method Index="0" Weight="1" MethodSigCut="0" MethodSigCutOrientation="1" MethodTypeName="BDT" MethodName="arc_0" JobName="tmvacv" Options="BoostType=AdaBoost:UseYesNoLeaf=True" UseMainMethodTransformation="true">
+   <Weights NTrees="3" AnalysisType="0">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="1" Cut="-1.023" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0.943157256" nType="1"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0.279920936" nType="-1"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.0844999999" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0" nType="-1"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0.725590587" nType="1"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="2">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="1.00199997" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0.172029719" nType="-1"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0.726442277" nType="1"/>
+</Node>
+</BinaryTree>
+</Weights>
+  </Method>
+  <Method Index="1" Weight="1" MethodSigCut="0" MethodSigCutOrientation="1" MethodTypeName="BDT" MethodName="arc_1" JobName="tmvacv" Options="BoostType=AdaBoost:UseYesNoLeaf=True" UseMainMethodTransformation="true">
+   <Weights NTrees="3" AnalysisType="0">
+<BinaryTree type="DecisionTree" boostWeight="1" itree="0">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.626999974" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0.0244662445" nType="-1"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0.834959507" nType="1"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="1">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="0.1655" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0" nType="-1"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0.69428587" nType="1"/>
+</Node>
+</BinaryTree>
+<BinaryTree type="DecisionTree" boostWeight="1" itree="2">
+<Node pos="s" depth="0" NCoef="0" cType="1" rms="0" IVar="0" Cut="2.75950003" res="0" purity="0.5" nType="0">
+<Node pos="l" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="0.136051208" nType="-1"/>
+<Node pos="r" depth="1" NCoef="0" cType="1" rms="0" IVar="-1" Cut="0" res="0" purity="1" nType="1"/>
+</Node>
+</BinaryTree>
+</Weights>
+  </Method>
+ </Weights>
+</MethodSetup>

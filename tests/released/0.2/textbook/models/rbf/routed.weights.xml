@@ -1,0 +1,229 @@
+<?xml version="1.0"?>
+<MethodSetup Method="Category::rbf">
+ <GeneralInfo>
+  <Info name="TMVA Release" value="4.2.1 [262657]" />
+  <Info name="AnalysisType" value="Classification" />
+ </GeneralInfo>
+ <Options>
+  <Option name="VarTransform" modified="Yes">None</Option>
+ </Options>
+ <Variables NVar="2">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+    <Variable VarIndex="1" Expression="b" Label="b" Title="b" Unit="" Internal="b" Type="F" Min="-3.19300008e+00" Max="3.47700000e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="fold" Label="fold" Title="event id mod k" Unit="" Internal="fold" Type="F" Min="-1.00000000e+00" Max="1.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+  <Class Name="Signal" Index="0" />
+  <Class Name="Background" Index="1" />
+ </Classes>
+ <Transformations NTransformations="0" />
+ <MVAPdfs />
+ <Weights NSubMethods="3">
+  <SubMethod Method="SVM::rbf_0" Index="0" Cut="fold==0" Variables="">
+   <GeneralInfo>
+    <Info name="TMVA Release" value="4.2.1 [262657]" />
+    <Info name="AnalysisType" value="Classification" />
+   </GeneralInfo>
+   <Options>
+    <Option name="Kernel" modified="Yes">RBF</Option>
+    <Option name="Gamma" modified="Yes">0.6726553440093994</Option>
+    <Option name="VarTransform" modified="Yes">N</Option>
+   </Options>
+   <Variables NVar="2">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+    <Variable VarIndex="1" Expression="b" Label="b" Title="b" Unit="" Internal="b" Type="F" Min="-3.19300008e+00" Max="3.47700000e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="fold" Label="fold" Title="event id mod k" Unit="" Internal="fold" Type="F" Min="-1.00000000e+00" Max="1.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+    <Class Name="Signal" Index="0" />
+    <Class Name="Background" Index="1" />
+   </Classes>
+   <Transformations NTransformations="1">
+    <Transform Name="Normalize">
+     <Selection>
+      <Input NInputs="2">
+       <Input Type="Variable" Label="a" Expression="a" />
+       <Input Type="Variable" Label="b" Expression="b" />
+      </Input>
+      <Output NOutputs="2">
+       <Output Type="Variable" Label="a" Expression="a" />
+       <Output Type="Variable" Label="b" Expression="b" />
+      </Output>
+     </Selection>
+     <Class ClassIndex="0">
+      <Ranges>
+       <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+       <Range Index="1" Min="-3.19300008" Max="3.477" />
+      </Ranges>
+     </Class>
+     <Class ClassIndex="1">
+      <Ranges>
+       <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+       <Range Index="1" Min="-3.19300008" Max="3.477" />
+      </Ranges>
+     </Class>
+     <Class ClassIndex="2">
+      <Ranges>
+       <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+       <Range Index="1" Min="-3.19300008" Max="3.477" />
+      </Ranges>
+     </Class>
+    </Transform>
+   </Transformations>
+   <MVAPdfs />
+   <Weights fBparm="-3.97222303" fGamma="0.6726553440093994" fGammaList="" fTheta="1" fOrder="3" NSupVec="4">
+<SupportVector Rows="1" Columns="6">0 -1 0.831777334 0 -0.257279903 0.314573944</SupportVector>
+<SupportVector Rows="1" Columns="6">1 1 0.509244561 0 0.129287407 -0.605900228</SupportVector>
+<SupportVector Rows="1" Columns="6">2 1 1.28933668 0 0.229666367 -0.117698342</SupportVector>
+<SupportVector Rows="1" Columns="6">3 -1 9.9229002 0 0.813292563 -0.732157946</SupportVector>
+<SVMaxMin Var0="0.813292563" Var1="0.314573944"/>
+<SVMaxMin Var0="-0.257279903" Var1="-0.732157946"/>
+</Weights>
+    </SubMethod>
+  <SubMethod Method="SVM::rbf_1" Index="1" Cut="fold==1" Variables="">
+   <GeneralInfo>
+    <Info name="TMVA Release" value="4.2.1 [262657]" />
+    <Info name="AnalysisType" value="Classification" />
+   </GeneralInfo>
+   <Options>
+    <Option name="Kernel" modified="Yes">RBF</Option>
+    <Option name="Gamma" modified="Yes">0.7372124195098877</Option>
+    <Option name="VarTransform" modified="Yes">N</Option>
+   </Options>
+   <Variables NVar="2">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+    <Variable VarIndex="1" Expression="b" Label="b" Title="b" Unit="" Internal="b" Type="F" Min="-3.19300008e+00" Max="3.47700000e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="fold" Label="fold" Title="event id mod k" Unit="" Internal="fold" Type="F" Min="-1.00000000e+00" Max="1.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+    <Class Name="Signal" Index="0" />
+    <Class Name="Background" Index="1" />
+   </Classes>
+   <Transformations NTransformations="1">
+    <Transform Name="Normalize">
+     <Selection>
+      <Input NInputs="2">
+       <Input Type="Variable" Label="a" Expression="a" />
+       <Input Type="Variable" Label="b" Expression="b" />
+      </Input>
+      <Output NOutputs="2">
+       <Output Type="Variable" Label="a" Expression="a" />
+       <Output Type="Variable" Label="b" Expression="b" />
+      </Output>
+     </Selection>
+     <Class ClassIndex="0">
+      <Ranges>
+       <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+       <Range Index="1" Min="-3.19300008" Max="3.477" />
+      </Ranges>
+     </Class>
+     <Class ClassIndex="1">
+      <Ranges>
+       <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+       <Range Index="1" Min="-3.19300008" Max="3.477" />
+      </Ranges>
+     </Class>
+     <Class ClassIndex="2">
+      <Ranges>
+       <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+       <Range Index="1" Min="-3.19300008" Max="3.477" />
+      </Ranges>
+     </Class>
+    </Transform>
+   </Transformations>
+   <MVAPdfs />
+   <Weights fBparm="-5.15391069" fGamma="0.7372124195098877" fGammaList="" fTheta="1" fOrder="3" NSupVec="4">
+<SupportVector Rows="1" Columns="6">0 1 2.04804516 0 -0.418505311 0.543202221</SupportVector>
+<SupportVector Rows="1" Columns="6">1 1 4.66422796 0 -0.348832577 -0.184107125</SupportVector>
+<SupportVector Rows="1" Columns="6">2 -1 3.01241684 0 0.13678205 0.0385894291</SupportVector>
+<SupportVector Rows="1" Columns="6">3 -1 10.1469536 0 0.489974916 -0.400897205</SupportVector>
+<SVMaxMin Var0="0.489974916" Var1="0.543202221"/>
+<SVMaxMin Var0="-0.418505311" Var1="-0.400897205"/>
+</Weights>
+    </SubMethod>
+  <SubMethod Method="Boost::rbf_2" Index="2" Cut="fold==-1" Variables="">
+   <GeneralInfo>
+    <Info name="TMVA Release" value="4.2.1 [262657]" />
+    <Info name="AnalysisType" value="Classification" />
+   </GeneralInfo>
+   <Options>
+    <Option name="Boost_Num" modified="Yes">2</Option>
+    <Option name="Boost_Type" modified="Yes">Bagging</Option>
+    <Option name="Boost_Transform" modified="Yes">linear</Option>
+    <Option name="VarTransform" modified="Yes">N</Option>
+   </Options>
+   <Variables NVar="2">
+    <Variable VarIndex="0" Expression="a" Label="a" Title="a" Unit="" Internal="a" Type="F" Min="-2.76799989e+00" Max="4.33599997e+00" />
+    <Variable VarIndex="1" Expression="b" Label="b" Title="b" Unit="" Internal="b" Type="F" Min="-3.19300008e+00" Max="3.47700000e+00" />
+   </Variables>
+   <Spectators NSpec="1">
+    <Spectator SpecIndex="0" Expression="fold" Label="fold" Title="event id mod k" Unit="" Internal="fold" Type="F" Min="-1.00000000e+00" Max="1.00000000e+00" />
+   </Spectators>
+   <Classes NClass="2">
+    <Class Name="Signal" Index="0" />
+    <Class Name="Background" Index="1" />
+   </Classes>
+   <Transformations NTransformations="1">
+    <Transform Name="Normalize">
+     <Selection>
+      <Input NInputs="2">
+       <Input Type="Variable" Label="a" Expression="a" />
+       <Input Type="Variable" Label="b" Expression="b" />
+      </Input>
+      <Output NOutputs="2">
+       <Output Type="Variable" Label="a" Expression="a" />
+       <Output Type="Variable" Label="b" Expression="b" />
+      </Output>
+     </Selection>
+     <Class ClassIndex="0">
+      <Ranges>
+       <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+       <Range Index="1" Min="-3.19300008" Max="3.477" />
+      </Ranges>
+     </Class>
+     <Class ClassIndex="1">
+      <Ranges>
+       <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+       <Range Index="1" Min="-3.19300008" Max="3.477" />
+      </Ranges>
+     </Class>
+     <Class ClassIndex="2">
+      <Ranges>
+       <Range Index="0" Min="-2.76799989" Max="4.33599997" />
+       <Range Index="1" Min="-3.19300008" Max="3.477" />
+      </Ranges>
+     </Class>
+    </Transform>
+   </Transformations>
+   <MVAPdfs />
+   <Weights NMethods="2">
+    <Method Index="0" Weight="1" MethodSigCut="0" MethodSigCutOrientation="1" MethodTypeName="SVM" MethodName="rbf_0" JobName="tmvacv" Options="Kernel=RBF:Gamma=0.6726553440093994" UseMainMethodTransformation="true">
+     <Weights fBparm="-3.97222303" fGamma="0.6726553440093994" fGammaList="" fTheta="1" fOrder="3" NSupVec="4">
+<SupportVector Rows="1" Columns="6">0 -1 0.831777334 0 -0.257279903 0.314573944</SupportVector>
+<SupportVector Rows="1" Columns="6">1 1 0.509244561 0 0.129287407 -0.605900228</SupportVector>
+<SupportVector Rows="1" Columns="6">2 1 1.28933668 0 0.229666367 -0.117698342</SupportVector>
+<SupportVector Rows="1" Columns="6">3 -1 9.9229002 0 0.813292563 -0.732157946</SupportVector>
+<SVMaxMin Var0="0.813292563" Var1="0.314573944"/>
+<SVMaxMin Var0="-0.257279903" Var1="-0.732157946"/>
+</Weights>
+    </Method>
+    <Method Index="1" Weight="1" MethodSigCut="0" MethodSigCutOrientation="1" MethodTypeName="SVM" MethodName="rbf_1" JobName="tmvacv" Options="Kernel=RBF:Gamma=0.7372124195098877" UseMainMethodTransformation="true">
+     <Weights fBparm="-5.15391069" fGamma="0.7372124195098877" fGammaList="" fTheta="1" fOrder="3" NSupVec="4">
+<SupportVector Rows="1" Columns="6">0 1 2.04804516 0 -0.418505311 0.543202221</SupportVector>
+<SupportVector Rows="1" Columns="6">1 1 4.66422796 0 -0.348832577 -0.184107125</SupportVector>
+<SupportVector Rows="1" Columns="6">2 -1 3.01241684 0 0.13678205 0.0385894291</SupportVector>
+<SupportVector Rows="1" Columns="6">3 -1 10.1469536 0 0.489974916 -0.400897205</SupportVector>
+<SVMaxMin Var0="0.489974916" Var1="0.543202221"/>
+<SVMaxMin Var0="-0.418505311" Var1="-0.400897205"/>
+</Weights>
+    </Method>
+   </Weights>
+  </SubMethod>
+ </Weights>
+</MethodSetup>
