@@ -53,7 +53,9 @@ class PlainBranches:
     def entries(self) -> int:
         if self._root_tree is None and self._uproot_tree is not None:
             return int(self._uproot_tree.num_entries)
-        return int(self._by_root().GetEntries())
+        if (tree := self._by_root()).GetReadEntry() < 0:
+            tree.LoadTree(0)  # in ROOT 6.30, a chain that is counted first loses the branches of an indexed friend
+        return int(tree.GetEntries())
 
     def has(self, name: str) -> bool:
         if self._root_tree is not None:
