@@ -120,9 +120,10 @@ async def _checked(trainer: Trainer, trained: Trained, models: _Models, version:
 
     async def path_of(stem: str, candidate: _Candidate) -> tuple[str, str | None]:
         problem = MISREAD if has_product_kernel(candidate.file) else None
-        if reads_back and not (problem or has_terms(candidate.file)):
+        is_ours = has_terms(candidate.file)  # its combination has said why
+        if reads_back and not (problem or is_ours):
             problem = await _reader_problem(trainer, trained, stem, candidate)
-        is_barred = problem or has_terms(candidate.file)
+        is_barred = problem or is_ours
         path = f"{trainer.folder}/{stem}.{'tmvacv' if is_barred else 'weights'}.xml"
         contents[path] = candidate.file.barred_from_reader().to_bytes() if is_barred else candidate.xml
         return path, problem

@@ -102,9 +102,8 @@ def _round_cuts(values: Array) -> Array:
 
 def _round_cut(low: float, high: float) -> float:
     """A float32 must not round it down: a TCut, which compares doubles, would then lose the events on the cut."""
-    rounded = (
-        float(f"{near:.{digits}g}") for digits in range(1, 10) for near in np.linspace(low, high, 6)[[3, 2, 4, 1, 5]]
-    )
+    places = np.linspace(low, high, 6)[[3, 2, 4, 1, 5]].tolist()  # from the middle outwards
+    rounded = (float(f"{place:.{digits}g}") for digits in range(1, 10) for place in places)
     return next((cut for cut in (0.0, *rounded) if low < cut <= float(np.float32(cut)) <= high), high)
 
 
